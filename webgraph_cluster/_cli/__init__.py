@@ -1,0 +1,1 @@
+"""The webgraph-cluster command, built on the public API alone."""

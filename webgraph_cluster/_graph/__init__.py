@@ -1,0 +1,1 @@
+"""What a corpus is: building graphs, viewing them and turning them into arrays."""

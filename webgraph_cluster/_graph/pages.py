@@ -1,0 +1,68 @@
+"""All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from .._support.errors import InputError
+from .arrays import Node, link_matrix, node_url, sorted_nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Pages:
+    """The visible pages in sorted order. A missing URL, title or text is an empty string."""
+
+    nodes: Sequence[Node]
+    urls: Sequence[str]
+    titles: Sequence[str]
+    texts: Sequence[str]
+    embeddings: Sequence[Any]
+    links: sparse.csr_array
+
+    @classmethod
+    def of(cls, G: nx.Graph) -> "Pages":
+        """Extract the pages of a graph or view. Later changes to the graph do not show."""
+        nodes = sorted_nodes(G)
+        by_node = dict(G.nodes(data=True))
+        attributes = [by_node[node] for node in nodes]
+        return cls(
+            nodes=nodes,
+            urls=[node_url(node) for node in nodes],
+            titles=[_as_text(page.get("title")) for page in attributes],
+            texts=[_as_text(page.get("text")) for page in attributes],
+            embeddings=[page.get("embedding") for page in attributes],
+            links=link_matrix(G, nodes),
+        )
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def take(self, rows: np.ndarray) -> "Pages":
+        """Return the pages at `rows`, with the links among them."""
+        positions = rows.tolist()
+        columns = (self.nodes, self.urls, self.titles, self.texts, self.embeddings)
+        nodes, urls, titles, texts, embeddings = ([c[row] for row in positions] for c in columns)
+        return Pages(nodes, urls, titles, texts, embeddings, self.links[rows][:, rows])
+
+    def require_urls(self, purpose: str) -> None:
+        """Refuse pages that are keyed by ids, since `purpose` reads their URLs."""
+        for node, url in zip(self.nodes, self.urls, strict=True):
+            if not url:
+                raise InputError(
+                    f"{purpose} needs URLs, but the page {str(node)[:80]!r} is an id. Give the "
+                    "URLs in a page table (pages= in read_edgelist), or use cluster(), which "
+                    "works from links alone."
+                )
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple):
+        return " ".join(map(_as_text, value))
+    return "" if value is None or pd.isna(value) is True else str(value)

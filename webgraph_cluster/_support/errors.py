@@ -1,0 +1,76 @@
+"""The package's own error and warning."""
+
+import importlib
+import inspect
+import warnings
+from numbers import Integral
+from types import ModuleType
+
+_PACKAGE = __name__.partition(".")[0]
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> try:
+    ...     wc.cluster(wc.from_pages(["https://example.com/"]), 5)
+    ... except wc.InputError as error:
+    ...     print(error)
+    Cannot make 5 clusters from 1 page. Ask for at most 1.
+    """
+
+
+class WebgraphWarning(UserWarning):
+    """Something was skipped, merged, sampled or replaced by a fallback.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> import webgraph_cluster as wc
+    >>> with warnings.catch_warnings(action="ignore", category=wc.WebgraphWarning):
+    ...     G = wc.from_pages(["https://example.com/", "mailto:shop@example.com"])
+    """
+
+
+def warn(message: str) -> None:
+    """Warn at the line where the user's code called into the package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == _PACKAGE:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WebgraphWarning, stacklevel=level)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return, say, ``1 page`` or ``1,200 pages``."""
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def check_count(name: str, value: object, minimum: int = 1) -> None:
+    """Refuse an argument that is not a whole number of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise InputError(f"{name} must be a whole number of {minimum} or more, not {value!r}.")
+
+
+def check_cluster_count(n_clusters: int, n_pages: int) -> None:
+    """Refuse a number of clusters that the pages cannot fill."""
+    check_count("n_clusters", n_clusters)
+    if n_clusters > n_pages:
+        remedy = f"Ask for at most {n_pages:,}." if n_pages else "Add pages, or widen the view."
+        raise InputError(
+            f"Cannot make {counted(n_clusters, 'cluster')} from {counted(n_pages, 'page')}. "
+            + remedy
+        )
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs {module}, which is not installed. Install this package with its "
+            f'{extra} extra: pip install ".[{extra}]" in its folder.'
+        ) from error

@@ -1,0 +1,15 @@
+"""Refusal of results that cannot fit in memory."""
+
+from .errors import InputError
+
+
+def require_memory(n_bytes: float, what: str, remedy: str) -> None:
+    """Raise before `what` is allocated, if it needs more memory than is free."""
+    import psutil
+
+    available = psutil.virtual_memory().available
+    if n_bytes > available:
+        raise InputError(
+            f"{what} needs {n_bytes / 2**30:,.1f} GiB of memory, and "
+            f"{available / 2**30:,.1f} GiB is free. {remedy}"
+        )

@@ -1,0 +1,66 @@
+"""Long work in blocks: on several threads, with a progress bar, and open to interruption."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from .errors import check_count
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_QUIET_SECONDS = 2.0
+
+
+def thread_count(threads: int | None) -> int:
+    """Return the threads asked for, or one for each core that this process may use."""
+    if threads is not None:
+        check_count("threads", threads)
+        return threads
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def progress(items: Iterable[Any] | None, description: str, total: int | None = None) -> Any:
+    """Return a tqdm bar that shows only for long work, in a terminal or a notebook."""
+    from tqdm import tqdm
+
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return tqdm(items, description, total, leave=False, delay=_QUIET_SECONDS, disable=not watched)
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Split ``range(count)`` into consecutive slices of at most `size`."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def map_threads(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    description: str,
+    threads: int | None = None,
+) -> Iterator[Result]:
+    """Yield ``work(item)`` for each item, in order.
+
+    Only a few items are in flight at once, which bounds both the memory held by unread
+    results and the wait after an interrupt.
+    """
+    workers = min(thread_count(threads), len(items))
+    if workers <= 1:
+        yield from map(work, progress(items, description))
+        return
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for item in progress(items, description):
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,46 @@
+"""Splitting text of any script into words."""
+
+import re
+from functools import cache
+
+import regex
+
+_ASCII_RUN = re.compile(r"[A-Za-z0-9]+")
+# Combining marks stay with their letters, which the standard library's \w does not allow.
+_RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+_UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}ー]+)")
+
+
+def letter_runs(text: str) -> list[str]:
+    """Return the runs of letters and digits in `text`."""
+    return _ASCII_RUN.findall(text) if text.isascii() else _RUN.findall(text)
+
+
+def words(text: str) -> list[str]:
+    """Return lower-case words. Scripts written without spaces give overlapping pairs."""
+    lowered = text.lower()
+    if lowered.isascii() or not _UNSPACED.search(lowered):
+        return letter_runs(lowered)
+    found: list[str] = []
+    for position, piece in enumerate(_UNSPACED.split(lowered)):
+        if position % 2:
+            found += [piece[start : start + 2] for start in range(max(len(piece) - 1, 1))]
+        else:
+            found += letter_runs(piece)
+    return found
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    """Return the English words that carry no topic."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS)
+
+
+def stems(text: str) -> list[str]:
+    """Return the stemmed words of `text`, less stop words."""
+    import Stemmer
+
+    dropped = stop_words()
+    return Stemmer.Stemmer("english").stemWords([w for w in words(text) if w not in dropped])

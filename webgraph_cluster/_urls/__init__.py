@@ -1,0 +1,1 @@
+"""What a URL is: its identity and its parts."""
