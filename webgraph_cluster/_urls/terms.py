@@ -1,0 +1,44 @@
+"""The words that a person would read in a URL."""
+
+import re
+from urllib.parse import unquote
+
+from .._text.words import words
+
+# Parts of an address that say how a page is served, never what it is about.
+PLUMBING = frozenset(
+    "www com org net edu html htm shtml xhtml php phtml asp aspx jsp cfm cgi "  # noqa: SIM905
+    "http https index default utm".split()
+)
+
+_CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_MAX_WORD_LENGTH = 40
+
+
+def host_and_rest(url: str) -> tuple[str, str]:
+    """Split a canonical URL into its host, less ``www.``, and all that follows the slash."""
+    host, _, rest = url.partition("://")[2].partition("/")
+    return host.removeprefix("www."), rest
+
+
+def address_words(address: str) -> list[str]:
+    """Return the lower-case words of a host or a path, with ``camelCase`` split."""
+    if "%" in address:
+        address = unquote(address)
+    if not address.islower():
+        address = _CAMEL_CASE.sub(" ", address)
+    return words(address)
+
+
+def is_readable(word: str) -> bool:
+    """Tell a word from a number, a hash or plumbing."""
+    digits = sum(map(str.isdigit, word))
+    is_code = digits > 0 and not word.strip("0123456789").isalpha()
+    return 1 < len(word) <= _MAX_WORD_LENGTH and not is_code and word not in PLUMBING
+
+
+def readable_words(url: str) -> list[str]:
+    """Return the readable words of a canonical URL, less its top-level domain."""
+    host, rest = host_and_rest(url)
+    found = address_words(host.rpartition(".")[0]) + address_words(rest)
+    return [word for word in found if is_readable(word)]
