@@ -47,24 +47,27 @@ class _SentenceModel:
         vocabulary = _require_file(name, "tokenizer.json")
         try:
             self.session = runtime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            self.tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary))
+            settings = json.loads(vocabulary.read_bytes()) | {"padding": None, "truncation": None}
+            tokenizer = tokenizers.Tokenizer.from_str(json.dumps(settings))
+            # From version 1 of tokenizers, only a compiled tokenizer encodes.
+            self.tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         except Exception as error:  # neither library has a narrower common class
             raise InputError(
                 f"The model {name!r} cannot be loaded ({error}). Download or export it again."
             ) from error
-        self.tokenizer.enable_truncation(_MAX_TOKENS)
-        self.tokenizer.enable_padding()
         pooling = None if name == DEFAULT_MODEL else _find_file(name, "1_Pooling/config.json")
         self.uses_first_token = bool(
             pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
         )
 
     def encode(self, passages: Sequence[str]) -> np.ndarray:
-        encodable = [p[:_MAX_CHARACTERS].encode(errors="replace").decode() for p in passages]
-        encodings = self.tokenizer.encode_batch(encodable)
-        mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
+        tokens = [self._token_ids(passage) for passage in passages]
+        lengths = np.array([len(ids) for ids in tokens])
+        mask = (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+        padded = np.zeros_like(mask)
+        padded[mask > 0] = np.concatenate(tokens)
         inputs = {
-            "input_ids": np.array([encoding.ids for encoding in encodings], np.int64),
+            "input_ids": padded,
             "attention_mask": mask,
             "token_type_ids": np.zeros_like(mask),
         }
@@ -76,6 +79,11 @@ class _SentenceModel:
             return states[:, 0]
         shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
         return np.einsum("pt,ptd->pd", shares, states)
+
+    def _token_ids(self, passage: str) -> list[int]:
+        encodable = passage[:_MAX_CHARACTERS].encode(errors="replace").decode()
+        *body, end_mark = self.tokenizer.encode(encodable).ids
+        return [*body[: _MAX_TOKENS - 1], end_mark]
 
 
 @lru_cache(maxsize=1)
