@@ -1,49 +1,83 @@
 """Find the topics in a set of web pages from their URLs, links and text."""
 
-from importlib import import_module
-from typing import Any
+from ._clustering.assign import assign
+from ._clustering.average_link import average_link
+from ._clustering.default import cluster
+from ._clustering.hits import hits
+from ._clustering.hits_clusters import hits_clusters
+from ._clustering.kmedoids import kmedoids
+from ._clustering.ngram_kmeans import ngram_kmeans
+from ._distributed.assign import dask_assign
+from ._distributed.hits import dask_hits
+from ._evaluation.c_index import c_index
+from ._evaluation.correlation import rank_correlation
+from ._evaluation.cost import total_cost
+from ._evaluation.evaluate import evaluate
+from ._evaluation.keyword_accuracy import keyword_accuracy
+from ._evaluation.purity import purity, purity_curve
+from ._graph.build import add_pages, from_pages
+from ._graph.views import link_view, similarity_view
+from ._io.datasets import load_dataset
+from ._io.read import read, read_edgelist
+from ._io.write_graph import write_graph
+from ._io.write_tables import write_csv, write_tables
+from ._plotting.dendrogram import plot_dendrogram
+from ._plotting.graph import plot_graph
+from ._plotting.keywords import plot_keywords
+from ._plotting.purity import plot_purity
+from ._report.write import write_report
+from ._results.clustering import Clustering
+from ._results.hierarchy import Hierarchy
+from ._results.purity_curve import PurityCurve
+from ._similarity.keywords import keywords
+from ._similarity.matching import match_urls
+from ._similarity.neighbors import add_similarity_edges, similar_pages
+from ._similarity.pairs import similarity_matrix, url_sim
+from ._similarity.urlsim import URLSim
+from ._support.errors import InputError, WebgraphWarning
 
-_HOMES = {
-    "_support.errors": "InputError WebgraphWarning",
-    "_graph.build": "from_pages add_pages",
-    "_graph.views": "link_view similarity_view",
-    "_results.clustering": "Clustering",
-    "_results.hierarchy": "Hierarchy",
-    "_results.purity_curve": "PurityCurve",
-    "_io.read": "read read_edgelist",
-    "_io.datasets": "load_dataset",
-    "_io.write_graph": "write_graph",
-    "_io.write_tables": "write_tables write_csv",
-    "_similarity.urlsim": "URLSim",
-    "_similarity.pairs": "url_sim similarity_matrix",
-    "_similarity.keywords": "keywords",
-    "_similarity.neighbors": "add_similarity_edges similar_pages",
-    "_similarity.matching": "match_urls",
-    "_clustering.default": "cluster",
-    "_clustering.assign": "assign",
-    "_clustering.average_link": "average_link",
-    "_clustering.ngram_kmeans": "ngram_kmeans",
-    "_clustering.hits": "hits",
-    "_clustering.hits_clusters": "hits_clusters",
-    "_clustering.kmedoids": "kmedoids",
-    "_evaluation.purity": "purity purity_curve",
-    "_evaluation.c_index": "c_index",
-    "_evaluation.cost": "total_cost",
-    "_evaluation.correlation": "rank_correlation",
-    "_evaluation.keyword_accuracy": "keyword_accuracy",
-    "_evaluation.evaluate": "evaluate",
-    "_plotting.dendrogram": "plot_dendrogram",
-    "_plotting.purity": "plot_purity",
-    "_plotting.graph": "plot_graph",
-    "_plotting.keywords": "plot_keywords",
-    "_report.write": "write_report",
-    "_distributed.assign": "dask_assign",
-    "_distributed.hits": "dask_hits",
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "Clustering",
+    "Hierarchy",
+    "InputError",
+    "PurityCurve",
+    "URLSim",
+    "WebgraphWarning",
+    "add_pages",
+    "add_similarity_edges",
+    "assign",
+    "average_link",
+    "c_index",
+    "cluster",
+    "dask_assign",
+    "dask_hits",
+    "evaluate",
+    "from_pages",
+    "hits",
+    "hits_clusters",
+    "keyword_accuracy",
+    "keywords",
+    "kmedoids",
+    "link_view",
+    "load_dataset",
+    "match_urls",
+    "ngram_kmeans",
+    "plot_dendrogram",
+    "plot_graph",
+    "plot_keywords",
+    "plot_purity",
+    "purity",
+    "purity_curve",
+    "rank_correlation",
+    "read",
+    "read_edgelist",
+    "similar_pages",
+    "similarity_matrix",
+    "similarity_view",
+    "total_cost",
+    "url_sim",
+    "write_csv",
+    "write_graph",
+    "write_report",
+    "write_tables",
+]

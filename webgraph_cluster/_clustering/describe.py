@@ -1,23 +1,46 @@
 """From cluster numbers to a `Clustering` that explains itself."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node
+from .._graph.arrays import Node, find_node
+from .._graph.authority import hits_scores
 from .._graph.pages import Pages
 from .._results.clustering import UNPLACED_NAME, Clustering, Summary
-from .._text.words import words
+from .._similarity.page_words import Counts, PageWords
+from .._similarity.vector_signals import VectorSignal
+from .._similarity.word_signals import WORD_SIGNALS, WordSignal, word_signals
+from .._support.errors import InputError, quoted
+from .naming import cluster_keywords, cluster_names
+from .patterns import PatternFinder
+from .profiling import as_score, profile_clusters
+
+_RANKING_ITERATIONS = 200
 
 
 class Describer:
-    """Describes clusterings of one set of pages, and holds no graph."""
+    """Describes clusterings of one set of pages. `signals` are those that place new pages."""
 
-    def __init__(self, pages: Pages) -> None:
-        self.pages = pages
+    def __init__(self, pages: Pages, signals: Sequence[str] = (*WORD_SIGNALS, "links")) -> None:
+        self.pages, self.words, self.signal_names = pages, PageWords(pages), signals
+
+    @cached_property
+    def _readable_words(self) -> Counts:
+        return self.words.readable()
+
+    @cached_property
+    def _signals(self) -> Mapping[str, WordSignal | VectorSignal]:
+        return word_signals(self.words, self.signal_names)
+
+    @cached_property
+    def _standing(self) -> np.ndarray:
+        """Rank pages by authority and, where HITS gives them none, by their in-links."""
+        authorities = hits_scores(self.pages.links, _RANKING_ITERATIONS).authorities
+        return authorities.round(9) + 1e-16 * self.pages.links.sum(axis=0, dtype=np.float64)
 
     def __call__(
         self,
@@ -25,37 +48,95 @@ class Describer:
         *,
         method: str,
         parameters: Mapping[str, Any],
-        centers: Sequence[int] | np.ndarray | None = None,
-        scores: np.ndarray | None = None,
+        centers: np.ndarray | None = None,
         total_cost: float | None = None,
+        signals: Mapping[str, WordSignal | VectorSignal] | None = None,
+        weights: Mapping[str, float] | None = None,
     ) -> Clustering:
-        """Number the clusters by size and name them.
+        """Number the clusters by size, and name them.
 
-        `labels` holds a number for each page, or -1 for a page with nothing to go on.
+        `labels` holds any number for each page, or -1 for a page with nothing to go on.
         ``centers[label]`` is the row of the page that the method itself took as centre.
         """
-        found, first, sizes = np.unique(labels, return_index=True, return_counts=True)
-        summaries, numbers = [], np.zeros(len(labels), np.int64)
-        for number, label in enumerate(found[np.lexsort((first, -sizes, found < 0))]):
-            rows = np.flatnonzero(labels == label)
-            numbers[rows] = number
-            counts = Counter(w for row in rows for w in words(self.pages.urls[row])[-3:])
-            keywords = tuple((word, float(count)) for word, count in counts.most_common(8))
-            name = " ".join(word for word, _ in keywords[:3]) if label >= 0 else UNPLACED_NAME
-            center = self.pages.nodes[rows[0] if centers is None else centers[label]]
-            summaries.append(Summary(name, keywords, "", center if label >= 0 else None, None))
-        scores = np.ones(len(labels)) if scores is None else scores
-        unplaced = bool((labels < 0).any())
+        pages = self.pages
+        originals, labels = _by_size(labels)
+        signals = self._signals if signals is None else signals
+        profiles, fit = profile_clusters(
+            signals, pages.links, weights or self._equal_weights(signals), labels
+        )
+        order = np.argsort(labels, kind="stable")
+        members = np.split(order, np.searchsorted(labels[order], np.arange(len(originals))))[1:]
+        finder = PatternFinder(pages.urls, labels)
+        patterns = [finder.find(rows) for rows in members]
+        keywords = cluster_keywords(self._readable_words, labels)
+        summaries = []
+        for number, name in enumerate(cluster_names(keywords, patterns)):
+            rows = members[number]
+            center = rows[fit[rows].argmax()] if centers is None else centers[originals[number]]
+            top = rows[self._standing[rows].argmax()]
+            authority = pages.nodes[top] if self._standing[top] else None
+            summaries.append(
+                Summary(name, keywords[number], patterns[number], pages.nodes[center], authority)
+            )
+        has_unplaced = bool((labels < 0).any())
         return Clustering(
-            self.pages.nodes, numbers, scores, summaries, unplaced, method, parameters, {}, total_cost
+            pages.nodes,
+            np.where(labels < 0, len(summaries), labels),
+            as_score(fit),
+            summaries + [Summary(UNPLACED_NAME)] * has_unplaced,
+            has_unplaced,
+            profiles,
+            method,
+            {n: v.item() if isinstance(v, np.generic) else v for n, v in parameters.items()},
+            dict(weights or {}),
+            total_cost,
         )
 
+    def _equal_weights(self, signals: Iterable[str]) -> dict[str, float]:
+        has_links = self.pages.links.nnz and ("links" in self.signal_names or not signals)
+        names = [*signals, *(["links"] if has_links else [])]
+        return {name: 1 / len(names) for name in names}
 
-def as_clustering(G: nx.Graph, groups: Iterable[Iterable[Node]]) -> Clustering:
-    """Describe any collection of sets of nodes, such as networkx's communities."""
+
+def _by_size(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the labels from the most used down, and each page's place in that order."""
+    found, first, inverse, sizes = np.unique(
+        labels, return_index=True, return_inverse=True, return_counts=True
+    )
+    order = np.lexsort((first, -sizes, found < 0))
+    return found[order][found[order] >= 0], np.where(labels < 0, -1, np.argsort(order)[inverse])
+
+
+def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
+    """Return the cluster number of each of `nodes`, or -1 for one that `groups` leaves out."""
+    if isinstance(groups, Clustering):
+        numbers: Mapping[Any, Any] = groups.membership
+    elif isinstance(groups, Mapping):
+        codes: dict[Any, int] = {}
+        numbers = {node: codes.setdefault(value, len(codes)) for node, value in groups.items()}
+    elif isinstance(groups, Iterable) and not isinstance(groups, str | nx.Graph):
+        groups = list(groups)
+        if any(isinstance(group, str) or not isinstance(group, Iterable) for group in groups):
+            raise InputError(f"Each cluster must be a set of pages, unlike {quoted(groups[0])}.")
+        numbers = {node: number for number, group in enumerate(groups) for node in group}
+    else:
+        raise InputError(
+            f"Expected a Clustering or sets of pages, not a {type(groups).__name__}. "
+            "For a Hierarchy, pass tree.cut(n_clusters)."
+        )
+    if not isinstance(groups, Clustering):
+        numbers = {find_node(G, node, search=False): n for node, n in numbers.items()}
+    labels = np.array([numbers.get(node, -1) for node in nodes], np.int64)
+    if len(labels) and (labels < 0).all():
+        raise InputError(
+            "The clustering holds none of this graph's pages. Use assign(G, it) first."
+        )
+    return labels
+
+
+def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
+    """Return a clustering as it is, or describe sets of pages such as networkx's communities."""
     if isinstance(groups, Clustering):
         return groups
     pages = Pages.of(G)
-    numbers = {node: number for number, group in enumerate(groups) for node in group}
-    labels = np.array([numbers.get(node, -1) for node in pages.nodes], np.int64)
-    return Describer(pages)(labels, method="given", parameters={})
+    return Describer(pages)(labels_for(G, pages.nodes, groups), method="given", parameters={})

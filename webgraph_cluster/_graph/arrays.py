@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._support.errors import InputError
+from .._support.errors import InputError, quoted
 from .._urls.identity import canonical_url
 
 Node = Hashable
@@ -21,7 +21,8 @@ def sorted_nodes(G: nx.Graph) -> list[Node]:
     if not isinstance(G, nx.Graph):
         raise InputError(
             f"Expected a networkx graph, not {type(G).__name__}. "
-            "Make one with read() for files or from_pages() for URLs."
+            "Make one with read() for files or from_pages() for URLs. "
+            "Dask tables go to dask_assign() and dask_hits()."
         )
     return in_order(G)
 
@@ -79,13 +80,67 @@ def node_url(node: Node) -> str:
     return (canonical_url(node) or "") if isinstance(node, str) else ""
 
 
-def find_node(G: nx.Graph, url: Node) -> Node | None:
-    """Return the visible node that any spelling of `url` names."""
+def find_node(G: nx.Graph, url: Node, *, search: bool = True) -> Node | None:
+    """Return the visible node that `url` names. `search` also tries the nodes' own spellings."""
     if url in G:
         return url
     wanted = node_url(url)
     if not wanted:
         return str(url) if str(url) in G else None
-    if wanted in G:
-        return wanted
+    if wanted in G or not search:
+        return wanted if wanted in G else None
     return next((node for node in sorted_nodes(G) if node_url(node) == wanted), None)
+
+
+def require_node(G: nx.Graph, url: Node, *, allow_new: bool = False) -> Node:
+    """Return the visible node that `url` names or, if allowed, the key that it would have."""
+    node = find_node(G, url)
+    if node is None and not (allow_new and node_url(url)):
+        raise InputError(
+            f"The page {quoted(url)} is not in this graph or view. "
+            "Check its scheme, www and trailing slash, or add it with add_pages."
+        )
+    return node_url(url) if node is None else node
+
+
+def stored_similarity(key: Hashable, attributes: Mapping[str, Any]) -> Any:
+    """Return the similarity that an edge holds, or None for a mere link."""
+    if edge_kind(key, attributes) == SIMILARITY:
+        return attributes.get("weight", 0.0)
+    return attributes.get(SIMILARITY)
+
+
+def similarity_weights(
+    G: nx.Graph, nodes: Sequence[Node], *, needed: bool = True
+) -> sparse.csr_array:
+    """Return the visible stored similarities, with the larger one for a pair stored twice."""
+    index = {node: position for position, node in enumerate(nodes)}
+    found = [
+        (index[source], index[target], weight)
+        for source, target, kind, data in edges_with_kind(G)
+        if (weight := stored_similarity(kind, data)) is not None
+        and source != target
+        and source in index
+        and target in index
+    ]
+    if needed and not found and len(nodes) == len(G) > 2:
+        raise InputError(
+            "measure='edges' reads similarity edges, and this graph or view shows none. "
+            "Call add_similarity_edges(G) first, or widen the view."
+        )
+    try:
+        sources, targets, weights = np.array(found, np.float64).reshape(-1, 3).T
+    except (TypeError, ValueError):
+        weights = np.array([np.nan])
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(
+            "A similarity edge has a weight that is negative or no number. "
+            "Filter it out, or call add_similarity_edges(G, k=15) again."
+        )
+    # Sparse arrays would add up parallel edges.
+    order = np.argsort(-weights)
+    pairs = np.sort(np.array([sources, targets], np.int64)[:, order], axis=0)
+    first = np.unique(pairs[0] * len(nodes) + pairs[1], return_index=True)[1]
+    shape = (len(nodes), len(nodes))
+    upper = sparse.csr_array((weights[order][first], tuple(pairs[:, first])), shape=shape)
+    return sparse.csr_array(upper + upper.T)

@@ -1,9 +1,14 @@
 """Kleinberg's hub and authority scores on a link matrix."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+
+from .._support.parallel import progress
+
+MAX_ITERATIONS = 10_000
 
 
 class HitsScores(NamedTuple):
@@ -14,20 +19,57 @@ class HitsScores(NamedTuple):
     converged: bool
 
 
-def hits_scores(links: sparse.csr_array, max_iter: int = 10_000, tol: float = 1e-10) -> HitsScores:
+def hits_scores(
+    links: sparse.csr_array, max_iter: int = MAX_ITERATIONS, tol: float = 1e-10
+) -> HitsScores:
     """Run the power iteration from all ones, authorities first."""
-    hubs = authorities = np.zeros(links.shape[0])
     if not links.nnz:
-        return HitsScores(hubs, authorities, True)
+        return HitsScores(np.zeros(links.shape[0]), np.zeros(links.shape[0]), True)
     forward = links.astype(np.float64)
     backward = forward.T.tocsr()
-    hubs = np.ones(links.shape[0])
-    for _ in range(max_iter):
-        previous, authorities = authorities, _unit(backward @ hubs)
-        hubs = _unit(forward @ authorities)
+    authorities, converged = power_iteration(
+        backward.sum(axis=1), lambda scores: backward @ (forward @ scores), max_iter, tol
+    )
+    return HitsScores(_unit(forward @ authorities), authorities, converged)
+
+
+def power_iteration(
+    in_links: np.ndarray, step: Callable[[np.ndarray], np.ndarray], max_iter: int, tol: float
+) -> tuple[np.ndarray, bool]:
+    """Return the authorities, and whether they converged. `step` goes to the hubs and back."""
+    authorities = _unit(in_links)
+    for _ in progress(iter(range(max_iter - 1)), "HITS"):
+        previous, authorities = authorities, _unit(step(authorities))
         if np.abs(authorities - previous).max() < tol:
-            return HitsScores(hubs, authorities, True)
-    return HitsScores(hubs, authorities, False)
+            return authorities, True
+    return authorities, False
+
+
+def link_components(links: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """Return each page's component as a hub and as an authority. No score passes between them."""
+    from scipy.sparse.csgraph import connected_components
+
+    size = links.shape[0]
+    starts = np.concatenate([links.indptr, np.full(size, links.nnz, links.indptr.dtype)])
+    roles = sparse.csr_array((links.data, links.indices + size, starts), shape=(2 * size, 2 * size))
+    components = connected_components(roles, directed=False)[1]
+    return components[:size], components[size:]
+
+
+def component_authorities(links: sparse.csr_array, max_iter: int = 1_000) -> np.ndarray:
+    """Run HITS in every component at once, each holding authority by its share of the links."""
+    components = link_components(links)[1]
+    forward, backward = links.astype(np.float64), links.T.tocsr().astype(np.float64)
+    authorities = backward.sum(axis=1) / links.nnz
+    shares = np.bincount(components, authorities)
+    for _ in range(max_iter):
+        previous, authorities = authorities, backward @ (forward @ authorities)
+        authorities *= (shares / np.maximum(np.bincount(components, authorities), 1e-300))[
+            components
+        ]
+        if np.abs(authorities - previous).max() < 1e-12:
+            break
+    return authorities
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

@@ -1,38 +1,142 @@
 """Building a corpus from pages and links in memory."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
-from .._urls.identity import canonical_url
-from .arrays import LINK
+from .._support.errors import InputError, quoted
+from .._text.names import plain_name
+from .._urls.identity import without_credentials
+from .batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
+from .join import join
+
+_READ_BY_ALGORITHMS = ("title", "text", "label", "embedding")
 
 
 def from_pages(pages: Iterable[Any], links: Iterable[Any] | None = None) -> nx.MultiDiGraph:
-    """Build a corpus from URLs, dicts or a DataFrame, and pairs of URLs."""
+    """Build a corpus from pages and links in memory.
+
+    Parameters
+    ----------
+    pages : iterable of str, iterable of dict, or DataFrame
+        URLs, or records with a ``url`` and any of ``title``, ``text``, ``label``,
+        ``embedding`` and columns of your own. Ids may stand in for the URLs.
+    links : iterable of pairs, or DataFrame, optional
+        Pairs of URLs, or a table with ``source`` and ``target``. Their ends become pages.
+
+    Returns
+    -------
+    networkx.MultiDiGraph
+        A node for each page, keyed by its canonical URL, and an edge for each link.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(
+    ...     [{"url": "HTTPS://Example.com", "title": "Home"}],
+    ...     links=[("https://example.com/", "https://example.com/shop#top")],
+    ... )
+    >>> list(G)
+    ['https://example.com/', 'https://example.com/shop']
+    """
     G = nx.MultiDiGraph()
     add_pages(G, pages, links)
     return G
 
 
-def add_pages(G: nx.MultiDiGraph, pages: Iterable[Any], links: Iterable[Any] | None = None) -> None:
-    """Add pages and links to a corpus."""
-    if isinstance(pages, pd.DataFrame):
-        pages = pages.to_dict("records")
-    if isinstance(links, pd.DataFrame):
-        links = zip(links["source"], links["target"], strict=True)
-    for page in pages:
-        attributes = {"url": page} if isinstance(page, str) else dict(page)
-        G.add_node(_key(attributes.pop("url")), **attributes)
-    for source, target in links or ():
-        source, target = _key(source), _key(target)
-        G.add_nodes_from((source, target))
-        if source != target:
-            count = G.get_edge_data(source, target, LINK, {}).get("count", 0)
-            G.add_edge(source, target, LINK, kind=LINK, count=count + 1)
+def add_pages(G: nx.Graph, pages: Iterable[Any], links: Iterable[Any] | None = None) -> None:
+    """Add pages and links to a corpus. Pages already there take the new attributes.
+
+    Parameters
+    ----------
+    G : networkx graph
+        Changed in place. Its similarity edges are left as they are.
+    pages, links
+        As in `from_pages`.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["example.com/a"])
+    >>> wc.add_pages(G, ["example.com/b"], links=[("example.com/b", "example.com/a")])
+    >>> len(G), G.number_of_edges()
+    (2, 1)
+    """
+    if not isinstance(G, nx.Graph) or nx.is_frozen(G):
+        raise InputError("Pages are added to a whole graph. For a read-only view, use view.copy().")
+    (keys,), page_columns = _split(pages, "pages", ["url"])
+    (sources, targets), link_columns = _split(links, "links", ["source", "target"])
+    ids = [as_key(value) for value in page_columns.get("id", ())]
+    allow_ids = not mostly_urls(keys or [*sources, *targets])
+    findings = Findings([PageBatch("pages", keys, page_columns, ids, allow_ids)])
+    if sources:
+        findings.links.append(LinkBatch("links", sources, targets, link_columns, allow_ids))
+    join(G, findings)
 
 
-def _key(value: Any) -> str:
-    return canonical_url(str(value)) or str(value).strip()
+def as_key(value: Any) -> str:
+    """Return a URL or an id as text. pandas turns whole numbers into floats beside a gap."""
+    if isinstance(value, str):
+        return str(value)
+    value = present(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+def present(value: Any) -> Any:
+    """Return a cell as a plain Python value, or None if it is empty."""
+    if isinstance(value, str):
+        return without_credentials(value) or None
+    if isinstance(value, np.generic):
+        value = value.item()
+    return None if pd.isna(value) is True else value
+
+
+def _split(rows: Any, argument: str, required: list[str]) -> tuple[list[list[str]], Columns]:
+    """Return the required columns as text, and the others as they are."""
+    columns = _columns(() if rows is None else rows, argument, required)
+    for name in (*required, *_READ_BY_ALGORITHMS):
+        spelled = [column for column in columns if plain_name(column) == name]
+        if spelled and name not in columns:
+            columns[name] = columns.pop(spelled[0])
+    if missing := [name for name in required if name not in columns]:
+        raise InputError(
+            f"{argument} has no {missing[0]!r} among its columns {list(columns)[:20]}. "
+            "Rename one, or use read(), which finds columns by their content."
+        )
+    keys = [list(map(as_key, columns.pop(name))) for name in required]
+    return keys, {name: list(map(present, values)) for name, values in columns.items()}
+
+
+def _columns(rows: Any, argument: str, required: list[str]) -> Columns:
+    if isinstance(rows, pd.DataFrame):
+        if plain_name(rows.index.name) in required and rows.index.name not in rows:
+            rows = rows.reset_index()
+        return {name: values.tolist() for name, values in rows.items()}
+    if isinstance(rows, str | bytes | os.PathLike | Mapping) or not isinstance(rows, Iterable):
+        raise InputError(
+            f"{argument} must be a list or a DataFrame, not one {type(rows).__name__}. "
+            "Put it in a list, or use read() for a file."
+        )
+    rows = list(rows)
+    if len(required) == 1 and all(type(row) is str for row in rows):
+        return {required[0]: rows}
+    records = [_record(row, argument, required) for row in rows]
+    return columns_of(records) or dict.fromkeys(required, ())
+
+
+def _record(row: Any, argument: str, required: list[str]) -> Mapping[str, Any]:
+    if isinstance(row, Mapping):
+        return row
+    values = (
+        list(row) if isinstance(row, Sequence | np.ndarray) and not isinstance(row, str) else [row]
+    )
+    extra = values.pop() if values and isinstance(values[-1], Mapping) else {}
+    if len(values) != len(required):
+        raise InputError(f"Each of {argument} needs its {' and '.join(required)}: {quoted(row)}.")
+    return {**extra, **dict(zip(required, values, strict=True))}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._support.errors import InputError
+from .._support.errors import InputError, quoted
 from .arrays import Node, link_matrix, node_url, sorted_nodes
 
 
@@ -25,7 +25,7 @@ class Pages:
     links: sparse.csr_array
 
     @classmethod
-    def of(cls, G: nx.Graph) -> "Pages":
+    def of(cls, G: nx.Graph, *, links: bool = True) -> "Pages":
         """Extract the pages of a graph or view. Later changes to the graph do not show."""
         nodes = sorted_nodes(G)
         by_node = dict(G.nodes(data=True))
@@ -36,7 +36,7 @@ class Pages:
             titles=[_as_text(page.get("title")) for page in attributes],
             texts=[_as_text(page.get("text")) for page in attributes],
             embeddings=[page.get("embedding") for page in attributes],
-            links=link_matrix(G, nodes),
+            links=link_matrix(G, nodes) if links else _no_links(len(nodes)),
         )
 
     def __len__(self) -> int:
@@ -49,15 +49,25 @@ class Pages:
         nodes, urls, titles, texts, embeddings = ([c[row] for row in positions] for c in columns)
         return Pages(nodes, urls, titles, texts, embeddings, self.links[rows][:, rows])
 
+    def with_url(self, url: str) -> "Pages":
+        """Return these pages and one more, of which only the canonical URL is known."""
+        links = sparse.csr_array(sparse.block_diag([self.links, _no_links(1)]))
+        titles, texts, embeddings = [*self.titles, ""], [*self.texts, ""], [*self.embeddings, None]
+        return Pages([*self.nodes, url], [*self.urls, url], titles, texts, embeddings, links)
+
     def require_urls(self, purpose: str) -> None:
         """Refuse pages that are keyed by ids, since `purpose` reads their URLs."""
         for node, url in zip(self.nodes, self.urls, strict=True):
             if not url:
                 raise InputError(
-                    f"{purpose} needs URLs, but the page {str(node)[:80]!r} is an id. Give the "
+                    f"{purpose} needs URLs, but the page {quoted(node)} is an id. Give the "
                     "URLs in a page table (pages= in read_edgelist), or use cluster(), which "
                     "works from links alone."
                 )
+
+
+def _no_links(size: int) -> sparse.csr_array:
+    return sparse.csr_array((size, size), dtype=np.float32)
 
 
 def _as_text(value: Any) -> str:

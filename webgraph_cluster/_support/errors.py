@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import warnings
 from numbers import Integral
 from types import ModuleType
@@ -46,6 +47,12 @@ def warn(message: str) -> None:
 def counted(count: int, noun: str) -> str:
     """Return, say, ``1 page`` or ``1,200 pages``."""
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def quoted(value: object) -> str:
+    """Return a user's value for a message: short, on one line, and with no password."""
+    text = re.sub(r"(//|^)[^/?#\s]*:[^/?#\s]*@|(//)[^/?#\s]*@", r"\1\2", str(value)[:2_000])
+    return repr(text if len(text) <= 100 else text[:100] + "…")
 
 
 def check_count(name: str, value: object, minimum: int = 1) -> None:

@@ -1,6 +1,7 @@
 """Long work in blocks: on several threads, with a progress bar, and open to interruption."""
 
 import os
+import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -64,3 +65,21 @@ def map_threads(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def map_workers(
+    work: Callable[[Any, Item], Result],
+    shared: Any,
+    items: Sequence[Item],
+    description: str,
+    client: Any,
+) -> Iterator[Result]:
+    """Yield ``work(shared, item)`` for each item, in order, from a Dask client's workers."""
+    # A task, unlike scattered data, is made again if the workers that hold it die.
+    held = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
+    futures = client.map(work, [held] * len(items), items, pure=False)
+    try:
+        for future in progress(futures, description):
+            yield future.result()
+    finally:
+        client.cancel([held, *futures])

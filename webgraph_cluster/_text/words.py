@@ -9,6 +9,9 @@ _ASCII_RUN = re.compile(r"[A-Za-z0-9]+")
 # Combining marks stay with their letters, which the standard library's \w does not allow.
 _RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}ー]+)")
+# scikit-learn's list holds these, yet sites are about them.
+_TOPICAL = {"bill", "fire", "interest", "mill", "system"}
+_CONTRACTIONS = {"s", "t", "ll", "ve", "don", "doesn", "didn", "isn"}
 
 
 def letter_runs(text: str) -> list[str]:
@@ -35,7 +38,7 @@ def stop_words() -> frozenset[str]:
     """Return the English words that carry no topic."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    return frozenset(ENGLISH_STOP_WORDS)
+    return frozenset(ENGLISH_STOP_WORDS - _TOPICAL) | _CONTRACTIONS
 
 
 def stems(text: str) -> list[str]:

@@ -17,7 +17,9 @@ _PARTS = re.compile(
     r"(?P<rest>[/?][^#]*)?(?:#.*)?",
     re.DOTALL,
 )
-_BARE_HOST = re.compile(r"(?:[^.\W][^.]*\.)+[^\W\d_][^.]+\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost")
+_BARE_HOST = re.compile(r"(?:\w[^.=()]*\.)+[^\W\d_][^.=()]+\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost")
+_FILE_NAME = re.compile(r"\.(?:s?html?|php|aspx?|jsp|pdf|txt|csv|xml|css|js|png|jpe?g|gif)$")
+_CREDENTIALS = re.compile(r"(?<=//)[^/?#\s]*@")
 _NEEDS_RESPELLING = re.compile(r"(?:%[0-9A-Fa-f]{2})+|[^!$&-;=?-\[\]_a-z~]")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 
@@ -50,7 +52,7 @@ def split_url(text: str) -> UrlParts | None:
         return None
     scheme, slashes, user, host, port, rest = match.groups()
     host = _canonical_host(host)
-    if not (scheme or slashes) and (user or not _BARE_HOST.fullmatch(host)):
+    if not (scheme or slashes) and (user or not _is_bare_host(host)):
         return None
     scheme = (scheme or "http").lower()
     port = str(int(port)) if port else ""
@@ -61,6 +63,20 @@ def split_url(text: str) -> UrlParts | None:
         "" if port == _DEFAULT_PORTS.get(scheme) else port,
         rest if rest.startswith("/") else "/" + rest,
     )
+
+
+def without_credentials(text: str) -> str:
+    """Remove the user name and password from each URL in `text`."""
+    return _CREDENTIALS.sub("", text) if "@" in text else text
+
+
+def host_of(url: str) -> str:
+    """Return the host of a canonical URL, with its port if it has one."""
+    return url.partition("://")[2].partition("/")[0]
+
+
+def _is_bare_host(host: str) -> bool:
+    return len(host) < 256 and bool(_BARE_HOST.fullmatch(host)) and not _FILE_NAME.search(host)
 
 
 @lru_cache(maxsize=4096)

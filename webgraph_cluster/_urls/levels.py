@@ -1,18 +1,23 @@
 """A URL as the first paper reads it: levels between slashes, each a run of segments."""
 
+import re
 from urllib.parse import unquote
 
 from .._text.words import letter_runs
-from .identity import split_url
+
+_HOST_AND_REST = re.compile(r"[^:]*://(\[[^]]*]|[^/:]*)[^/]*(.*)", re.DOTALL)
 
 
-def url_levels(url: str) -> list[list[str]]:
-    """Return the segments of the host, then of each level of the path, in their own case.
+def url_levels(url: str, *, lower: bool = False) -> list[list[str]]:
+    """Return the segments of a canonical URL's host, then of each level of its path.
 
-    The scheme, user, port and fragment are dropped, and the query stays in the level where
-    it stands. Text that is no URL has no levels.
+    The scheme and port are dropped, and the query stays in the level where it stands.
     """
-    parts = split_url(url)
-    if parts is None:
+    match = _HOST_AND_REST.match(url)
+    if match is None:
         return []
-    return [letter_runs(unquote(level)) for level in (parts.host + parts.rest).split("/")]
+    address = match[1] + match[2]
+    if "%" not in address and address.isascii():
+        return list(map(letter_runs, (address.lower() if lower else address).split("/")))
+    levels = [letter_runs(unquote(level)) for level in address.split("/")]
+    return [[segment.lower() for segment in level] for level in levels] if lower else levels

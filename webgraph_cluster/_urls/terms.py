@@ -13,6 +13,7 @@ PLUMBING = frozenset(
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_WORD_LENGTH = 40
+_FOLDER_DEPTH = 3
 
 
 def host_and_rest(url: str) -> tuple[str, str]:
@@ -32,9 +33,10 @@ def address_words(address: str) -> list[str]:
 
 def is_readable(word: str) -> bool:
     """Tell a word from a number, a hash or plumbing."""
-    digits = sum(map(str.isdigit, word))
-    is_code = digits > 0 and not word.strip("0123456789").isalpha()
-    return 1 < len(word) <= _MAX_WORD_LENGTH and not is_code and word not in PLUMBING
+    if not 1 < len(word) <= _MAX_WORD_LENGTH or word in PLUMBING or word[0] in "/.":
+        return False
+    letters = word.strip("0123456789")
+    return word.isalpha() or (bool(letters) and not any(map(str.isdigit, letters)))
 
 
 def readable_words(url: str) -> list[str]:
@@ -42,3 +44,23 @@ def readable_words(url: str) -> list[str]:
     host, rest = host_and_rest(url)
     found = address_words(host.rpartition(".")[0]) + address_words(rest)
     return [word for word in found if is_readable(word)]
+
+
+def url_tokens(url: str) -> list[str]:
+    """Return the words of a canonical URL, its top-level domain, and the folders that hold it.
+
+    The domain begins with a dot and the folders with a slash, so neither passes for a word.
+    """
+    if not url:
+        return []
+    host, rest = host_and_rest(url)
+    name, _, ending = host.rpartition(".")
+    tokens = address_words(name or ending) + address_words(rest)
+    if name and ending not in PLUMBING:
+        tokens.append("." + ending)
+    folder = "/" + host
+    tokens.append(folder)
+    for segment in rest.partition("?")[0].split("/", _FOLDER_DEPTH)[:-1]:
+        folder += "/" + segment
+        tokens.append(folder)
+    return tokens

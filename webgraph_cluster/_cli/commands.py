@@ -1,0 +1,138 @@
+"""What each command does, through the public API alone."""
+
+import glob
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+import webgraph_cluster as wc
+
+from .output import make_folder, print_clusters, print_table, printable, write_results
+
+
+def cluster(options: Namespace) -> None:
+    """Cluster the inputs, and write all results."""
+    tuned = options.semantic or options.model or options.weight
+    if options.method != "default" and (tuned or options.resolution != 1 or options.min_size != 1):
+        raise wc.InputError(
+            "--semantic, --model, --weight, --resolution and --min-size are for the default "
+            "method. Leave them out, or leave out --method."
+        )
+    G = _read(options.inputs, options)
+    if options.label != "label":
+        wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
+    folder = make_folder(options.output)
+    groups, tree = _run_method(G, options)
+    title = "Clusters of " + ", ".join(Path(name).name for name in options.inputs[:3])
+    write_results(G, groups, tree, folder, title, options.label)
+
+
+def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hierarchy | None]:
+    k, seed, threads = options.n_clusters, options.seed, options.threads
+    if options.method == "hits":
+        return wc.hits_clusters(G, k, threads=threads), None
+    if options.method == "default" or k is None:
+        groups = wc.cluster(
+            G,
+            k,
+            semantic=options.model or options.semantic,
+            seed=seed,
+            weights=dict(options.weight or ()),
+            resolution=options.resolution,
+            min_size=options.min_size,
+            threads=threads,
+        )
+        if options.method == "default":
+            return groups, None
+        k = max(len(groups) - bool(groups.unplaced), 1)
+        print(f"No -k was given, so the count is the default method's: {k}.\n")
+    if options.method == "ngram":
+        return wc.ngram_kmeans(G, k, seed=seed), None
+    if options.method == "kmedoids":
+        return wc.kmedoids(G, k, seed=seed, threads=threads), None
+    tree = wc.average_link(G, measure=options.method, threads=threads)
+    return tree.cut(k), tree
+
+
+def demo(options: Namespace) -> None:
+    """Cluster the bundled manual."""
+    folder, G = make_folder(options.output), wc.load_dataset("postgres")
+    print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
+    write_results(G, wc.cluster(G), None, folder, "Clusters of the PostgreSQL 15 manual", "label")
+
+
+def keywords(options: Namespace) -> None:
+    """Print the inputs' keywords."""
+    G = _read(options.inputs, options)
+    found = wc.keywords(G, top=options.top, min_length=options.min_length, measure=options.measure)
+    print_table(["keyword", "score"], [[word, f"{score:.2f}"] for word, score in found])
+
+
+def match(options: Namespace) -> None:
+    """Write a redirect map."""
+    old = _read([options.old], options, keep_non_pages=True)
+    table = wc.match_urls(old, _read([options.new], options), threshold=options.threshold)
+    path = Path(options.output)
+    if path.is_dir() or not path.suffix:
+        path = make_folder(options.output) / "matches.csv"
+    wc.write_csv(table, path)
+    shown = table.head(20)
+    columns = shown["old"], shown["new"].fillna("(no match)"), shown["score"].map("{:.2f}".format)
+    print_table(["old", "new", "score"], list(zip(*columns, strict=True)))
+    print(f"\nMatched {table['new'].notna().sum():,} of {len(table):,}. Wrote {printable(path)}")
+
+
+def assign(options: Namespace) -> None:
+    """Place the inputs' pages in saved clusters."""
+    saved = Path(options.clustering)
+    groups = wc.Clustering.load(saved / "clustering.json" if saved.is_dir() else saved)
+    if options.scheduler:
+        if (
+            options.fold
+            or options.roll_up
+            or options.base_url
+            or options.separator
+            or options.encoding
+        ):
+            raise wc.InputError("With --scheduler, the only reading option is --url-column.")
+        sizing: dict[str, Any] = {"blocksize": None} if options.whole_files else {}
+        wc.dask_assign(
+            options.inputs,
+            groups,
+            options.output,
+            client=options.scheduler,
+            output_format=options.output_format,
+            url_column=options.url_column,
+            **sizing,
+        )
+        print(f"Wrote {printable(options.output)}")
+        return
+    G = _read(options.inputs, options)
+    placed = wc.assign(G, groups)
+    wc.write_tables(G, placed, options.output)
+    print_clusters(placed)
+    print(f"\nWrote pages.csv and clusters.csv to {printable(options.output)}")
+
+
+def _read(patterns: list[str], options: Namespace, *, keep_non_pages: bool = False) -> nx.Graph:
+    # Windows' shells pass patterns on as they are.
+    paths = [
+        path
+        for name in patterns
+        for path in ([name] if Path(name).exists() else sorted(glob.glob(name)) or [name])
+    ]
+    names = {
+        role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
+    }
+    return wc.read(
+        *paths,
+        base_url=options.base_url,
+        fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
+        roll_up=options.roll_up,
+        keep_non_pages=keep_non_pages or options.keep_non_pages,
+        separator="\t" if options.separator in ("tab", r"\t") else options.separator,
+        encoding=options.encoding,
+        **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
+    )

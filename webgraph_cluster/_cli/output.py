@@ -1,0 +1,103 @@
+"""What the commands print and write."""
+
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+import webgraph_cluster as wc
+
+_PRINTED_CLUSTERS = 40
+_CELL_WIDTH = 60
+_TREE_PAGES = 3_000
+
+
+def printable(value: object) -> str:
+    """Return text on one line, with nothing that a terminal would act on."""
+    return "".join(c if c.isprintable() else " " for c in str(value))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Print rows in aligned columns."""
+    cells = [[printable(cell) for cell in row] for row in (header, *rows)]
+    cells = [[c if len(c) <= _CELL_WIDTH else c[: _CELL_WIDTH - 1] + "…" for c in r] for r in cells]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    aligns = [">" if name in ("#", "pages", "score") else "<" for name in header]
+    for row in cells:
+        print("  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip())
+
+
+def print_clusters(groups: wc.Clustering) -> None:
+    """Print the first clusters with their sizes and patterns."""
+    table = groups.to_frame().head(_PRINTED_CLUSTERS)
+    columns = table.index, table["size"].map("{:,}".format), table["name"], table["pattern"]
+    print_table(["#", "pages", "name", "pattern"], list(zip(*columns, strict=True)))
+    if len(groups) > len(table):
+        print(f"and {len(groups) - len(table):,} more in clusters.csv")
+
+
+def make_folder(name: str) -> Path:
+    """Make the folder for results, before any long work."""
+    try:
+        Path(name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise wc.InputError(
+            f"{name}: cannot be made a folder ({error.strerror}). Change -o."
+        ) from error
+    return Path(name)
+
+
+def write_results(
+    G: nx.Graph,
+    groups: wc.Clustering,
+    tree: wc.Hierarchy | None,
+    folder: Path,
+    title: str,
+    label: str,
+) -> None:
+    """Write the tables, the saved clustering, the plots and the report, and say where."""
+    wc.write_tables(G, groups, folder)
+    groups.save(folder / "clustering.json")
+    print_clusters(groups)
+    if len(groups.weights) > 1:
+        print(
+            "\nWeights: " + ", ".join(f"{n} {weight:.2f}" for n, weight in groups.weights.items())
+        )
+    labelled = sorted((n for n, value in G.nodes(data=label) if value is not None), key=str)
+    if tree is not None:
+        wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
+    plots: dict[str, Callable[[Any], Any]] = {
+        "graph.png": lambda ax: wc.plot_graph(G, groups, ax=ax),
+        "dendrogram.png": lambda ax: wc.plot_dendrogram(tree or G, groups, G=G, label=label, ax=ax),
+        "keywords.png": lambda ax: wc.plot_keywords(groups, ax=ax),
+    }
+    if labelled:
+        sample = G.subgraph(labelled[:: len(labelled) // _TREE_PAGES + 1])
+        curves = {
+            "average link": tree or wc.average_link(sample, measure="combined"),
+            "these clusters": groups,
+        }
+        plots["purity.png"] = lambda ax: wc.plot_purity(curves, G=sample, label=label, ax=ax)
+        print(
+            f"\nAgainst {printable(label)}: purity {wc.purity(G, groups, label=label):.2f}, "
+            f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"
+        )
+    for name, draw in plots.items():
+        _save_plot(draw, folder / name)
+    wc.write_report(G, groups, folder / "report.html", title=title, tree=tree, label=label)
+    print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
+    print(f"Open {printable(folder / 'report.html')}")
+
+
+def _save_plot(draw: Callable[[Any], Any], path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("Agg")
+    figure = draw(None).figure
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=path.parent) as scratch:
+        figure.savefig(Path(scratch, path.name), dpi=150)
+        os.replace(Path(scratch, path.name), path)
+    plt.close(figure)

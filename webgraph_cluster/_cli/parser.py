@@ -1,0 +1,162 @@
+"""The command's arguments and help."""
+
+import argparse
+from importlib.metadata import version
+from typing import NoReturn
+
+METHODS = ("default", "urlsim", "combined", "ngram", "hits", "kmedoids")
+
+# The names of the functions behind the methods work too.
+_METHOD_OF = {
+    "cluster": "default",
+    "auto": "default",
+    "average_link": "urlsim",
+    "ngram_kmeans": "ngram",
+    "hits_clusters": "hits",
+}
+_EXAMPLES = {
+    "cluster": [
+        "cluster urls.txt -o out",
+        "cluster internal_all.csv all_inlinks.csv Pages.csv -o audit --min-size 10",
+        "cluster links.tsv pages.csv -o out --method hits -k 20",
+    ],
+    "keywords": ["keywords sitemap.xml --top 20"],
+    "match": ["match old_urls.txt new_sitemap.xml -o redirects.csv"],
+    "assign": [
+        "assign out/clustering.json new_urls.txt -o placed",
+        "assign out/clustering.json 'crawl/*.parquet' -o placed --scheduler tcp://127.0.0.1:8786",
+    ],
+    "demo": ["demo -o demo"],
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"webgraph-cluster: {message}. See {self.prog} --help.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Return the parser of all the commands."""
+    parser = _Parser(
+        prog="webgraph-cluster",
+        description="Find the topics in a set of web pages from their URLs, links and text.",
+        epilog=_examples([lines[0] for lines in _EXAMPLES.values()]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=version("webgraph-cluster"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=summary.capitalize() + ".",
+            epilog=_examples(_EXAMPLES[name]),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    _cluster_options(
+        command("cluster", "find named clusters, and write tables, plots and a report")
+    )
+    _keyword_options(command("keywords", "print the keywords of a set of pages"))
+    _match_options(command("match", "map old addresses to new ones for a site migration"))
+    _assign_options(command("assign", "place new pages in saved clusters"))
+    demo = command("demo", "cluster the bundled manual, with no file and no network")
+    demo.add_argument("-o", "--output", metavar="DIR", default="webgraph-demo", help="%(default)s")
+    return parser
+
+
+def _examples(lines: list[str]) -> str:
+    return "examples:\n" + "\n".join(f"  webgraph-cluster {line}" for line in lines)
+
+
+def _method(name: str) -> str:
+    return _METHOD_OF.get(name.replace("-", "_"), name)
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    try:
+        return name, float(value)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write it like links=0.5, not {text!r}") from None
+
+
+def _cluster_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="URL lists, exports, edge lists, crawls, sitemaps",
+    )
+    add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
+    add("-k", "--n-clusters", "--clusters", type=int, metavar="N", help="found if not given")
+    add(
+        "--method",
+        type=_method,
+        choices=METHODS,
+        default="default",
+        help="urlsim and combined cut an average-link tree; all but default and hits need -k",
+    )
+    add("--seed", type=int, default=0)
+    add("--label", default="label", metavar="COLUMN", help="true labels, for purity")
+    add("--threads", type=int, metavar="N", help="one for each core if not given")
+    add = parser.add_argument_group("the default method").add_argument
+    add("--semantic", action="store_true", help="also use a sentence model (the semantic extra)")
+    add("--model", metavar="NAME", help="the hub name or folder of another sentence model")
+    add("--resolution", type=float, default=1.0, metavar="R", help="2 is finer, 0.5 coarser")
+    add("--min-size", type=int, default=1, metavar="N", help="the fewest pages in a cluster")
+    add("--weight", type=_weight, action="append", metavar="SIGNAL=SHARE", help="such as links=0")
+    _reading_options(parser)
+
+
+def _keyword_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT")
+    add("--top", type=int, default=10, metavar="N", help="%(default)s if not given")
+    add("--min-length", type=int, default=2, metavar="N", help="%(default)s if not given")
+    add(
+        "--measure",
+        choices=("urlsim", "text", "combined"),
+        default="urlsim",
+        help="urlsim scores substrings of URLs; the others, whole words",
+    )
+    _reading_options(parser)
+
+
+def _match_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("old", metavar="OLD", help="a file of the old pages")
+    add("new", metavar="NEW", help="a file of the new pages")
+    add("-o", "--output", metavar="FILE", default="matches.csv", help="%(default)s if not given")
+    add(
+        "--threshold", type=float, default=0.5, help="the lowest score that is a match: %(default)s"
+    )
+    _reading_options(parser)
+
+
+def _assign_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("clustering", metavar="CLUSTERING", help="clustering.json, or the folder that holds it")
+    add("inputs", nargs="+", metavar="INPUT")
+    add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
+    add = parser.add_argument_group("Dask, for CSV or Parquet files of any size").add_argument
+    add("--scheduler", metavar="ADDRESS", help="the address of a Dask scheduler")
+    add("--output-format", choices=("parquet", "csv"), default="parquet")
+    add(
+        "--whole-files", action="store_true", help="one partition a file, if cells hold line breaks"
+    )
+    _reading_options(parser)
+
+
+def _reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--base-url", metavar="URL", help="the address of a folder of HTML, or of bare paths")
+    add("--fold", metavar="LIST", help="all, or some of scheme,www,slash,tracking")
+    add("--roll-up", choices=("host", "domain"), help="one node for each")
+    add("--keep-non-pages", action="store_true", help="keep assets, errors and redirects")
+    for role in ("url", "source", "target"):
+        add(f"--{role}-column", metavar="COLUMN", help="its name, or its place from 0")
+    add("--separator", metavar="CHARACTER")
+    add("--encoding", metavar="NAME")

@@ -1,0 +1,150 @@
+"""Partitioning around the authorities of a link graph."""
+
+import heapq
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from .._graph.authority import component_authorities
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._similarity.vectors import term_vectors
+from .._support.errors import check_cluster_count, warn
+from .._support.parallel import blocks, map_threads, progress
+from .._text.counts import squared_lengths
+from .describe import Describer
+from .hits import checked_hits, require_links
+
+_CELLS_PER_BLOCK = 2**20
+_CANDIDATES_PER_CLUSTER = 30
+_MIN_CANDIDATES = 1_000
+_COVERAGE_SAMPLE = 20_000
+
+
+def hits_clusters(
+    G: nx.Graph,
+    n_clusters: int | None = None,
+    *,
+    tfidf: bool | None = None,
+    per_component: bool | None = None,
+    threads: int | None = None,
+) -> Clustering:
+    """Take authorities as centroids, and join each other page to the one most like it.
+
+    With no options this is Algorithm 1 of Dutta et al. [1]_: the centroids are the pages above
+    the mean authority, and likeness is the cosine of term frequencies, with stop words dropped
+    and words stemmed. Their Algorithm 2 is `add_pages`, then this again. A page with no text
+    uses its title and URL words, and one that shares no word with a centroid is unplaced.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+        On a real site, try ``link_view(G, sitewide=False)``.
+    n_clusters : int, optional
+        Pick this many authorities instead, each the one that adds most to the pages' summed
+        similarity to their nearest centroid.
+    tfidf : bool, optional
+        Weigh terms by TF-IDF. By default, only when `n_clusters` is given.
+    per_component : bool, optional
+        Score each component of the graph by itself, so that those which HITS starves get
+        centroids too. By default, only when `n_clusters` is given.
+    threads : int, optional
+        By default, one for each core.
+
+    Returns
+    -------
+    Clustering
+        Its ``centers`` are the centroids, and its ``total_cost`` is the paper's.
+
+    References
+    ----------
+    .. [1] R. Dutta, I. Ghosh, A. Kundu and D. Mukhopadhyay, "An Advanced Partitioning Approach
+       of Web Page Clustering utilizing Content & Link Structure", JCIT 4(3), 2009.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> sorted(wc.hits_clusters(wc.load_dataset("ten_pages")).centers[:5])
+    ['B', 'G', 'H', 'I', 'J']
+    """
+    pages = Pages.of(G)
+    require_links(pages.links.nnz)
+    if n_clusters is not None:
+        check_cluster_count(n_clusters, len(pages))
+    tfidf = n_clusters is not None if tfidf is None else tfidf
+    per_component = n_clusters is not None if per_component is None else per_component
+    if per_component:
+        authority = component_authorities(pages.links)
+    else:
+        authority = checked_hits(pages.links).authorities
+    vectors = term_vectors(pages, tfidf=tfidf)
+    if n_clusters is None:
+        centroids = _above_mean(authority)
+    else:
+        centroids = _best_coverage(vectors, authority, n_clusters)
+    labels, similarities = nearest_centroids(vectors, centroids, threads)
+    parameters = {"n_clusters": n_clusters, "tfidf": tfidf, "per_component": per_component}
+    return Describer(pages, ("url", "title", "text"))(
+        labels,
+        method="hits_clusters",
+        parameters=parameters,
+        centers=centroids,
+        total_cost=float(similarities.sum()),
+    )
+
+
+def nearest_centroids(
+    vectors: sparse.csr_array, centroids: np.ndarray, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each page's nearest centroid, or -1, and its cosine, which is 0 for a centroid."""
+    from .._similarity.vector_measures import add_products
+
+    holders = vectors[centroids].T.tocsr()
+
+    def nearest(block: slice) -> tuple[np.ndarray, np.ndarray]:
+        cosines = np.zeros((block.stop - block.start, len(centroids)))
+        add_products(vectors[block], holders, cosines)
+        return cosines.argmax(axis=1), cosines.max(axis=1)
+
+    parts = blocks(vectors.shape[0], _CELLS_PER_BLOCK // len(centroids) + 1)
+    found = zip(*map_threads(nearest, parts, "Joining", threads), strict=True)
+    labels, similarities = map(np.concatenate, found)
+    labels[similarities <= 0] = -1
+    labels[centroids], similarities[centroids] = np.arange(len(centroids)), 0
+    return labels, similarities
+
+
+def _above_mean(authority: np.ndarray) -> np.ndarray:
+    """Return the pages above the mean, the highest first so that it wins ties."""
+    above = np.flatnonzero(authority > authority.mean() * (1 + 1e-7))
+    if not len(above):
+        warn(
+            "All pages have the same authority, so none is above the mean. The first page is the "
+            "only centroid; give n_clusters for more."
+        )
+        return np.zeros(1, np.int64)
+    return above[np.argsort(-authority[above].round(9), kind="stable")]
+
+
+def _best_coverage(vectors: sparse.csr_array, authority: np.ndarray, count: int) -> np.ndarray:
+    """Choose greedily among the top authorities. A gain only ever falls, so few are redone."""
+    ranked = np.argsort(-authority.round(12), kind="stable")
+    pool = min(max(_MIN_CANDIDATES, _CANDIDATES_PER_CLUSTER * count), np.count_nonzero(authority))
+    candidates = ranked[: max(pool, count)]
+    sample = vectors[:: vectors.shape[0] // _COVERAGE_SAMPLE + 1]
+    holders, covered = sample.T.tocsr(), np.zeros(sample.shape[0])
+    bounds = vectors[candidates] @ sample.sum(axis=0) + squared_lengths(vectors[candidates])
+    queue = sorted((-bound, rank) for rank, bound in enumerate(bounds.tolist()))
+    chosen = []
+    for _ in progress(range(count), "Centroids"):
+        while True:
+            rank = heapq.heappop(queue)[1]
+            cosines = (vectors[[candidates[rank]]] @ holders).toarray()[0]
+            entry = (-float(np.maximum(cosines - covered, 0).sum()), rank)
+            if not queue or entry <= queue[0]:
+                break
+            heapq.heappush(queue, entry)
+        chosen.append(rank)
+        covered = np.maximum(covered, cosines)
+    return candidates[sorted(chosen)]

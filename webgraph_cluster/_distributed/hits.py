@@ -1,0 +1,153 @@
+"""HITS on an edge list that stays on the workers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from .._clustering.hits import require_links, warn_unconverged
+from .._graph.arrays import node_url
+from .._graph.authority import MAX_ITERATIONS, power_iteration
+from .._graph.build import as_key
+from .._io import column_names as names
+from .._support.errors import check_count, counted, warn
+from .assign import connected
+from .frames import as_frame, column
+
+_BLOCK_BYTES = 64_000_000
+
+
+def dask_hits(
+    links: Any,
+    *,
+    client: Any = None,
+    source_column: str | None = None,
+    target_column: str | None = None,
+    max_iter: int = MAX_ITERATIONS,
+    tol: float = 1e-10,
+) -> Any:
+    """Do as `hits` on a partitioned edge list. Needs the ``dask`` extra.
+
+    URLs and links stay on the workers. The calling process holds a few numbers for each page.
+
+    Parameters
+    ----------
+    links : Dask DataFrame, or a glob or folder of CSV or Parquet files
+        With a source and a target, as URLs or ids.
+    client : dask.distributed.Client, optional
+        By default, Dask's current one.
+    source_column, target_column : str, optional
+    max_iter, tol
+        As in `hits`.
+
+    Returns
+    -------
+    dask.dataframe.DataFrame
+        ``page``, ``hub`` and ``authority``.
+
+    Examples
+    --------
+    >>> import pandas as pd, webgraph_cluster as wc
+    >>> links = pd.DataFrame({"source": ["a", "b"], "target": ["c", "c"]})
+    >>> wc.dask_hits(links).compute().set_index("page")["authority"].to_dict()
+    {'a': 0.0, 'b': 0.0, 'c': 1.0}
+    """
+    check_count("max_iter", max_iter)
+    frame = as_frame(links, ["source", "target"], _BLOCK_BYTES)
+    source = column(frame.columns, source_column, names.SOURCE, "source_column")
+    target = column(frame.columns, target_column, names.TARGET, "target_column")
+    import dask
+    import dask.dataframe as dd
+
+    delayed, count = dask.delayed, frame.npartitions
+    with connected(client):
+        # Each page belongs to one shard, by a hash of its URL, and is numbered within it.
+        parts = [delayed(_index_links)(p, count) for p in frame[[source, target]].to_delayed()]
+        asked = [[delayed(_keys_in)(part, shard) for part in parts] for shard in range(count)]
+        shards = [delayed(_number_keys)(keys) for keys in asked]
+        parts, shards = dask.persist(parts, shards)
+        sizes, lost = dask.compute([delayed(len)(s[0]) for s in shards], [p[3] for p in parts])
+        starts = np.cumsum([0, *sizes])
+        pairs = [
+            delayed(_number_links)(part, [shard[1][place] for shard in shards], starts)
+            for place, part in enumerate(parts)
+        ]
+        bands = [
+            delayed(_band)([numbered[shard] for numbered in pairs], starts[shard], sizes[shard])
+            for shard in range(count)
+        ]
+        (bands,) = dask.persist(bands)
+        (targets,) = dask.compute([band[1] for band in bands])
+        if sum(lost):
+            warn(f"Skipped {counted(sum(lost), 'link')} with an empty end.")
+        require_links(sum(map(len, targets)))
+
+        def gather(authorities: np.ndarray | None) -> np.ndarray:
+            sent = [None if authorities is None else authorities[its] for its in targets]
+            total = np.zeros(starts[-1])
+            found = dask.compute(*map(delayed(_round_trip, pure=False), bands, sent))
+            for its, scores in zip(targets, found, strict=True):
+                total[its] += scores
+            return total
+
+        authorities, converged = power_iteration(gather(None), gather, max_iter, tol)
+        if not converged:
+            warn_unconverged(max_iter)
+        hub_length = np.sqrt(authorities @ gather(authorities))
+    tables = [
+        delayed(_scores)(shard[0], band, authorities[its] / hub_length, authorities[start:end])
+        for shard, band, its, start, end in zip(
+            shards, bands, targets, starts, starts[1:], strict=False
+        )
+    ]
+    return dd.from_delayed(tables, meta={"page": "string", "hub": float, "authority": float})
+
+
+def _index_links(rows: pd.DataFrame, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Return a partition's distinct keys, their shards, its links among them, and those lost."""
+    codes, typed = pd.factorize(rows.to_numpy(object).ravel(), use_na_sentinel=False)
+    keys = np.array([node_url(as_key(v)) or as_key(v).strip() or None for v in typed], object)
+    numbers, keys = pd.factorize(keys)
+    pairs = numbers[codes].reshape(-1, 2)
+    whole = pairs[(pairs >= 0).all(axis=1)]
+    shards = (pd.util.hash_array(keys) % np.uint64(count)).astype(np.int64)
+    return keys, shards, whole[whole[:, 0] != whole[:, 1]], len(pairs) - len(whole)
+
+
+def _keys_in(part: Any, shard: int) -> np.ndarray:
+    return part[0][part[1] == shard]
+
+
+def _number_keys(asked: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Return a shard's keys, and the number of each that each partition asked about."""
+    numbers, keys = pd.factorize(np.concatenate(asked), sort=True)
+    return keys, np.split(numbers, np.cumsum(list(map(len, asked)))[:-1])
+
+
+def _number_links(part: Any, answers: list[np.ndarray], starts: np.ndarray) -> list[np.ndarray]:
+    """Return a partition's links as pairs of numbers, split by the shard of their source."""
+    keys, shards, pairs, _ = part
+    numbers = np.empty(len(keys), np.int64)
+    for shard, answer in enumerate(answers):
+        numbers[shards == shard] = starts[shard] + answer
+    return [numbers[pairs[shards[pairs[:, 0]] == shard]] for shard in range(len(answers))]
+
+
+def _band(pieces: list[np.ndarray], start: int, size: int) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return a shard's rows of the link matrix, over the targets that it uses, and those."""
+    sources, targets = np.concatenate(pieces).T
+    used, columns = np.unique(targets, return_inverse=True)
+    place = (sources - start, columns)
+    return sparse.csr_array((np.ones(len(sources)), place), shape=(size, len(used))).sign(), used
+
+
+def _round_trip(band: Any, authorities: np.ndarray | None) -> np.ndarray:
+    matrix = band[0]
+    return matrix.T @ (np.ones(matrix.shape[0]) if authorities is None else matrix @ authorities)
+
+
+def _scores(keys: np.ndarray, band: Any, linked: np.ndarray, own: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"page": pd.array(keys, "string"), "hub": band[0] @ linked, "authority": own}
+    )

@@ -1,0 +1,133 @@
+"""One table of scores for one or several clusterings."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from .._clustering.describe import labels_for
+from .._graph.arrays import sorted_nodes
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._similarity.choose import MeasureName
+from .._support.errors import InputError, counted, warn
+from .c_index import SAMPLE_SIZE, PairSample
+from .labels import require_labels, true_labels
+from .purity import purity_of
+
+
+def evaluate(
+    G: nx.Graph,
+    clustering: Any,
+    *,
+    label: str | None = None,
+    measure: MeasureName | None = None,
+    sample_size: int = SAMPLE_SIZE,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Score one or several clusterings side by side.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    clustering : Clustering or sets of nodes, or a list or a dict by name of several
+    label : str, optional
+        The node attribute that holds the true labels. By default ``"label"``, if there is one.
+    measure : str or URLSim, optional
+        For the C-index. By default ``"text"`` if all pages have text, else ``"combined"``.
+    sample_size, seed : int
+        As in `c_index`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each clustering: ``n_clusters``, ``largest_share``, ``unplaced_share`` and
+        ``c_index``; with labels also ``purity``, its ``baseline`` (the purity of one cluster),
+        and ``ami`` and ``ari``, which are 0 for chance and 1 for a perfect match.
+        Unplaced pages count as one more cluster in the scores.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> urls = ["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"]
+    >>> G = wc.from_pages({"url": url, "label": url.split("/")[1]} for url in urls)
+    >>> wc.evaluate(G, {"two": wc.cluster(G, 2), "one": [set(G)]})[["purity", "baseline", "ami"]]
+         purity  baseline  ami
+    two     1.0       0.5  1.0
+    one     0.5       0.5  0.0
+    """
+    nodes = sorted_nodes(G)
+    if not nodes:
+        raise InputError("There are no pages to evaluate. Widen the view.")
+    has_labels = label is not None or true_labels(G, nodes, "label")[1]
+    truth = require_labels(G, nodes, label or "label") if has_labels else None
+    if measure is None:
+        measure = "text" if all(Pages.of(G, links=False).texts) else "combined"
+    pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
+    rows = {}
+    for name, groups in _by_name(clustering).items():
+        numbers = labels_for(G, nodes, groups)
+        if missing := np.count_nonzero(numbers < 0):
+            warn(f"Scores leave out {counted(missing, 'page')} that {name!r} does not hold.")
+        sizes = np.bincount(numbers[numbers >= 0], minlength=len(groups))
+        has_unplaced = isinstance(groups, Clustering) and bool(groups.unplaced)
+        placed = sizes[: len(sizes) - has_unplaced]
+        _warn_if_degenerate(name, placed[placed > 0])
+        rows[name] = {
+            "n_clusters": np.count_nonzero(placed),
+            "largest_share": placed.max(initial=0) / sizes.sum(),
+            "unplaced_share": 1 - placed.sum() / sizes.sum(),
+            **({} if truth is None else _against_labels(truth, numbers)),
+            "c_index": pairs.c_index(numbers),
+        }
+    table = pd.DataFrame.from_dict(rows, "index")
+    table.attrs["measure"] = str(measure)
+    return table
+
+
+def _by_name(given: Any) -> dict[Any, Any]:
+    def is_clustering(item: Any) -> bool:
+        return isinstance(item, Clustering | dict) or (
+            isinstance(item, list | tuple)
+            and all(isinstance(g, set | frozenset | list) for g in item)
+        )
+
+    if isinstance(given, Mapping) and given and all(map(is_clustering, given.values())):
+        return dict(given)
+    several = isinstance(given, list | tuple) and given and all(map(is_clustering, given))
+    named: dict[Any, Any] = {}
+    for number, item in enumerate(given if several else [given], 1):
+        item = list(item) if hasattr(item, "__next__") else item
+        name = item.method if isinstance(item, Clustering) else "clustering"
+        named[f"{name} {number}" if name in named else name] = item
+    return named
+
+
+def _against_labels(truth: np.ndarray, numbers: np.ndarray) -> dict[str, float]:
+    from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+
+    both = (truth >= 0) & (numbers >= 0)
+    if not both.any():
+        raise InputError("No page of the clustering has a label. Label some, or name label=.")
+    truth, numbers = truth[both], numbers[both]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return {
+            "purity": purity_of(truth, numbers),
+            "baseline": purity_of(truth, np.zeros_like(truth)),
+            "ami": adjusted_mutual_info_score(truth, numbers),
+            "ari": adjusted_rand_score(truth, numbers),
+        }
+
+
+def _warn_if_degenerate(name: Any, sizes: np.ndarray) -> None:
+    if len(sizes) > 1 and sizes.sum() >= 10:
+        rest = np.sort(sizes)[:-1]
+        if sizes.max() >= 0.8 * sizes.sum() and np.median(rest) <= max(2, 0.01 * sizes.sum()):
+            warn(
+                f"{name!r} is one giant cluster ({sizes.max() / sizes.sum():.0%} of the pages) "
+                "plus singletons and scraps. Try cluster(G), or average_link(G, measure='combined')."
+            )

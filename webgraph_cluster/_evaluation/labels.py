@@ -1,0 +1,46 @@
+"""The true labels of pages, and the clusters that they are held against."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from .._clustering.describe import labels_for
+from .._graph.arrays import Node, sorted_nodes
+from .._graph.build import as_key
+from .._support.errors import InputError, counted, warn
+
+
+def true_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> tuple[np.ndarray, list[str]]:
+    """Return a number for each node's label, or -1 for none, and the labels in that order."""
+    values = [
+        as_key(G.nodes[node].get(label)).strip() or None if node in G else None for node in nodes
+    ]
+    codes, names = pd.factorize(np.array(values, object), sort=True)
+    return codes, list(names)
+
+
+def require_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> np.ndarray:
+    """Return `true_labels`' numbers, having refused or warned of pages that lack one."""
+    codes = true_labels(G, nodes, label)[0]
+    if not (codes >= 0).any():
+        names = sorted({str(name) for _, page in G.nodes(data=True) for name in page})[:12]
+        raise InputError(
+            f"Purity needs labels, and no page has a {label!r} attribute. Read a page table with "
+            "that column, or name another with label="
+            + (f" (there are {names})." if names else ".")
+        )
+    if missing := sum(code < 0 and node in G for node, code in zip(nodes, codes, strict=True)):
+        warn(f"Scores leave out {counted(missing, 'page')} with no {label!r}.")
+    return codes
+
+
+def clustered_pages(G: nx.Graph, clustering: Any) -> tuple[list[Node], np.ndarray]:
+    """Return the visible pages that a clustering holds, and their cluster numbers."""
+    nodes = sorted_nodes(G)
+    numbers = labels_for(G, nodes, clustering)
+    if missing := np.count_nonzero(numbers < 0):
+        warn(f"Scores leave out {counted(missing, 'page')} that the clustering does not hold.")
+    return [nodes[row] for row in np.flatnonzero(numbers >= 0).tolist()], numbers[numbers >= 0]

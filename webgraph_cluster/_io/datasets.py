@@ -1,0 +1,54 @@
+"""The corpora that come with the package."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+
+from .._graph.build import from_pages
+from .._support.errors import InputError
+
+_NAMES = ("ten_pages", "postgres", "homepages")
+
+
+def load_dataset(name: str) -> nx.MultiDiGraph:
+    """Load a corpus that comes with the package. No network is needed.
+
+    Parameters
+    ----------
+    name : {"ten_pages", "postgres", "homepages"}
+        ``"ten_pages"`` is the example graph of Dutta et al., with ids for pages.
+        ``"postgres"`` is the PostgreSQL 15 manual, with links, titles and word counts, labelled
+        by chapter. ``"homepages"`` is the bare URLs of software projects, labelled by their
+        section in Debian. The package's ``datasets/README.md`` gives sources and terms.
+
+    Returns
+    -------
+    networkx.MultiDiGraph
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.load_dataset("ten_pages")
+    >>> len(G), G.number_of_edges()
+    (10, 36)
+    """
+    if name not in _NAMES:
+        raise InputError(f"There is no data set {name!r}. Choose one of {', '.join(_NAMES)}.")
+    package = Path(str(files(__name__.partition(".")[0])))
+    # A wheel holds the folder inside the package, and a checkout beside it.
+    folder = (package if (package / "datasets").is_dir() else package.parent) / "datasets" / name
+    tables = {
+        path.name.partition(".")[0]: pd.read_csv(path, dtype=str, na_filter=False)
+        for path in folder.glob("*.csv*")
+    }
+    pages = tables.get("pages", pd.DataFrame({"url": []}))
+    if "word_counts" in pages:
+        pages["text"] = pages.pop("word_counts").map(_bag_of_words)
+    return from_pages(pages, tables.get("links"))
+
+
+def _bag_of_words(counts: str) -> str:
+    entries = (entry.partition(":") for entry in counts.split())
+    return " ".join(word for word, _, count in entries for _ in range(int(count or 1)))

@@ -1,0 +1,18 @@
+"""The user's choices that readers need."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """See `read` for their meaning. `expect` is what the caller knows a table to hold."""
+
+    base_url: str | None = None
+    url_column: str | int | None = None
+    source_column: str | int | None = None
+    target_column: str | int | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    keep_non_pages: bool = False
+    expect: Literal["pages", "links"] | None = None

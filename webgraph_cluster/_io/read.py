@@ -1,0 +1,141 @@
+"""The public readers."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, Literal
+
+import networkx as nx
+
+from .._graph.join import describe_skipped, join
+from .._support.errors import InputError, quoted
+from .._urls.folding import folder
+from .._urls.identity import canonical_url
+from .options import ReadOptions
+from .sources import SourceReader
+
+
+def read(
+    *sources: Any,
+    base_url: str | None = None,
+    fold: bool | str | Collection[str] = False,
+    roll_up: Literal["host", "domain"] | None = None,
+    keep_non_pages: bool = False,
+    url_column: str | int | None = None,
+    source_column: str | int | None = None,
+    target_column: str | int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> nx.MultiDiGraph:
+    """Read any files of pages and links, and join them into one corpus.
+
+    What is skipped or merged is counted by reason, told in one warning, and kept in
+    ``G.graph["skipped"]``. Nothing is fetched from the network.
+
+    Parameters
+    ----------
+    *sources : path, DataFrame or networkx graph
+        URL lists, page tables and edge lists (CSV, TSV, text, xlsx), JSON Lines, folders of
+        HTML, WARC, sitemaps, GEXF, GraphML, GML and Pajek, compressed or not.
+    base_url : str, optional
+        The address of a folder of HTML, or of a table that holds only paths.
+    fold : bool or collection of {"scheme", "www", "slash", "tracking"}
+        Treat URLs as one page if they differ only in http and https, in ``www.``, in a
+        trailing slash, or in tracking parameters. True folds all four.
+    roll_up : {"host", "domain"}, optional
+        Make one node of each host, or of each registered domain.
+    keep_non_pages : bool
+        Keep images, scripts, style sheets, errors and redirects.
+    url_column, source_column, target_column : str or int, optional
+        The name of a column, or its place from 0, where a table is ambiguous.
+    separator : str, optional
+        The character between fields, where that is ambiguous.
+    encoding : str, optional
+        For text that is not in UTF-8, UTF-16 or Windows-1252.
+
+    Returns
+    -------
+    networkx.MultiDiGraph
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import webgraph_cluster as wc
+    >>> export = pd.DataFrame({"Top pages": ["https://example.com/"], "Clicks": [120]})
+    >>> dict(wc.read(export).nodes(data=True))
+    {'https://example.com/': {'Clicks': 120}}
+    """
+    options = ReadOptions(
+        base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
+    )
+    return _read_all([(source, options) for source in sources], fold, roll_up)
+
+
+def read_edgelist(
+    path: Any,
+    *,
+    pages: Any = None,
+    base_url: str | None = None,
+    fold: bool | str | Collection[str] = False,
+    roll_up: Literal["host", "domain"] | None = None,
+    keep_non_pages: bool = False,
+    url_column: str | int | None = None,
+    source_column: str | int | None = None,
+    target_column: str | int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> nx.MultiDiGraph:
+    """Read a link graph from an edge list.
+
+    Parameters
+    ----------
+    path : path or DataFrame
+        A source and a target on each line, as URLs or ids, with or without a header.
+    pages : path or DataFrame, optional
+        A table of pages, whose titles, text, labels and other columns are joined by URL or id.
+    base_url, fold, roll_up, keep_non_pages, url_column, source_column, target_column, encoding
+        As in `read`.
+    separator : str, optional
+        The character between the edge list's fields, where that is ambiguous.
+
+    Returns
+    -------
+    networkx.MultiDiGraph
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import webgraph_cluster as wc
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "links.txt")
+    ...     _ = path.write_text("a.org/x#top a.org/y\\na.org/y a.org/x\\n")
+    ...     G = wc.read_edgelist(path)
+    >>> len(G), G.number_of_edges()
+    (2, 2)
+    """
+    options = ReadOptions(
+        base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
+    )
+    sources = [] if pages is None else [(pages, replace(options, expect="pages", separator=None))]
+    return _read_all([*sources, (path, replace(options, expect="links"))], fold, roll_up)
+
+
+def _read_all(
+    sources: list[tuple[Any, ReadOptions]], fold: bool | str | Collection[str], roll_up: str | None
+) -> nx.MultiDiGraph:
+    if not sources:
+        raise InputError("There is nothing to read. Give at least one file, folder or DataFrame.")
+    rewrite, options, reader = folder(fold, roll_up), sources[0][1], SourceReader()
+    if options.base_url is not None and not canonical_url(options.base_url):
+        raise InputError(
+            f"base_url must be like https://example.com/, not {quoted(options.base_url)}."
+        )
+    for source, its_options in sources:
+        reader.read(source, its_options)
+    reader.check_columns(options)
+    G, findings = nx.MultiDiGraph(), reader.findings
+    join(G, findings, rewrite)
+    if not G:
+        name = sources[0][0] if not hasattr(sources[0][0], "shape") else "the DataFrame"
+        skipped = f" Skipped: {describe_skipped(findings)}." if findings.skipped else ""
+        raise InputError(f"{str(name)[:200]}: holds no pages.{skipped} Check what was exported.")
+    return G

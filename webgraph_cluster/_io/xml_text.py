@@ -1,0 +1,23 @@
+"""XML that is safe to hand to a parser."""
+
+import re
+
+from .._support.errors import InputError
+
+_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
+_ROOT = re.compile(r"<!--.*?-->|<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
+
+
+def root_name(text: str) -> str:
+    """Return the name of the first element, in lower case and with no prefix."""
+    return next((match[1].lower() for match in _ROOT.finditer(text) if match[1]), "")
+
+
+def plain_xml(text: str, origin: str) -> bytes:
+    """Return a document as UTF-8, unless it declares entities that a parser would expand."""
+    if "<!ENTITY" in text:
+        raise InputError(
+            f"{origin}: declares XML entities, which are never expanded. "
+            "Remove its DOCTYPE, and write their values out."
+        )
+    return _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text).encode()

@@ -1,0 +1,1 @@
+"""Grouping the rows of a feature matrix, with no knowledge of pages."""

@@ -1,0 +1,49 @@
+"""k-means that gives exactly the count asked for, whatever the number of threads."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+
+@cache
+def _thread_pools() -> Any:
+    import sklearn.cluster  # noqa: F401  (loads the libraries to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def reproducible() -> Iterator[None]:
+    """Keep numerical libraries to one thread, since their sums depend on how many they use."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # `fill_clusters` mends its cause
+        yield
+
+
+def kmeans(points: Any, k: int, seed: int, n_init: int = 1, max_iter: int = 50) -> np.ndarray:
+    """Return labels from 0 to ``k - 1``, all of them used. Call it inside `reproducible`."""
+    from sklearn.cluster import KMeans
+
+    if k == 1 or not points.shape[1]:
+        return fill_clusters(np.zeros(points.shape[0], np.int64), k)
+    # OpenMP's limit holds only for the thread that set it.
+    with _thread_pools().select(user_api="openmp").limit(limits=1):
+        model = KMeans(k, n_init=n_init, max_iter=max_iter, random_state=seed % 2**32)
+        return fill_clusters(model.fit_predict(points).astype(np.int64), k)
+
+
+def fill_clusters(labels: np.ndarray, k: int) -> np.ndarray:
+    """Give each unused label one row of the largest cluster, as needed when rows are equal."""
+    sizes = np.bincount(labels, minlength=k)
+    for empty in np.flatnonzero(sizes == 0):
+        largest = sizes.argmax()
+        labels[np.flatnonzero(labels == largest)[-1]] = empty
+        sizes[largest] -= 1
+    return labels

@@ -1,0 +1,85 @@
+"""The part of a tree that a dendrogram shows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._clustering.assign import cluster_count
+from .._graph.arrays import Node
+from .._results.clustering import Clustering
+from .._results.hierarchy import Hierarchy, roots_at
+from .._text.counts import indicator, unit_rows
+from .canvas import short_urls, shorten
+
+
+class Branches(NamedTuple):
+    """Leaves, each one page or many, and the merges above them, numbered as scipy does."""
+
+    nodes: Sequence[Node]
+    leaf_of: np.ndarray  # for each node, or -1 if it is not shown
+    names: list[str]
+    children: np.ndarray
+    similarities: np.ndarray
+
+
+def top_of_tree(tree: Hierarchy, n_leaves: int) -> Branches:
+    """Return a small tree whole, or the last merges of a large one over named clusters."""
+    size = len(tree.nodes)
+    if n_leaves >= size:
+        children = tree.linkage[:, :2].astype(int)
+        names = short_urls(tree.nodes)
+        return Branches(tree.nodes, np.arange(size), names, children, tree.similarities)
+    leaves, done = tree.cut(n_leaves), size - n_leaves
+    number = dict(
+        zip(roots_at(tree.linkage, n_leaves).tolist(), leaves._labels.tolist(), strict=True)
+    )
+    number |= {size + done + step: n_leaves + step for step in range(n_leaves - 1)}
+    children = np.array([[number[int(c)] for c in row] for row in tree.linkage[done:, :2]])
+    return Branches(
+        tree.nodes, leaves._labels, _sized_names(leaves), children, tree.similarities[done:]
+    )
+
+
+def tree_of_clusters(clustering: Clustering, n_leaves: int, links: np.ndarray) -> Branches:
+    """Join the first clusters by average link on the cosines of their profiles.
+
+    `links` counts the links between each two of them.
+    """
+    from scipy.cluster.hierarchy import linkage
+    from scipy.sparse import csr_array
+    from scipy.spatial.distance import squareform
+
+    count = min(cluster_count(clustering), n_leaves)
+    scales, words, vectors = clustering._profiles
+    cosines, total = np.zeros((count, count)), 0.0
+    profiles = {name: p.centroids for name, p in (*words.items(), *vectors.items())}
+    for name, rows in (
+        profiles | ({"links": links + links.T} if "links" in scales else {})
+    ).items():
+        units, weight = (
+            unit_rows(csr_array(rows[:count], dtype=float)),
+            clustering.weights.get(name, 1),
+        )
+        cosines += weight * (units @ units.T).toarray()
+        total += weight
+    merges = np.zeros((0, 4))
+    if count > 1:
+        merges = linkage(
+            squareform(np.maximum(1 - cosines / (total or 1), 0), checks=False), "average"
+        )
+    leaf_of = np.where(clustering._labels < count, clustering._labels, -1)
+    names = _sized_names(clustering)[:count]
+    return Branches(clustering._nodes, leaf_of, names, merges[:, :2].astype(int), 1 - merges[:, 2])
+
+
+def leaf_shares(branches: Branches, numbers: np.ndarray) -> np.ndarray:
+    """Return the share of each leaf's pages that bear each number; -1 bears none."""
+    leaves = indicator(branches.leaf_of, len(branches.names))
+    counts = (leaves @ indicator(numbers, max(numbers.max(), 0) + 1).T).toarray()
+    return counts / np.maximum(leaves.sum(axis=1), 1)[:, None]
+
+
+def _sized_names(clustering: Clustering) -> list[str]:
+    sizes = np.bincount(clustering._labels, minlength=len(clustering))
+    return [f"{shorten(name, 40)} ({n:,})" for name, n in zip(clustering.names, sizes, strict=True)]

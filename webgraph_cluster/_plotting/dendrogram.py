@@ -1,0 +1,202 @@
+"""Dendrograms that stay readable at any size."""
+
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import numpy as np
+
+from .._clustering.assign import cluster_count, require_clustering
+from .._clustering.average_link import average_link
+from .._evaluation.labels import true_labels
+from .._graph.arrays import link_matrix
+from .._results.clustering import Clustering
+from .._results.hierarchy import Hierarchy
+from .._support.errors import InputError, check_count, counted
+from .._text.counts import indicator
+from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters
+from .canvas import axes, legend, plain
+from .colors import GREY, cluster_colors, color
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_TRUNK = "#777777"
+_SUMMARY_LEAVES = 24
+_LEGEND_ENTRIES = 12
+_STRIP_SHARE = 0.07
+
+
+def plot_dendrogram(
+    tree: Hierarchy | nx.Graph,
+    clustering: Clustering | None = None,
+    *,
+    n_clusters: int | None = None,
+    G: nx.Graph | None = None,
+    label: str = "label",
+    max_leaves: int = 50,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw a tree, with the similarity of each merge along the axis.
+
+    The leaves of a small tree are its URLs, and those of a large one are named clusters.
+
+    Parameters
+    ----------
+    tree : Hierarchy, or networkx graph or view
+        A graph alone gives ``average_link(G, measure="combined")``. A graph with a
+        `clustering` gives a tree of those clusters.
+    clustering : Clustering, optional
+        Colour the branches by these clusters.
+    n_clusters : int, optional
+        Draw the cut at this count, and colour by it.
+    G : networkx graph or view, optional
+        Holds the true labels, which are shown as a strip beside the leaves.
+    label : str
+        The node attribute that holds them.
+    max_leaves : int
+    ax : matplotlib.axes.Axes, optional
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> ax = wc.plot_dendrogram(wc.average_link(G), n_clusters=2)
+    >>> sorted(text.get_text() for text in ax.get_yticklabels())
+    ['/boots/1', '/boots/2', '/tents/3', '/tents/4']
+    """
+    check_count("max_leaves", max_leaves, 2)
+    if clustering is not None:
+        require_clustering(clustering)
+        if n_clusters is not None:
+            raise InputError("Give a clustering or n_clusters, not both: each sets the colours.")
+    if not isinstance(tree, Hierarchy | nx.Graph):
+        raise InputError(f"Expected a Hierarchy or a graph, not a {type(tree).__name__}.")
+    if not len(tree.nodes):
+        raise InputError("There are no pages to draw. Widen the view.")
+    G = tree if isinstance(tree, nx.Graph) else G
+    cut = None
+    if isinstance(tree, nx.Graph) and clustering is not None and cluster_count(clustering):
+        branches = _cluster_branches(tree, clustering, max_leaves)
+    else:
+        tree = tree if isinstance(tree, Hierarchy) else average_link(tree, measure="combined")
+        clustering = clustering if n_clusters is None else tree.cut(n_clusters)
+        size, count = len(tree.nodes), len(clustering or ())
+        n_leaves = size if size <= max_leaves else min(max(count, _SUMMARY_LEAVES), max_leaves)
+        branches = top_of_tree(tree, n_leaves)
+        is_cut = clustering is not None and clustering.method == "average_link"
+        cut = count if is_cut and 1 < count <= n_leaves and clustering == tree.cut(count) else None
+    ax = axes(ax, 9, 1.7 + 0.2 * len(branches.names))
+    _draw(ax, branches, clustering, cut, G, label)
+    return ax
+
+
+def _cluster_branches(G: nx.Graph, clustering: Clustering, max_leaves: int) -> Branches:
+    rows = [row for row, node in enumerate(clustering._nodes) if node in G]
+    nodes = [clustering._nodes[row] for row in rows]
+    members = indicator(clustering._labels[rows], len(clustering))
+    links = link_matrix(G if len(nodes) == len(G) else G.subgraph(nodes), nodes)
+    return tree_of_clusters(clustering, max_leaves, (members @ links @ members.T).toarray())
+
+
+def _draw(
+    ax: "Axes",
+    branches: Branches,
+    clustering: Clustering | None,
+    cut: int | None,
+    G: nx.Graph | None,
+    label: str,
+) -> None:
+    from matplotlib.lines import Line2D
+
+    heights, n_leaves = branches.similarities, len(branches.names)
+    low, high = (heights.min(), heights.max()) if len(heights) else (0.0, 1.0)
+    span = high - low or abs(high) or 1.0
+    tips, order = high + 0.06 * span, _leaf_order(branches.children, n_leaves)
+    colors = _leaf_colors(branches, clustering)
+    entries: list[tuple[Any, str]] = []
+    if clustering is not None and 1 < len(clustering) < n_leaves:
+        named = zip(cluster_colors(clustering), clustering.names, strict=True)
+        entries = [(Line2D([], [], color=c, lw=2), name) for c, name in named][:_LEGEND_ENTRIES]
+    _draw_branches(ax, branches, np.argsort(order), tips, colors)
+    if cut:
+        above = heights[-cut] if cut < n_leaves else tips
+        line = ax.axvline((above + heights[-cut + 1]) / 2, color="black", ls="--", lw=0.8)
+        entries.append((line, f"cut into {cut} clusters"))
+    end = tips + 0.01 * span
+    truth, names = true_labels(G, branches.nodes, label) if G is not None else (None, [])
+    if names and truth is not None:
+        shares = leaf_shares(branches, truth)[order]
+        entries += _draw_strip(ax, shares, names, tips + 0.015 * span, _STRIP_SHARE * span, label)
+        end += (_STRIP_SHARE + 0.01) * span
+    ax.yaxis.tick_right()
+    ax.set_yticks(range(n_leaves), [branches.names[leaf] for leaf in order], **plain(8.5))
+    ax.set(xlim=(low - 0.03 * span, end), ylim=(n_leaves - 0.4, -0.6), xlabel="similarity")
+    ax.set_xticks([tick for tick in ax.get_xticks() if low - 0.03 * span <= tick <= tips])
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "left", "right"]].set_visible(False)
+    if hidden := np.count_nonzero(branches.leaf_of < 0):
+        ax.set_title(
+            f"Not shown: {counted(hidden, 'page')}, unplaced or in further clusters", **plain(8)
+        )
+    if entries:
+        drop = -0.6 / (ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi)
+        legend(ax, entries, loc="upper left", bbox_to_anchor=(0, drop), ncols=3, borderaxespad=0)
+
+
+def _leaf_order(children: np.ndarray, n_leaves: int) -> list[int]:
+    under = [[leaf] for leaf in range(n_leaves)]
+    for left, right in children.tolist():
+        under.append(
+            [leaf for side in sorted((under[left], under[right]), key=min) for leaf in side]
+        )
+    return under[-1]
+
+
+def _leaf_colors(branches: Branches, clustering: Clustering | None) -> list[str]:
+    if clustering is None:
+        return [color(0)] * len(branches.names)
+    numbers = np.array([clustering.membership.get(node, -1) for node in branches.nodes])
+    palette, shares = cluster_colors(clustering), leaf_shares(branches, numbers)
+    return [palette[row.argmax()] if row.max() > 0.5 else _TRUNK for row in shares]
+
+
+def _draw_branches(
+    ax: "Axes", branches: Branches, rows: np.ndarray, tips: float, colors: list[str]
+) -> None:
+    from matplotlib.collections import LineCollection
+
+    ax.scatter([tips] * len(rows), rows, 22, colors, zorder=3, lw=0, clip_on=False)
+    points, colors = [(tips, float(row)) for row in rows], list(colors)
+    segments, segment_colors = [], []
+    for (left, right), height in zip(
+        branches.children.tolist(), branches.similarities, strict=True
+    ):
+        middle = (height, (points[left][1] + points[right][1]) / 2)
+        for side in (left, right):
+            segments.append([points[side], (height, points[side][1]), middle])
+            segment_colors.append(colors[side])
+        points.append(middle)
+        colors.append(colors[left] if colors[left] == colors[right] else _TRUNK)
+    ax.add_collection(LineCollection(segments, colors=segment_colors, lw=1.4))
+
+
+def _draw_strip(
+    ax: "Axes", shares: np.ndarray, names: list[str], start: float, width: float, label: str
+) -> list[tuple[Any, str]]:
+    """Draw each leaf's mix of true labels, and return the commonest labels' legend entries."""
+    common = np.argsort(-shares.sum(axis=0), kind="stable")[:_LEGEND_ENTRIES]
+    parts = [
+        (shares[:, code], color(n), f"{label}: {names[code]}") for n, code in enumerate(common)
+    ]
+    if len(names) > len(common):
+        parts.append((shares.sum(axis=1) - shares[:, common].sum(axis=1), GREY, "other labels"))
+    entries, left = [], np.full(len(shares), start)
+    for share, shade, name in parts:
+        bars = ax.barh(range(len(shares)), share * width, 0.85, left, color=shade, alpha=0.75, lw=0)
+        entries.append((bars[0], name))
+        left = left + share * width
+    return entries

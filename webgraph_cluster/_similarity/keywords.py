@@ -1,0 +1,76 @@
+"""The words that a set of pages is about."""
+
+import heapq
+from collections.abc import Mapping
+
+import networkx as nx
+
+from .._graph.pages import Pages
+from .._support.errors import InputError, check_count
+from .choose import MeasureName
+from .urlsim import URLSim
+
+
+def keywords(
+    G: nx.Graph,
+    *,
+    top: int | None = 10,
+    min_length: int = 2,
+    measure: MeasureName = "urlsim",
+    threads: int | None = None,
+) -> list[tuple[str, float]]:
+    """Return the keywords of a corpus, by default as in Figure 2 of Deepak and Khemani [1]_.
+
+    What each pair of segments adds to the URL-Sim of two different URLs is credited to their
+    longest common substring (the first in code-point order), so a keyword may be part of a word.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    top : int or None
+        The most keywords to return; None returns all.
+    min_length : int
+        The fewest characters in a keyword.
+    measure : {"urlsim", "text", "combined"} or URLSim
+        ``"text"`` gives whole words of titles and text, by their summed TF-IDF.
+        ``"combined"`` adds the words of URLs.
+    threads : int, optional
+        By default, one for each core.
+
+    Returns
+    -------
+    list of (str, float)
+        Keywords and scores, best first.
+
+    References
+    ----------
+    .. [1] Deepak P and D. Khemani, "Unsupervised Learning from URL Corpora", section 5.2.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["www.kerala.gov.in", "www.newkerala.com", "keralatourism.org"])
+    >>> [word for word, score in wc.keywords(G, top=1)]
+    ['kerala']
+    """
+    check_count("min_length", min_length)
+    if top is not None:
+        check_count("top", top)
+    pages = Pages.of(G, links=False)
+    scores: Mapping[str, float]
+    if measure in ("text", "combined"):
+        from .page_words import word_scores
+
+        scores = word_scores(pages, with_urls=measure == "combined")
+    elif measure == "urlsim" or isinstance(measure, URLSim):
+        from .substring_scores import substring_scores
+
+        pages.require_urls("URL-Sim")
+        settings = measure if isinstance(measure, URLSim) else URLSim()
+        scores = substring_scores(pages.urls, settings, min_length, threads)
+    else:
+        raise InputError(
+            f"Keywords come from 'urlsim', 'text', 'combined' or a URLSim(...), not {measure!r}."
+        )
+    found = [item for item in scores.items() if len(item[0]) >= min_length]
+    return heapq.nsmallest(top or len(found), found, key=lambda item: (-round(item[1], 9), item[0]))

@@ -1,0 +1,70 @@
+"""Similarities between pages that are rows of a matrix."""
+
+import numpy as np
+from scipy import sparse
+
+from .._support.compiled import kernel
+from .._text.counts import squared_lengths
+from .measure import Measure
+
+
+class DotMeasure(Measure):
+    """Dot products of sparse rows, plus those of dense rows if any are given."""
+
+    def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
+        self.size = vectors.shape[0]
+        self.vectors, self.holders, self.dense = vectors, vectors.T.tocsr(), dense
+
+    def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
+        out[:] = 0 if self.dense is None else self.dense[rows] @ self.dense[: out.shape[1]].T
+        add_products(self.vectors[rows], self.holders, out)
+
+
+class EuclideanMeasure(DotMeasure):
+    """``1 - distance / √2``, which runs from 0 to 1 for rows that sum to 1."""
+
+    def __init__(self, vectors: sparse.csr_array) -> None:
+        super().__init__(vectors)
+        self.squares = squared_lengths(vectors)
+
+    def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
+        # Double precision, since the difference cancels for pages that are nearly the same.
+        products = np.zeros(out.shape)
+        add_products(self.vectors[rows], self.holders, products)
+        halves = (self.squares[rows, None] + self.squares[: out.shape[1]]) / 2 - products
+        out[:] = 1 - np.sqrt(np.maximum(halves, 0))
+
+
+class EdgeMeasure(Measure):
+    """The weights of a symmetric sparse matrix, with 0 for every other pair."""
+
+    def __init__(self, weights: sparse.csr_array) -> None:
+        self.size, self.weights = weights.shape[0], weights
+
+    def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
+        out[:] = self.weights[rows].toarray()[:, : out.shape[1]]
+
+
+def add_products(rows: sparse.csr_array, holders: sparse.csr_array, out: np.ndarray) -> None:
+    """Add ``rows @ holders`` to `out`, as far as it reaches. `holders` has sorted indices."""
+    _add_products(
+        rows.indptr, rows.indices, rows.data, holders.indptr, holders.indices, holders.data, out
+    )
+
+
+@kernel
+def _add_products(
+    starts: np.ndarray,
+    terms: np.ndarray,
+    values: np.ndarray,
+    holder_starts: np.ndarray,
+    holders: np.ndarray,
+    holder_values: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    for row in range(len(out)):
+        for entry in range(starts[row], starts[row + 1]):
+            for held in range(holder_starts[terms[entry]], holder_starts[terms[entry] + 1]):
+                if holders[held] >= out.shape[1]:
+                    break
+                out[row, holders[held]] += values[entry] * holder_values[held]
