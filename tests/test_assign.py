@@ -1,0 +1,117 @@
+import json
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import webgraph_cluster as wc
+
+from . import samples
+from .samples import SITE, site
+
+METHODS = [
+    wc.cluster,
+    wc.hits_clusters,
+    wc.kmedoids,
+    wc.ngram_kmeans,
+    lambda G, k: wc.average_link(G, measure="combined").cut(k),
+]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["saved.json", "saved.json.gz"])
+def test_a_loaded_clustering_assigns_exactly_as_the_original(shop, tmp_path, method, name):
+    groups, new = method(shop, 3), samples.shop(seed=1)
+    groups.save(tmp_path / name)
+    loaded = wc.Clustering.load(tmp_path / name)
+    assert loaded.to_frame().equals(groups.to_frame())
+    assert (loaded.parameters, loaded.scores) == (groups.parameters, groups.scores)
+    placed, again = wc.assign(new, groups), wc.assign(new, loaded)
+    assert (placed.membership, placed.scores) == (again.membership, again.scores)
+    number_of = {shop.nodes[center]["label"]: n for n, center in enumerate(groups.centers)}
+    assert placed.membership == {node: number_of[label] for node, label in new.nodes(data="label")}
+
+
+def test_known_pages_stay_and_strangers_are_unplaced(shop):
+    groups = wc.cluster(shop, 3)
+    wc.add_pages(shop, ["https://zzz.test/qqq"])
+    placed = wc.assign(shop, groups)
+    assert list(placed) == [*groups, {"https://zzz.test/qqq"}]
+    assert placed.names == [*groups.names, "(unplaced)"]
+
+
+def test_links_place_pages_through_other_new_pages():
+    G = nx.disjoint_union(nx.complete_graph(6), nx.complete_graph(5))
+    groups = wc.cluster(G, 2)
+    nx.add_path(G, [7, 20, 21, 22])
+    assert wc.assign(G, groups)[1] == {6, 7, 8, 9, 10, 20, 21, 22}
+
+
+def test_nodes_keep_their_types(tmp_path):
+    groups = wc.cluster(nx.Graph([(1, (2, "x")), ("1", 3.5)]), 2)
+    groups.save(tmp_path / "saved.json")
+    assert wc.Clustering.load(tmp_path / "saved.json") == groups
+
+
+def test_format_version_1_still_opens():
+    groups = wc.Clustering.load(Path(__file__).parent / "data" / "clustering-v1.json")
+    assert groups.names == ["boots", "recipes", "tents", "(unplaced)"]
+    assert [len(group) for group in groups] == [4, 4, 4, 1]
+    pages = [
+        {"url": f"{SITE}/sale/tent-poles"},
+        {"url": f"{SITE}/1", "title": "Leather laces"},
+        {"url": f"{SITE}/x", "text": "simmering stews"},
+        {"url": f"{SITE}/y", "embedding": [0, 0, 1]},
+    ]
+    placed = wc.assign(wc.from_pages(pages), groups)
+    assert [placed.membership[page["url"]] for page in pages] == [2, 0, 1, 1]
+    assert [placed.scores[page["url"]] for page in pages] == pytest.approx(SCORES, abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: text.replace('"labels":[0', '"labels":[1'), "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[1, 2]", "no saved clustering"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer.*Upgrade"),
+    ],
+)
+def test_damaged_and_newer_files(shop, tmp_path, damage, message):
+    path = tmp_path / "saved.json"
+    wc.cluster(shop, 3).save(path)
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(wc.InputError, match=message):
+        wc.Clustering.load(path)
+
+
+def test_similar_pages_of_a_member_and_of_a_new_url(shop):
+    page = min(shop)
+    found = wc.similar_pages(shop, page.upper().replace(page[19:].upper(), page[19:]), top=5)
+    assert [shop.nodes[node]["label"] for node, _ in found] == ["boots"] * 5
+    assert page not in dict(found)
+    assert sorted(dict(found).values(), reverse=True) == list(dict(found).values())
+    assert "/tents/" in wc.similar_pages(shop, f"{SITE}/tents/new", top=1)[0][0]
+
+
+def test_matching_for_a_migration():
+    cases = {
+        "http://old.example/": "https://new.example/",
+        "http://old.example/vitamin-c": "https://new.example/shop/vitamin-c",
+        "http://old.example/Blog/2019/Hiking_Boot.html": "https://new.example/guides/hiking-boots/",
+        "http://old.example/product.php?id=1042": "https://new.example/product/1042",
+        "http://old.example/zzz": None,
+        "http://old.example/vitamin-k": None,
+    }
+    others = ["https://new.example/vitamin-d", "https://new.example/product/1043"]
+    table = wc.match_urls(list(cases), [*filter(None, cases.values()), *others])
+    assert dict(zip(table["old"], table["new"], strict=True)) == cases
+    assert table["score"].between(0, 1).all()
+
+
+def test_titles_match_pages_whose_paths_do_not():
+    old = wc.from_pages([{"url": "a.org/node/17", "title": "Caring for leather boots"}])
+    new = [{"url": "a.org/care", "title": "Caring for leather boots"}, {"url": "a.org/t", "title": "Tents"}]
+    assert wc.match_urls(old, new)["new"].tolist() == ["a.org/care"]
+    assert wc.match_urls(site("/a"), [])["new"].tolist() == [None]

@@ -1,0 +1,108 @@
+import os
+
+import dask.dataframe as dd
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, WorkerPlugin
+
+import webgraph_cluster as wc
+from webgraph_cluster._cli.main import main
+
+from . import samples
+
+
+class DieOnce(WorkerPlugin):
+    """Kills the first worker process that starts its third task."""
+
+    def __init__(self, marker):
+        self.marker, self.started = marker, 0
+
+    def transition(self, key, start, finish, **_):
+        self.started += finish == "executing"
+        if self.started == 3:
+            try:
+                self.marker.touch(exist_ok=False)
+            except FileExistsError:
+                return
+            os._exit(1)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(processes=True, silence_logs=50, **options) as local:
+        yield local
+
+
+@pytest.fixture(params=["steady", "a worker dies"])
+def client(request, cluster, tmp_path):
+    with Client(cluster, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        if request.param == "steady":
+            yield client
+            return
+        client.register_plugin(DieOnce(tmp_path / "died"), name="die")
+        yield client
+        client.unregister_worker_plugin("die")
+        assert (tmp_path / "died").exists()
+
+
+@pytest.fixture(scope="module")
+def rows():
+    G = samples.shop(100, seed=1)
+    return pd.DataFrame({"url": list(G), "title": [title for _, title in G.nodes(data="title")]})
+
+
+def test_assign_equals_one_machine(client, shop, rows, tmp_path):
+    groups = wc.cluster(shop, 5)
+    for number in range(6):
+        rows[number::6].to_csv(tmp_path / f"in-{number}.csv", index=False)
+    wc.dask_assign(tmp_path / "in-*.csv", groups, tmp_path / "out", client=client)
+    found, expected = pd.read_parquet(tmp_path / "out").set_index("url"), wc.assign(wc.from_pages(rows), groups)
+    assert len(list((tmp_path / "out").iterdir())) == 6
+    assert found["cluster"].to_dict() == expected.membership
+    assert found["cluster_score"].to_dict() == expected.scores
+
+
+def test_hits_equals_one_machine(client):
+    G = wc.load_dataset("postgres")
+    links = pd.DataFrame(list(G.edges()), columns=["source", "target"])
+    noisy = pd.concat([links, links[:50] + "#again", links[:9].assign(target=links["source"][:9])])
+    table = dd.from_pandas(noisy.reset_index(drop=True), npartitions=3)
+    found = client.compute(wc.dask_hits(table, client=client, tol=1e-4)).result().set_index("page")
+    hubs, authorities = wc.hits(G, tol=1e-4)
+    assert found["hub"].to_dict() == pytest.approx(hubs, abs=1e-6)
+    assert found["authority"].to_dict() == pytest.approx(authorities, abs=1e-6)
+
+
+def test_similarity_edges_equal_one_machine(client):
+    G, H = samples.shop(400), samples.shop(400)
+    wc.add_similarity_edges(G, k=3, client=client)
+    wc.add_similarity_edges(H, k=3)
+    assert list(G.edges(data=True)) == list(H.edges(data=True))
+
+
+def test_the_command_with_a_scheduler(cluster, shop, rows, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    wc.cluster(shop, 3).save("saved.json")
+    rows.assign(title="=1+1").to_parquet("in.parquet")
+    line = f"assign saved.json *.parquet -o out --output-format csv --scheduler {cluster.scheduler_address}"
+    assert main(line.split()) == 0
+    found = pd.read_csv(tmp_path / "out" / "part-0.csv")
+    assert found["cluster"].value_counts().tolist() == [100] * 3
+    assert set(found["title"]) == {"'=1+1"}
+    assert main(line.split()) == 1
+    assert "already holds files" in capsys.readouterr().err
+
+
+def test_files_with_no_header_and_bad_input(shop, write, tmp_path):
+    found = wc.dask_hits(write("a\tc\nb\tc\n", "links.tsv")).compute()
+    assert found.set_index("page")["authority"].to_dict() == {"a": 0, "b": 0, "c": 1}
+    groups = wc.cluster(shop, 3)
+    assert len(wc.dask_assign(write("a.org/x,y\nb.org\n", "urls.txt"), groups).compute()) == 2
+    with pytest.raises(wc.InputError, match="matches no file"):
+        wc.dask_assign(tmp_path / "none-*.csv", groups)
+    with pytest.raises(wc.InputError, match="url_column="):
+        wc.dask_assign(pd.DataFrame({"x": [1]}), groups)
+    with pytest.raises(wc.InputError, match="no usable links"):
+        wc.dask_hits(write("a\ta\n", "loop.tsv"))

@@ -1,0 +1,81 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
+
+import webgraph_cluster as wc
+from webgraph_cluster._similarity.vectors import ngram_vectors
+
+from . import samples
+from .samples import by_label, site
+
+
+@given(st.lists(st.integers(0, 3), min_size=12, max_size=12).filter(lambda n: len(set(n)) > 1))
+def test_c_index_by_its_definition(numbers):
+    G = samples.shop(4)
+    distance = 1 - wc.similarity_matrix(G, measure="text").astype(float)
+    pairs = list(combinations(range(12), 2))
+    within = [distance[pair] for pair in pairs if numbers[pair[0]] == numbers[pair[1]]]
+    ordered = sorted(distance[pair] for pair in pairs)
+    least, most = sum(ordered[: len(within)]), sum(ordered[-len(within) :])
+    found = wc.c_index(G, dict(zip(sorted(G), numbers, strict=True)))
+    assert found == pytest.approx((sum(within) - least) / (most - least), abs=1e-6)
+
+
+def test_c_index_is_undefined_for_trivial_clusterings(shop):
+    assert np.isnan(wc.c_index(shop, [set(shop)]))
+    assert np.isnan(wc.c_index(shop, [{node} for node in shop]))
+
+
+def test_rank_correlation_is_spearmans(shop):
+    distances = pdist(ngram_vectors(sorted(shop), 2).toarray()).round(9)
+    similarities = squareform(wc.similarity_matrix(shop), checks=False)
+    assert wc.rank_correlation(shop) == pytest.approx(spearmanr(-distances, similarities)[0], abs=1e-3)
+    assert wc.rank_correlation(shop, "text", "text") == pytest.approx(1)
+
+
+def test_rank_correlation_on_webkb(task):
+    assert wc.rank_correlation(task("webkb_courses")) == pytest.approx(0.79, abs=0.01)
+
+
+def test_samples_are_seeded_and_announced(shop):
+    groups = wc.ngram_kmeans(shop, 5)
+    for score in (
+        lambda: wc.c_index(shop, groups, sample_size=20),
+        lambda: wc.rank_correlation(shop, sample_size=20),
+    ):
+        with pytest.warns(wc.WebgraphWarning, match="sample of 20 of 36"):
+            assert score() == score()
+
+
+def test_evaluate_several_with_and_without_labels(shop):
+    table = wc.evaluate(shop, [wc.cluster(shop, 3), wc.cluster(shop, 1), list(by_label(shop))])
+    assert list(table.index) == ["cluster", "cluster 2", "clustering"]
+    assert table["ami"].tolist() == table["ari"].tolist() == [1, 0, 1]
+    assert table["purity"].tolist() == pytest.approx([1, 1 / 3, 1])
+    assert table["baseline"].tolist() == pytest.approx([1 / 3] * 3)
+    assert table["largest_share"].tolist() == pytest.approx([1 / 3, 1, 1 / 3])
+    G = nx.DiGraph(shop.edges())
+    assert list(wc.evaluate(G, wc.cluster(G, 3))) == ["n_clusters", "largest_share", "unplaced_share", "c_index"]
+
+
+def test_missing_labels_are_refused_or_counted(shop):
+    groups = wc.cluster(shop, 3)
+    with pytest.raises(wc.InputError, match="no page has a 'topic'"):
+        wc.purity(shop, groups, label="topic")
+    del shop.nodes[min(shop)]["label"]
+    with pytest.warns(wc.WebgraphWarning, match="leave out 1 page with no 'label'"):
+        assert wc.purity(shop, groups) == 1
+    with pytest.raises(wc.InputError, match="none of this graph's pages"):
+        wc.purity(site("/other"), groups)
+
+
+def test_keyword_accuracy(shop):
+    table = wc.keyword_accuracy(shop, {"tents": "zzz"})
+    assert table["rank"].fillna(0).to_dict() == {"boots": 2, "recipes": 2, "tents": 0}
+    assert not table.loc["tents", "in_top"]

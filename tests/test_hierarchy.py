@@ -1,0 +1,107 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import cophenet, is_monotonic, is_valid_linkage, linkage
+from scipy.spatial.distance import squareform
+
+import webgraph_cluster as wc
+from webgraph_cluster._clustering.average_link import to_linkage
+from webgraph_cluster._clustering.chain import chain_merges
+from webgraph_cluster._similarity.measure import StoredMeasure
+from webgraph_cluster._similarity.urlsim_kernel import UrlSimMeasure
+
+from .reference import assert_is_average_link
+from .samples import shop, site, urls
+
+
+@given(st.lists(urls, min_size=1, max_size=10), st.sampled_from(["urlsim", "ngram", "ranksum"]))
+def test_every_merge_joins_a_closest_pair(found, measure):
+    G = wc.from_pages(found)
+    assert_is_average_link(wc.average_link(G, measure=measure), wc.similarity_matrix(G, measure=measure))
+
+
+@given(st.integers(3, 14), st.integers(0, 10**6))
+def test_the_tree_on_stored_edges_counts_missing_pairs_as_zero(size, seed):
+    rng, G = np.random.default_rng(seed), nx.empty_graph(size, nx.MultiDiGraph)
+    for a, b in [(0, 1), *rng.integers(size, size=(size, 2)).tolist()]:
+        G.add_edge(a, b, kind="urlsim", weight=float(rng.integers(4)))
+    assert_is_average_link(wc.average_link(G, measure="edges"), wc.similarity_matrix(G, measure="edges"))
+
+
+@pytest.mark.parametrize("stored_rows", [4, 9, 40, 300])
+def test_any_store_of_rows_gives_scipys_tree(stored_rows):
+    rng = np.random.default_rng(stored_rows)
+    points = rng.random((300, 3)) * rng.random((300, 1))
+    matrix = (points @ points.T + squareform(rng.random(300 * 299 // 2)) / 20).astype("f4")
+    ours, heights = to_linkage(*chain_merges(StoredMeasure(matrix), store_bytes=1200 * stored_rows))
+    theirs = linkage(heights[0] - squareform(matrix, checks=False).astype(float), "average")
+    assert is_valid_linkage(ours)
+    assert is_monotonic(ours)
+    np.testing.assert_allclose(cophenet(ours), cophenet(theirs), atol=1e-5)
+
+
+def test_url_sim_without_a_matrix_is_still_average_link():
+    G = shop(8)
+    linkage, heights = to_linkage(*chain_merges(UrlSimMeasure(sorted(G), wc.URLSim()), store_bytes=600))
+    tree = wc.Hierarchy(tuple(sorted(G)), linkage, heights, {}, None)
+    assert_is_average_link(tree, wc.similarity_matrix(G))
+
+
+def test_tied_merges_cut_to_the_exact_count():
+    tree = wc.average_link(site("/aa/1", "/aa/2", "/bb/3", "/bb/4"))
+    assert tree.similarities[0] == tree.similarities[1]
+    assert [len(tree.cut(k)) for k in (1, 2, 3, 4)] == [1, 2, 3, 4]
+    with pytest.raises(wc.InputError, match="5 clusters from 4 pages"):
+        tree.cut(5)
+
+
+def test_the_tree_as_a_graph(shop):
+    tree = wc.average_link(shop).to_networkx()
+    assert nx.is_arborescence(tree)
+    assert {node for node in tree if not tree.out_degree(node)} == set(shop)
+    assert tree.nodes["merge", 34]["size"] == 36
+
+
+@given(st.lists(st.sampled_from(["x", "y", "z", None]), min_size=12, max_size=12).filter(any))
+def test_the_curve_holds_the_purity_of_every_cut(labels):
+    G = shop(4)
+    nx.set_node_attributes(G, dict(zip(G, labels, strict=True)), "label")
+    tree = wc.average_link(G)
+    cuts = [tree.cut(k) for k in range(12, 0, -1)]
+    expected = {
+        sum(any(G.nodes[n]["label"] for n in group) for group in cut): wc.purity(G, cut) for cut in cuts
+    }
+    curve = wc.purity_curve(G, tree)
+    assert dict(zip(curve.n_clusters, curve.purity, strict=True)) == pytest.approx(expected)
+
+
+def test_table_5_arithmetic():
+    purity = 1 - np.minimum(np.arange(579), 9) / 579
+    curve = wc.PurityCurve(np.arange(579, 0, -1), purity)
+    assert curve.mistakes(0.3) == 9
+    assert curve.merging_accuracy(0.3) == pytest.approx(0.9482, abs=5e-5)
+
+
+def test_table_5_no_mistakes_on_webkb(task):
+    G = task("webkb_courses")
+    curve = wc.purity_curve(G, wc.average_link(G))
+    assert (curve.mistakes(0.3), curve.mistakes(0.5)) == (0, 0)
+
+
+@pytest.mark.parametrize("name", ["search3a", "search3b"])
+def test_url_sim_errs_early_on_search_results_and_evaluate_says_so(task, name):
+    G = task(name)
+    tree = wc.average_link(G)
+    assert 8 <= wc.purity_curve(G, tree).mistakes(0.3) <= 14
+    with pytest.warns(wc.WebgraphWarning, match=r"giant cluster.*cluster\(G\)"):
+        wc.evaluate(G, tree.cut(3))
+
+
+def test_the_combined_measure_beats_the_published_accuracy(task):
+    graphs = [task(name) for name in ("webkb_courses", "search3a", "search3b", "forum3")]
+    curves = [wc.purity_curve(G, wc.average_link(G, measure="combined")) for G in graphs]
+    for fraction, published in ((0.3, 0.9482), (0.5, 0.9274)):
+        mistakes = sum(curve.mistakes(fraction) for curve in curves)
+        assert 1 - mistakes / (fraction * sum(map(len, graphs))) > published

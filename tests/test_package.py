@@ -1,0 +1,63 @@
+"""The public API stays as released, and imports point one way."""
+
+import ast
+import inspect
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import webgraph_cluster as wc
+
+PACKAGE = Path(wc.__file__).parent
+LAYERS = [
+    *("_support", "_text", "_urls", "_graph", "_results", "_io", "_partition", "_similarity"),
+    *("_clustering", "_evaluation", "_plotting", "_report", "_distributed", "_cli"),
+]
+
+
+def signatures():
+    for name in sorted(wc.__all__):
+        thing = getattr(wc, name)
+        members = [(name, thing)] if inspect.isfunction(thing) or name == "URLSim" else []
+        if inspect.isclass(thing) and not issubclass(thing, Exception):
+            public = sorted({*vars(thing), *thing.__annotations__} - {"_"})
+            members += [(f"{name}.{m}", getattr(thing, m, None)) for m in public if m[0] != "_"]
+        for title, member in members or [(name, None)]:
+            if not callable(member):
+                yield title
+                continue
+            bare = [p.replace(annotation=p.empty) for p in inspect.signature(member).parameters.values()]
+            yield f"{title}{inspect.Signature(bare)}"
+
+
+def test_public_signatures():
+    assert list(signatures()) == (Path(__file__).parent / "data" / "api.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize("name", wc.__all__)
+def test_public_names_have_an_example(name):
+    assert ">>>" in getattr(wc, name).__doc__
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    allowed = [] if layer == "_cli" else LAYERS[: LAYERS.index(layer)]
+    trees = [ast.parse(file.read_text("utf-8")) for file in (PACKAGE / layer).glob("*.py")]
+    imports = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)]
+    assert {n.module.partition(".")[0] for n in imports if n.level == 2} <= set(allowed)
+    assert len(trees) > 1
+
+
+def test_heavy_libraries_load_on_first_use():
+    program = "import sys, webgraph_cluster; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"matplotlib", "sklearn", "numba", "dask", "onnxruntime", "lxml"} & set(loaded)
+
+
+@pytest.mark.parametrize(("name", "labels"), [("postgres", 27), ("homepages", 8)])
+def test_bundled_data(name, labels):
+    assert len({label for _, label in wc.load_dataset(name).nodes(data="label")}) == labels
+    files = (Path(__file__).parents[1] / "datasets").rglob("*")
+    assert sum(file.stat().st_size for file in files) < 2_000_000

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import webgraph_cluster as wc
+from webgraph_cluster._urls.identity import canonical_url
+
+from .samples import urls
+
+
+@pytest.mark.parametrize(
+    ("typed", "page"),
+    [
+        ("HTTPS://Example.COM:443", "https://example.com/"),
+        ("http://example.com:80/a#top", "http://example.com/a"),
+        (" https://u:p@example.com/a \n", "https://example.com/a"),
+        ("https://example.com/caf%c3%a9", "https://example.com/café"),
+        ("https://xn--bcher-kva.example/", "https://bücher.example/"),
+        ("https://example.com/my file", "https://example.com/my%20file"),
+        ("https://example.com/%E9", "https://example.com/%E9"),
+        ("https://example.com/a%2Fb", "https://example.com/a%2Fb"),
+        ("example.com:8080/a", "http://example.com:8080/a"),
+        ("www.cs.cmu.edu/afs", "http://www.cs.cmu.edu/afs"),
+        ("mailto:shop@example.com", None),
+        ("index.html", None),
+        ("007", None),
+        ("3.14", None),
+    ],
+)
+def test_canonical_spelling(typed, page):
+    assert canonical_url(typed) == page
+
+
+def test_different_pages_stay_apart():
+    paths = ["/a", "/A", "/a/", "/a?x=1", "/%E9", "/%E8"]
+    others = ["http://example.com/a", "https://www.example.com/a", "https://example.com:8443/a"]
+    assert len(wc.from_pages([f"https://example.com{path}" for path in paths] + others)) == 9
+
+
+noise = st.text(st.one_of(st.sampled_from("%/:@#?.[] 0aEC3x-"), st.characters()))
+
+
+@given(st.one_of(urls, noise, noise.map("http://".__add__), noise.map("https://a.org/".__add__)))
+def test_identity_is_idempotent_and_never_crashes(text):
+    url = canonical_url(text)
+    assert url is None or canonical_url(url) == url
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"fold": "scheme"}, "https://www.a.example.co.uk/x/?utm_source=m&id=1"),
+        ({"fold": "www"}, "http://a.example.co.uk/x/?utm_source=m&id=1"),
+        ({"fold": ["slash", "tracking"]}, "http://www.a.example.co.uk/x?id=1"),
+        ({"fold": True}, "https://a.example.co.uk/x?id=1"),
+        ({"roll_up": "host"}, "https://www.a.example.co.uk/"),
+        ({"roll_up": "domain"}, "https://example.co.uk/"),
+    ],
+)
+def test_folding(write, options, expected):
+    path = write("http://www.a.example.co.uk/x/?utm_source=m&id=1\n")
+    assert list(wc.read(path, **options)) == [expected]

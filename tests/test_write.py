@@ -1,0 +1,81 @@
+import csv
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import webgraph_cluster as wc
+
+from .samples import SITE, urls
+
+FORMS = ["gexf", "graphml", "csv", "tsv", "tsv.gz", "graphml.gz"]
+texts = st.text(st.sampled_from("ab é日=+-@'\",;#%<&\n\t1"), min_size=1).map(str.strip).filter(bool)
+
+
+def contents(G):
+    return dict(G.nodes(data=True)), {edge[:3]: edge[3] for edge in G.edges(keys=True, data=True)}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_results_and_both_kinds_of_edge_come_back(shop, tmp_path, form):
+    wc.add_similarity_edges(shop, k=2)
+    extra = {"tags": ["a", 1], "note": None, "id": "007", "embedding": np.ones(2), "title": "a\x0bb"}
+    wc.add_pages(shop, [{"url": f"{SITE}/alone", **extra}])
+    groups = wc.cluster(shop, 3)
+    wc.write_graph(shop, tmp_path / f"graph.{form}", groups)
+    G = wc.read(tmp_path / f"graph.{form}")
+    assert contents(G)[1] == contents(shop)[1]
+    assert dict(G.nodes(data="cluster")) == groups.membership
+    assert dict(G.nodes(data="authority")) == pytest.approx(wc.hits(shop)[1], abs=1e-8)
+    assert dict(G.nodes(data="label")) == dict(shop.nodes(data="label"))
+    alone = G.nodes[f"{SITE}/alone"]
+    assert [alone.get(name) for name in extra] == [["a", 1], None, "007", [1, 1], "a b"]
+
+
+@given(
+    st.lists(st.fixed_dictionaries({"url": urls, "title": texts, "clicks": st.integers(-9, 10**6)}), min_size=1, max_size=5),
+    st.lists(st.tuples(urls, urls, st.fixed_dictionaries({"anchor": texts})), max_size=4),
+    st.sampled_from(FORMS),
+)
+def test_write_then_read(tmp_path_factory, pages, links, form):
+    G, path = wc.from_pages(pages, links), tmp_path_factory.mktemp("graph") / f"graph.{form}"
+    wc.write_graph(G, path)
+    assert contents(wc.read(path)) == contents(G)
+
+
+@pytest.mark.parametrize("form", FORMS[:4])
+def test_a_plain_graph_of_ids(tmp_path, form):
+    wc.write_graph(nx.path_graph(3), tmp_path / f"graph.{form}")
+    assert set(wc.read(tmp_path / f"graph.{form}").edges()) == {("0", "1"), ("1", "0"), ("1", "2"), ("2", "1")}
+
+
+def test_tables_keep_spellings_and_columns_and_sum_clicks(tmp_path):
+    typed = ["HTTPS://Example.com/boots/caf%C3%A9#x", f"{SITE}/boots/2", f"{SITE}/tents/3", f"{SITE}/tents/4"]
+    table = pd.DataFrame({"url": typed, "Clicks": [1, 2, 3, 4], "Position": -1.5, "cluster": "mine"})
+    G = wc.read(table.assign(title=["=1+1", "@x", "-x", "+x"]))
+    wc.write_tables(G, wc.cluster(G, 2), tmp_path)
+    with (tmp_path / "pages.csv").open(encoding="utf-8-sig") as file:
+        rows = {row["url"]: row for row in csv.DictReader(file)}
+    assert [rows[url]["title"] for url in typed] == ["'=1+1", "'@x", "'-x", "'+x"]
+    assert {(row["Position"], row["cluster_original"]) for row in rows.values()} == {("-1.5", "mine")}
+    clusters = pd.read_csv(tmp_path / "clusters.csv")
+    assert clusters["Clicks"].tolist() == [3, 7]
+    assert "Position" not in clusters
+    assert dict(wc.read(tmp_path / "pages.csv").nodes(data="title")) == dict(G.nodes(data="title"))
+
+
+@pytest.mark.parametrize("name", ["graph.gexf", "graph.csv", "saved.json", "report.html"])
+def test_a_failed_write_leaves_the_old_file_whole(shop, write, monkeypatch, name):
+    path, groups = write("old", name), wc.cluster(shop, 3)
+    writers = {"saved.json": lambda: groups.save(path), "report.html": lambda: wc.write_report(shop, groups, path)}
+
+    def no_room(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("shutil.copymode", no_room)
+    with pytest.raises(wc.InputError, match="No space left"):
+        writers.get(name, lambda: wc.write_graph(shop, path))()
+    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [(name, "old")]
