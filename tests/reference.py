@@ -38,7 +38,10 @@ def increments(a, b, settings):
         for second, second_weight in weighted_segments(b, settings):
             common = longest_common_substring(first, second)
             if len(common) >= settings.min_match:
-                yield common, len(common) * (first_weight / len(first) + second_weight / len(second)) / 2
+                yield (
+                    common,
+                    len(common) * (first_weight / len(first) + second_weight / len(second)) / 2,
+                )
 
 
 def scale(url, settings):

@@ -19,7 +19,10 @@ def shop(per_topic=12, seed=0):
     rng, pages, links = random.Random(seed), [], []
     for topic, vocabulary in TOPICS.items():
         words = vocabulary.split()
-        urls = [f"{SITE}/{topic}/{'-'.join(rng.sample(words, 2))}-{topic[0]}{n}" for n in range(per_topic)]
+        urls = [
+            f"{SITE}/{topic}/{'-'.join(rng.sample(words, 2))}-{topic[0]}{n}"
+            for n in range(per_topic)
+        ]
         for url in urls:
             title, text = " ".join(rng.sample(words, 3)), " ".join(rng.choices(words, k=20))
             pages.append({"url": url, "title": title, "text": text, "label": topic, "clicks": 2})
@@ -51,6 +54,10 @@ segments = st.one_of(
 levels = st.builds(str.join, st.sampled_from("-_.?=&"), st.lists(segments, max_size=3))
 urls = st.builds(
     lambda host, path: f"http://{'.'.join(host)}/{'/'.join(path)}",
-    st.lists(st.sampled_from(["www", "abc", "cab", "com", "org", "пример", "ab-ba"]), min_size=1, max_size=3),
+    st.lists(
+        st.sampled_from(["www", "abc", "cab", "com", "org", "пример", "ab-ba"]),
+        min_size=1,
+        max_size=3,
+    ),
     st.lists(levels, max_size=7),
 )

@@ -55,7 +55,12 @@ def test_nodes_keep_their_types(tmp_path):
 
 def test_format_version_1_still_opens():
     groups = wc.Clustering.load(Path(__file__).parent / "data" / "clustering-v1.json")
-    assert groups.names == ["boots", "recipes", "tents", "(unplaced)"]
+    assert groups.names == [
+        "ankle boots heel",
+        "recipes simmer campfire",
+        "pitch tents canvas",
+        "(unplaced)",
+    ]
     assert [len(group) for group in groups] == [4, 4, 4, 1]
     pages = [
         {"url": f"{SITE}/sale/tent-poles"},
@@ -65,7 +70,9 @@ def test_format_version_1_still_opens():
     ]
     placed = wc.assign(wc.from_pages(pages), groups)
     assert [placed.membership[page["url"]] for page in pages] == [2, 0, 1, 1]
-    assert [placed.scores[page["url"]] for page in pages] == pytest.approx(SCORES, abs=2e-4)
+    assert [placed.scores[page["url"]] for page in pages] == pytest.approx(
+        [0.08, 0.0916, 0.0335, 0.1294], abs=2e-4
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,6 +119,9 @@ def test_matching_for_a_migration():
 
 def test_titles_match_pages_whose_paths_do_not():
     old = wc.from_pages([{"url": "a.org/node/17", "title": "Caring for leather boots"}])
-    new = [{"url": "a.org/care", "title": "Caring for leather boots"}, {"url": "a.org/t", "title": "Tents"}]
+    new = [
+        {"url": "a.org/care", "title": "Caring for leather boots"},
+        {"url": "a.org/t", "title": "Tents"},
+    ]
     assert wc.match_urls(old, new)["new"].tolist() == ["a.org/care"]
     assert wc.match_urls(site("/a"), [])["new"].tolist() == [None]

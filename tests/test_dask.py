@@ -27,9 +27,14 @@ class DieOnce(WorkerPlugin):
             os._exit(1)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster():
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
     with LocalCluster(processes=True, silence_logs=50, **options) as local:
         yield local
 
@@ -43,7 +48,6 @@ def client(request, cluster, tmp_path):
             return
         client.register_plugin(DieOnce(tmp_path / "died"), name="die")
         yield client
-        client.unregister_worker_plugin("die")
         assert (tmp_path / "died").exists()
 
 
@@ -58,7 +62,10 @@ def test_assign_equals_one_machine(client, shop, rows, tmp_path):
     for number in range(6):
         rows[number::6].to_csv(tmp_path / f"in-{number}.csv", index=False)
     wc.dask_assign(tmp_path / "in-*.csv", groups, tmp_path / "out", client=client)
-    found, expected = pd.read_parquet(tmp_path / "out").set_index("url"), wc.assign(wc.from_pages(rows), groups)
+    found, expected = (
+        pd.read_parquet(tmp_path / "out").set_index("url"),
+        wc.assign(wc.from_pages(rows), groups),
+    )
     assert len(list((tmp_path / "out").iterdir())) == 6
     assert found["cluster"].to_dict() == expected.membership
     assert found["cluster_score"].to_dict() == expected.scores

@@ -20,7 +20,9 @@ from .samples import SITE, by_label, site
 
 
 def ami(G, groups):
-    return adjusted_mutual_info_score([G.nodes[n]["label"] for n in G], [groups.membership[n] for n in G])
+    return adjusted_mutual_info_score(
+        [G.nodes[n]["label"] for n in G], [groups.membership[n] for n in G]
+    )
 
 
 @pytest.mark.parametrize("signal", ["url", "title", "text", "links"])
@@ -56,7 +58,12 @@ def test_hash_seed_and_threads_do_not_matter():
     )
     outputs = {
         subprocess.check_output(
-            [sys.executable, "-c", f"import os; os.chdir({str(Path(__file__).parents[1])!r});" + program, n],
+            [
+                sys.executable,
+                "-c",
+                f"import os; os.chdir({str(Path(__file__).parents[1])!r});" + program,
+                n,
+            ],
             env={"PYTHONHASHSEED": n, "OMP_NUM_THREADS": n},
         )
         for n in ("1", "3")
@@ -81,7 +88,9 @@ def test_every_cluster_explains_itself():
     table = groups.to_frame()
     assert table["name"].is_unique
     assert table["size"].is_monotonic_decreasing
-    assert not {"www", "html", "docs", "org"} & set(" ".join(table["keywords"]).replace(",", "").split())
+    assert not {"www", "html", "docs", "org"} & set(
+        " ".join(table["keywords"]).replace(",", "").split()
+    )
     assert "/docs/15/infoschema-*" in set(table["pattern"])
     assert nx.community.is_partition(G, groups)
     for members, center, top in zip(groups, table["center"], table["authority"], strict=True):
@@ -93,7 +102,11 @@ def test_pages_with_nothing_to_go_on_are_flagged(shop):
     wc.add_pages(shop, [f"{SITE}/qqq", f"{SITE}/zzz"])
     groups = wc.cluster(shop, 3)
     assert groups.unplaced == groups[3] == {f"{SITE}/qqq", f"{SITE}/zzz"}
-    assert (groups.names[3], groups.centers[3], groups.scores[f"{SITE}/qqq"]) == ("(unplaced)", None, 0)
+    assert (groups.names[3], groups.centers[3], groups.scores[f"{SITE}/qqq"]) == (
+        "(unplaced)",
+        None,
+        0,
+    )
 
 
 def test_finer_coarser_and_a_smallest_size():
@@ -107,7 +120,10 @@ def test_finer_coarser_and_a_smallest_size():
 
 def test_users_own_vectors():
     rng = np.random.default_rng(0)
-    pages = [{"url": f"p{n}", "label": n % 3, "embedding": np.eye(8)[n % 3] + rng.random(8) / 5} for n in range(30)]
+    pages = [
+        {"url": f"p{n}", "label": n % 3, "embedding": np.eye(8)[n % 3] + rng.random(8) / 5}
+        for n in range(30)
+    ]
     G = wc.from_pages(pages)
     groups = wc.cluster(G)
     assert set(groups) == by_label(G)
@@ -142,7 +158,10 @@ def test_refined_scores_are_leave_one_out_cosines():
     rows = (rng.random((30, 12)) * (rng.random((30, 12)) < 0.5)).astype("f4")
     refiner = Refiner(Features.of(sparse.csr_array(rows)), np.arange(30) % 4, 4)
     labels = refiner.sweep(np.arange(30), 5)
-    sums = [[rows[(labels == c) & (np.arange(30) != r)].sum(axis=0) for c in range(4)] for r in range(30)]
+    sums = [
+        [rows[(labels == c) & (np.arange(30) != r)].sum(axis=0) for c in range(4)]
+        for r in range(30)
+    ]
     expected = np.einsum("rt,rct->rc", rows, sums) / np.maximum(np.linalg.norm(sums, axis=2), 1e-9)
     scale = np.sqrt(np.square(rows).sum(axis=1).mean())
     np.testing.assert_allclose(refiner.scores(np.arange(30)), scale * expected, atol=1e-4)
@@ -151,13 +170,17 @@ def test_refined_scores_are_leave_one_out_cosines():
 def test_louvain_is_as_good_as_networkxs():
     G = nx.planted_partition_graph(6, 30, 0.3, 0.02, seed=0)
     labels = louvain(nx.to_scipy_sparse_array(G, sorted(G)), 1, np.random.default_rng(0))
-    ours = nx.community.modularity(G, [set(np.flatnonzero(labels == c).tolist()) for c in set(labels)])
+    ours = nx.community.modularity(
+        G, [set(np.flatnonzero(labels == c).tolist()) for c in set(labels)]
+    )
     assert ours >= nx.community.modularity(G, nx.community.louvain_communities(G, seed=0)) - 0.01
 
 
 def test_quality_on_the_real_tasks(corpora, task):
     peers = pd.read_csv(corpora / "baselines.csv", index_col="task")
-    scores = pd.Series({n: ami(G := task(n), wc.cluster(G, int(peers.at[n, "labels"]))) for n in peers.index})
+    scores = pd.Series(
+        {n: ami(G := task(n), wc.cluster(G, int(peers.at[n, "labels"]))) for n in peers.index}
+    )
     floors = peers[["bigram_kmeans", "tfidf_lsa_kmeans", "louvain_links"]].max(axis=1) - 0.1
     assert scores.mean() >= 0.58
     assert scores[scores < floors].to_dict() == {}

@@ -35,7 +35,9 @@ def test_c_index_is_undefined_for_trivial_clusterings(shop):
 def test_rank_correlation_is_spearmans(shop):
     distances = pdist(ngram_vectors(sorted(shop), 2).toarray()).round(9)
     similarities = squareform(wc.similarity_matrix(shop), checks=False)
-    assert wc.rank_correlation(shop) == pytest.approx(spearmanr(-distances, similarities)[0], abs=1e-3)
+    assert wc.rank_correlation(shop) == pytest.approx(
+        spearmanr(-distances, similarities)[0], abs=1e-3
+    )
     assert wc.rank_correlation(shop, "text", "text") == pytest.approx(1)
 
 
@@ -61,7 +63,12 @@ def test_evaluate_several_with_and_without_labels(shop):
     assert table["baseline"].tolist() == pytest.approx([1 / 3] * 3)
     assert table["largest_share"].tolist() == pytest.approx([1 / 3, 1, 1 / 3])
     G = nx.DiGraph(shop.edges())
-    assert list(wc.evaluate(G, wc.cluster(G, 3))) == ["n_clusters", "largest_share", "unplaced_share", "c_index"]
+    assert list(wc.evaluate(G, wc.cluster(G, 3))) == [
+        "n_clusters",
+        "largest_share",
+        "unplaced_share",
+        "c_index",
+    ]
 
 
 def test_missing_labels_are_refused_or_counted(shop):

@@ -30,13 +30,21 @@ def test_bigram_purity_on_webkb(task):
 @pytest.mark.parametrize(("measure", "k"), [("text", 1), ("text", 4), ("urlsim", 3), ("ngram", 2)])
 def test_no_swap_improves_on_kmedoids(measure, k, seed):
     G = shop(13, seed)
-    groups, matrix = wc.kmedoids(G, k, measure=measure, seed=seed), wc.similarity_matrix(G, measure=measure)
+    groups, matrix = (
+        wc.kmedoids(G, k, measure=measure, seed=seed),
+        wc.similarity_matrix(G, measure=measure),
+    )
 
     def cost(rows):
         return np.delete(matrix[rows].max(axis=0), rows).sum(dtype=float)
 
     rows = [sorted(G).index(center) for center in groups.centers[:k]]
-    swaps = [[*rows[:i], new, *rows[i + 1 :]] for i in range(k) for new in range(len(G)) if new not in rows]
+    swaps = [
+        [*rows[:i], new, *rows[i + 1 :]]
+        for i in range(k)
+        for new in range(len(G))
+        if new not in rows
+    ]
     assert groups.total_cost == pytest.approx(cost(rows))
     assert max(map(cost, swaps)) <= cost(rows) * (1 + 1e-5)
 

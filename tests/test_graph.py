@@ -61,7 +61,11 @@ def test_views_are_read_only(shop):
 def test_link_filters():
     pages = [f"https://a.org/{n}" for n in range(8)]
     footer = [(page, target) for page in pages for target in ("https://a.org/", "https://b.org/")]
-    content = [(pages[0], pages[1]), (pages[2], "https://www.a.org/x"), ("https://c.org/", "https://a.org/")]
+    content = [
+        (pages[0], pages[1]),
+        (pages[2], "https://www.a.org/x"),
+        ("https://c.org/", "https://a.org/"),
+    ]
     G = wc.from_pages([], footer + content)
     wc.add_similarity_edges(G, k=2)
     assert wc.link_view(G).number_of_edges() == 19

@@ -19,7 +19,9 @@ from .samples import shop, site, urls
 @given(st.lists(urls, min_size=1, max_size=10), st.sampled_from(["urlsim", "ngram", "ranksum"]))
 def test_every_merge_joins_a_closest_pair(found, measure):
     G = wc.from_pages(found)
-    assert_is_average_link(wc.average_link(G, measure=measure), wc.similarity_matrix(G, measure=measure))
+    assert_is_average_link(
+        wc.average_link(G, measure=measure), wc.similarity_matrix(G, measure=measure)
+    )
 
 
 @given(st.integers(3, 14), st.integers(0, 10**6))
@@ -27,7 +29,9 @@ def test_the_tree_on_stored_edges_counts_missing_pairs_as_zero(size, seed):
     rng, G = np.random.default_rng(seed), nx.empty_graph(size, nx.MultiDiGraph)
     for a, b in [(0, 1), *rng.integers(size, size=(size, 2)).tolist()]:
         G.add_edge(a, b, kind="urlsim", weight=float(rng.integers(4)))
-    assert_is_average_link(wc.average_link(G, measure="edges"), wc.similarity_matrix(G, measure="edges"))
+    assert_is_average_link(
+        wc.average_link(G, measure="edges"), wc.similarity_matrix(G, measure="edges")
+    )
 
 
 @pytest.mark.parametrize("stored_rows", [4, 9, 40, 300])
@@ -44,13 +48,15 @@ def test_any_store_of_rows_gives_scipys_tree(stored_rows):
 
 def test_url_sim_without_a_matrix_is_still_average_link():
     G = shop(8)
-    linkage, heights = to_linkage(*chain_merges(UrlSimMeasure(sorted(G), wc.URLSim()), store_bytes=600))
+    linkage, heights = to_linkage(
+        *chain_merges(UrlSimMeasure(sorted(G), wc.URLSim()), store_bytes=600)
+    )
     tree = wc.Hierarchy(tuple(sorted(G)), linkage, heights, {}, None)
     assert_is_average_link(tree, wc.similarity_matrix(G))
 
 
 def test_tied_merges_cut_to_the_exact_count():
-    tree = wc.average_link(site("/aa/1", "/aa/2", "/bb/3", "/bb/4"))
+    tree = wc.average_link(site("/uu/1", "/uu/2", "/vv/3", "/vv/4"))
     assert tree.similarities[0] == tree.similarities[1]
     assert [len(tree.cut(k)) for k in (1, 2, 3, 4)] == [1, 2, 3, 4]
     with pytest.raises(wc.InputError, match="5 clusters from 4 pages"):
@@ -71,7 +77,8 @@ def test_the_curve_holds_the_purity_of_every_cut(labels):
     tree = wc.average_link(G)
     cuts = [tree.cut(k) for k in range(12, 0, -1)]
     expected = {
-        sum(any(G.nodes[n]["label"] for n in group) for group in cut): wc.purity(G, cut) for cut in cuts
+        sum(any(G.nodes[n]["label"] for n in group) for group in cut): wc.purity(G, cut)
+        for cut in cuts
     }
     curve = wc.purity_curve(G, tree)
     assert dict(zip(curve.n_clusters, curve.purity, strict=True)) == pytest.approx(expected)

@@ -25,7 +25,9 @@ TABLE_1 = {
 
 def shares(G):
     authorities = wc.hits(G)[1]
-    return {node.rpartition("/")[2]: a / sum(authorities.values()) for node, a in authorities.items()}
+    return {
+        node.rpartition("/")[2]: a / sum(authorities.values()) for node, a in authorities.items()
+    }
 
 
 def test_the_papers_ten_pages():
@@ -42,7 +44,10 @@ def test_the_papers_ten_pages():
 
 def test_examples_2_and_3():
     G = wc.from_pages(EXAMPLE_2)
-    assert term_counts(Pages.of(G))[1].toarray().tolist() == [[1, 2, 1, 2, 1, 1, 0], [1, 0, 1, 2, 1, 1, 1]]
+    assert term_counts(Pages.of(G))[1].toarray().tolist() == [
+        [1, 2, 1, 2, 1, 1, 0],
+        [1, 0, 1, 2, 1, 1, 1],
+    ]
     assert wc.similarity_matrix(G, measure="text")[0, 1] == pytest.approx(0.7698, abs=5e-5)
 
 
@@ -114,14 +119,20 @@ def test_the_cap_warns():
         wc.hits(wc.load_dataset("ten_pages"), max_iter=2)
 
 
-@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)).filter(lambda e: e[0] != e[1]), min_size=1))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 7), st.integers(0, 7)).filter(lambda e: e[0] != e[1]), min_size=1
+    )
+)
 def test_hits_agrees_with_a_dense_iteration(edges):
     G = nx.DiGraph(edges)
     links, hubs = nx.to_numpy_array(G, sorted(G)), np.ones(len(G))
     for _ in range(3_000):
         authorities = links.T @ hubs / np.linalg.norm(links.T @ hubs)
         hubs = links @ authorities / np.linalg.norm(links @ authorities)
-    np.testing.assert_allclose([list(s.values()) for s in wc.hits(G)], [hubs, authorities], atol=1e-6)
+    np.testing.assert_allclose(
+        [list(s.values()) for s in wc.hits(G)], [hubs, authorities], atol=1e-6
+    )
 
 
 def test_algorithm_2_is_adding_pages_and_clustering_again():
@@ -141,7 +152,9 @@ def test_the_papers_rule_on_a_real_site(task):
     assert wc.evaluate(G, wc.hits_clusters(G)).loc["hits_clusters", "n_clusters"] == 211
 
 
-@pytest.mark.parametrize(("name", "k", "target"), [("postgres", 27, 0.35), ("wikispeedia", 15, 0.26)])
+@pytest.mark.parametrize(
+    ("name", "k", "target"), [("postgres", 27, 0.35), ("wikispeedia", 15, 0.26)]
+)
 def test_quality_with_the_true_count(task, name, k, target):
     G = task(name)
     assert wc.evaluate(G, wc.hits_clusters(G, k), sample_size=100)["ami"].item() >= target

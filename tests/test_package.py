@@ -28,12 +28,16 @@ def signatures():
             if not callable(member):
                 yield title
                 continue
-            bare = [p.replace(annotation=p.empty) for p in inspect.signature(member).parameters.values()]
+            bare = [
+                p.replace(annotation=p.empty) for p in inspect.signature(member).parameters.values()
+            ]
             yield f"{title}{inspect.Signature(bare)}"
 
 
 def test_public_signatures():
-    assert list(signatures()) == (Path(__file__).parent / "data" / "api.txt").read_text().splitlines()
+    assert (
+        list(signatures()) == (Path(__file__).parent / "data" / "api.txt").read_text().splitlines()
+    )
 
 
 @pytest.mark.parametrize("name", wc.__all__)

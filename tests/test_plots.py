@@ -41,7 +41,9 @@ def of_type(ax, kind):
 @pytest.mark.parametrize("name", PLOTS)
 def test_any_text_draws_on_given_axes_with_no_global_change(name, size):
     paths = ["/?$filter=x&$top=1", "/_a_b^{/$x", "/日本語/हिन्दी", "/日本語/$\\frac$"][:size]
-    G = wc.from_pages({"url": SITE + path, "label": "_$a_{$" + path, "title": path} for path in paths)
+    G = wc.from_pages(
+        {"url": SITE + path, "label": "_$a_{$" + path, "title": path} for path in paths
+    )
     ax, before = plt.subplots()[1], dict(mpl.rcParams)
     assert PLOTS[name](G.subgraph(G), ax=ax) is ax
     ax.figure.savefig(io.BytesIO())
@@ -51,7 +53,9 @@ def test_any_text_draws_on_given_axes_with_no_global_change(name, size):
 def test_a_large_tied_tree_is_truncated_and_its_counts_add_up():
     ax = wc.plot_dendrogram(wc.average_link(site(*(f"/p?id={n}" for n in range(1, 1501)))))
     assert len(leaves(ax)) <= 50
-    assert sum(int(re.search(r"([\d,]+)\)$", leaf)[1].replace(",", "")) for leaf in leaves(ax)) == 1500
+    assert (
+        sum(int(re.search(r"([\d,]+)\)$", leaf)[1].replace(",", "")) for leaf in leaves(ax)) == 1500
+    )
 
 
 def test_heights_the_cut_and_the_strip(shop):
@@ -73,7 +77,9 @@ def test_one_colour_a_cluster_everywhere(shop, tmp_path):
         assert to_hex(shade) == colors[groups.membership[SITE + leaves(ax)[int(row)]]]
     dots = of_type(wc.plot_graph(shop, groups), PathCollection)
     assert [to_hex(item.get_facecolor()[0]) for item in dots] == colors
-    assert [to_hex(bars[0].get_facecolor()) for bars in wc.plot_keywords(groups).containers] == colors
+    assert [
+        to_hex(bars[0].get_facecolor()) for bars in wc.plot_keywords(groups).containers
+    ] == colors
     wc.write_report(shop, groups, tmp_path / "report.html")
     assert re.findall(r"border-top-color: (#\w+)", (tmp_path / "report.html").read_text()) == colors
     assert len(set(map(color, range(100)))) == 100

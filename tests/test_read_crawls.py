@@ -25,7 +25,10 @@ def test_title_text_and_links_of_built_docs(write):
     with pytest.raises(wc.InputError, match="base_url="):
         wc.read(folder)
     G = wc.read(folder, base_url=f"{SITE}/v1")
-    assert G.nodes[f"{SITE}/v1/docs/"] == {"title": "Boots & more", "text": "Café Waterproof Tents photo"}
+    assert G.nodes[f"{SITE}/v1/docs/"] == {
+        "title": "Boots & more",
+        "text": "Café Waterproof Tents photo",
+    }
     assert {b: (d["anchor"], d["nofollow"], d["position"]) for _, b, d in G.edges(data=True)} == {
         f"{SITE}/": ("Home", False, "Navigation"),
         f"{SITE}/shop/tents": ("Tents", True, "Content"),
@@ -34,7 +37,10 @@ def test_title_text_and_links_of_built_docs(write):
 
 def test_a_page_declares_its_own_encoding(write):
     page = '<html><meta charset="windows-1251"><title>Привет, мир</title>'.encode("cp1251")
-    assert wc.read(write(page, "example.com/index.html").parent).nodes[f"{SITE}/"]["title"] == "Привет, мир"
+    assert (
+        wc.read(write(page, "example.com/index.html").parent).nodes[f"{SITE}/"]["title"]
+        == "Привет, мир"
+    )
 
 
 def test_huge_pages_and_files_outside_the_folder_are_skipped(write):
@@ -63,7 +69,9 @@ def test_scrapy_records(write, form):
         {"url": A, "title": ["Boots"], "links": ["/b", {"url": C, "text": "see"}], "status": 200},
         {"url": f"{SITE}/gone", "status": 404},
     ]
-    text = "\n\n".join(map(json.dumps, records)) if form == "lines" else json.dumps(records, indent=1)
+    text = (
+        "\n\n".join(map(json.dumps, records)) if form == "lines" else json.dumps(records, indent=1)
+    )
     G = wc.read(write(text, "items.json"))
     assert set(G.edges(data="text")) == {(A, B, None), (A, C, "see")}
     assert len(G) == 3
@@ -78,7 +86,9 @@ def test_broken_json_names_its_line(write):
 
 
 def test_an_index_warns_of_missing_children(inputs):
-    with pytest.warns(wc.WebgraphWarning, match=r"missing from the folder: 1 .*sitemap-missing\.xml"):
+    with pytest.warns(
+        wc.WebgraphWarning, match=r"missing from the folder: 1 .*sitemap-missing\.xml"
+    ):
         wc.read(inputs / "sitemap/sitemap_index.xml")
 
 
@@ -100,13 +110,18 @@ def test_nesting_has_a_limit(write):
 @pytest.mark.parametrize("root", ["urlset", "gexf", "graphml"])
 def test_entities_are_not_expanded(write, root):
     with pytest.raises(wc.InputError, match="entities"):
-        wc.read(write(f'<!DOCTYPE x [<!ENTITY e "{A}">]><{root}><url><loc>&e;</loc></url></{root}>'))
+        wc.read(
+            write(f'<!DOCTYPE x [<!ENTITY e "{A}">]><{root}><url><loc>&e;</loc></url></{root}>')
+        )
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("<urlset>\n<url><loc>https://a.org/?a&b</loc></url></urlset>", "line 2: is not well-formed"),
+        (
+            "<urlset>\n<url><loc>https://a.org/?a&b</loc></url></urlset>",
+            "line 2: is not well-formed",
+        ),
         ("<urlset></urlset>", "holds no pages"),
         ("<rss></rss>", "root <rss>"),
         ("<gexf><graph>", "not a valid GEXF"),
@@ -118,7 +133,9 @@ def test_bad_documents(write, content, message):
         wc.read(write(content))
 
 
-@pytest.mark.parametrize("writer", [nx.write_gexf, nx.write_graphml, nx.write_gml, nx.write_pajek, nx.write_edgelist])
+@pytest.mark.parametrize(
+    "writer", [nx.write_gexf, nx.write_graphml, nx.write_gml, nx.write_pajek, nx.write_edgelist]
+)
 def test_files_that_networkx_writes(tmp_path, writer):
     writer(nx.DiGraph([(A, B), (B, C)]), tmp_path / "graph")
     assert set(wc.read(tmp_path / "graph").edges()) == {(A, B), (B, C)}

@@ -27,7 +27,11 @@ def test_users_files(inputs, case):
 
 
 def test_exports_join_and_keep_their_columns(inputs):
-    names = ["screamingfrog/all_inlinks.csv", "screamingfrog/internal_all.csv", "search_console/Pages.csv"]
+    names = [
+        "screamingfrog/all_inlinks.csv",
+        "screamingfrog/internal_all.csv",
+        "search_console/Pages.csv",
+    ]
     with pytest.warns(wc.WebgraphWarning) as caught:
         G = wc.read(*(inputs / name for name in names))
     assert len(caught) == 1
@@ -41,7 +45,9 @@ def test_exports_join_and_keep_their_columns(inputs):
 def test_what_other_exports_say_of_pages(inputs):
     backlinks = wc.read(inputs / "backlinks/ahrefs_backlinks.csv")
     assert backlinks.nodes["https://blog.example.org/rando"]["title"] == "Randonnée"
-    assert [a for a, _, nofollow in backlinks.edges(data="Nofollow") if nofollow] == ["https://example.net/t/1"]
+    assert [a for a, _, nofollow in backlinks.edges(data="Nofollow") if nofollow] == [
+        "https://example.net/t/1"
+    ]
     hosts = wc.read(*(inputs / "commoncrawl").iterdir())
     assert hosts.has_edge("http://example.com/", "http://blog.example.com/")
     assert set(wc.read(inputs / "edgelists/snap_web.txt")) == {"0", "5", "7", "11", "42", "900"}
@@ -49,9 +55,14 @@ def test_what_other_exports_say_of_pages(inputs):
 
 @pytest.mark.parametrize("reader", [wc.read, wc.read_edgelist])
 @pytest.mark.parametrize("separator", ["\t", ",", ";", " ", ", ", "   ", "|"])
-@pytest.mark.parametrize("head", ["", "source_target", "FROM_TO", "Links of March\n\nsource_target", "# note", "lähde_kohde"])
+@pytest.mark.parametrize(
+    "head",
+    ["", "source_target", "FROM_TO", "Links of March\n\nsource_target", "# note", "lähde_kohde"],
+)
 def test_edge_lists_however_they_are_saved(write, reader, separator, head):
-    text = "\n".join([head, f"{A}#top_{B}", "", f"{B}_{C}#faq", f"{C}_{A}", ""]).replace("_", separator)
+    text = "\n".join([head, f"{A}#top_{B}", "", f"{B}_{C}#faq", f"{C}_{A}", ""]).replace(
+        "_", separator
+    )
     G = reader(write("\ufeff" + text.replace("\n", "\r\n")))
     assert set(G.edges()) == {(A, B), (B, C), (C, A)}
     assert len(G) == 3
@@ -135,7 +146,9 @@ def test_older_and_translated_exports(write):
 
 
 def test_links_follow_redirects_and_do_not_revive_errors(write):
-    pages = write(f"Address,Status Code,Redirect URL\n{A},200,\n{SITE}/old,301,{B}\n{C},404,\n", "p.csv")
+    pages = write(
+        f"Address,Status Code,Redirect URL\n{A},200,\n{SITE}/old,301,{B}\n{C},404,\n", "p.csv"
+    )
     links = write(f"{A},{SITE}/old\n{A},{C}\n")
     assert list(wc.read(links, pages).edges()) == [(A, B)]
     assert len(wc.read(links, pages, keep_non_pages=True)) == 3

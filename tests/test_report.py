@@ -12,7 +12,9 @@ HOSTILE = "</script><script>document.title = 'run'</script><img src=x>"
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
     if not program:
         pytest.skip("no Chromium on the PATH")
     from playwright.sync_api import sync_playwright

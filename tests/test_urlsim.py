@@ -31,7 +31,11 @@ settings = st.builds(
         ("http://a.org/1/2/3/4/5/tennis", "http://tennis.org/", 8.333333),
         ("http://news.org/", "http://news.org/", 10),
         ("http://news.org/", "http://news.org/news", 15.666667),
-        ("https://u:p@Example.org:8080/My%20Files/a.html?x=1#top", "http://example.org/my-files", 27.951190),
+        (
+            "https://u:p@Example.org:8080/My%20Files/a.html?x=1#top",
+            "http://example.org/my-files",
+            27.951190,
+        ),
     ],
 )
 def test_known_values(a, b, expected):
@@ -51,7 +55,9 @@ def test_matrix_agrees_with_the_papers_loops(found, measure):
 def test_keywords_agree_with_the_papers_loops(found, measure, min_length):
     G = wc.from_pages(found)
     expected = {w: s for w, s in reference.keywords(G, measure).items() if len(w) >= min_length}
-    assert dict(wc.keywords(G, top=None, min_length=min_length, measure=measure)) == pytest.approx(expected)
+    assert dict(wc.keywords(G, top=None, min_length=min_length, measure=measure)) == pytest.approx(
+        expected
+    )
 
 
 def test_a_vocabulary_large_enough_for_rare_grams_and_several_blocks():
@@ -91,7 +97,9 @@ def test_nodelist_takes_any_order_and_spelling(shop, measure):
     nodes, rows = sorted(shop), [5, 0, 20]
     typed = [nodes[row].replace("https://example", "HTTPS://EXAMPLE") + "#x" for row in rows]
     expected = wc.similarity_matrix(shop, measure=measure)[np.ix_(rows, rows)]
-    np.testing.assert_allclose(wc.similarity_matrix(shop, measure=measure, nodelist=typed), expected, 1e-5)
+    np.testing.assert_allclose(
+        wc.similarity_matrix(shop, measure=measure, nodelist=typed), expected, 1e-5
+    )
 
 
 def test_a_huge_token_is_shortened_by_name():

@@ -22,7 +22,13 @@ def contents(G):
 @pytest.mark.parametrize("form", FORMS)
 def test_results_and_both_kinds_of_edge_come_back(shop, tmp_path, form):
     wc.add_similarity_edges(shop, k=2)
-    extra = {"tags": ["a", 1], "note": None, "id": "007", "embedding": np.ones(2), "title": "a\x0bb"}
+    extra = {
+        "tags": ["a", 1],
+        "note": None,
+        "id": "007",
+        "embedding": np.ones(2),
+        "title": "a\x0bb",
+    }
     wc.add_pages(shop, [{"url": f"{SITE}/alone", **extra}])
     groups = wc.cluster(shop, 3)
     wc.write_graph(shop, tmp_path / f"graph.{form}", groups)
@@ -36,7 +42,11 @@ def test_results_and_both_kinds_of_edge_come_back(shop, tmp_path, form):
 
 
 @given(
-    st.lists(st.fixed_dictionaries({"url": urls, "title": texts, "clicks": st.integers(-9, 10**6)}), min_size=1, max_size=5),
+    st.lists(
+        st.fixed_dictionaries({"url": urls, "title": texts, "clicks": st.integers(-9, 10**6)}),
+        min_size=1,
+        max_size=5,
+    ),
     st.lists(st.tuples(urls, urls, st.fixed_dictionaries({"anchor": texts})), max_size=4),
     st.sampled_from(FORMS),
 )
@@ -49,18 +59,32 @@ def test_write_then_read(tmp_path_factory, pages, links, form):
 @pytest.mark.parametrize("form", FORMS[:4])
 def test_a_plain_graph_of_ids(tmp_path, form):
     wc.write_graph(nx.path_graph(3), tmp_path / f"graph.{form}")
-    assert set(wc.read(tmp_path / f"graph.{form}").edges()) == {("0", "1"), ("1", "0"), ("1", "2"), ("2", "1")}
+    assert set(wc.read(tmp_path / f"graph.{form}").edges()) == {
+        ("0", "1"),
+        ("1", "0"),
+        ("1", "2"),
+        ("2", "1"),
+    }
 
 
 def test_tables_keep_spellings_and_columns_and_sum_clicks(tmp_path):
-    typed = ["HTTPS://Example.com/boots/caf%C3%A9#x", f"{SITE}/boots/2", f"{SITE}/tents/3", f"{SITE}/tents/4"]
-    table = pd.DataFrame({"url": typed, "Clicks": [1, 2, 3, 4], "Position": -1.5, "cluster": "mine"})
-    G = wc.read(table.assign(title=["=1+1", "@x", "-x", "+x"]))
+    typed = [
+        "HTTPS://Example.com/boots/caf%C3%A9#x",
+        f"{SITE}/boots/2",
+        f"{SITE}/tents/3",
+        f"{SITE}/tents/4",
+    ]
+    table = pd.DataFrame(
+        {"url": typed, "Clicks": [1, 2, 3, 4], "Position": -1.5, "cluster": "mine"}
+    )
+    G = wc.read(table.assign(title=["=1+1", "@a", "-b", "+c"]))
     wc.write_tables(G, wc.cluster(G, 2), tmp_path)
     with (tmp_path / "pages.csv").open(encoding="utf-8-sig") as file:
         rows = {row["url"]: row for row in csv.DictReader(file)}
-    assert [rows[url]["title"] for url in typed] == ["'=1+1", "'@x", "'-x", "'+x"]
-    assert {(row["Position"], row["cluster_original"]) for row in rows.values()} == {("-1.5", "mine")}
+    assert [rows[url]["title"] for url in typed] == ["'=1+1", "'@a", "'-b", "'+c"]
+    assert {(row["Position"], row["cluster_original"]) for row in rows.values()} == {
+        ("-1.5", "mine")
+    }
     clusters = pd.read_csv(tmp_path / "clusters.csv")
     assert clusters["Clicks"].tolist() == [3, 7]
     assert "Position" not in clusters
@@ -70,7 +94,10 @@ def test_tables_keep_spellings_and_columns_and_sum_clicks(tmp_path):
 @pytest.mark.parametrize("name", ["graph.gexf", "graph.csv", "saved.json", "report.html"])
 def test_a_failed_write_leaves_the_old_file_whole(shop, write, monkeypatch, name):
     path, groups = write("old", name), wc.cluster(shop, 3)
-    writers = {"saved.json": lambda: groups.save(path), "report.html": lambda: wc.write_report(shop, groups, path)}
+    writers = {
+        "saved.json": lambda: groups.save(path),
+        "report.html": lambda: wc.write_report(shop, groups, path),
+    }
 
     def no_room(*_):
         raise OSError(28, "No space left on device")

@@ -142,7 +142,7 @@ def _first_highest(row: np.ndarray) -> int:
         for column in range(len(part)):
             higher |= part[column] > bar
         if higher:
-            best = first + np.argmax(part)
+            best = first + int(np.argmax(part))
     return best
 
 

@@ -35,7 +35,8 @@ def hits_clusters(
     With no options this is Algorithm 1 of Dutta et al. [1]_: the centroids are the pages above
     the mean authority, and likeness is the cosine of term frequencies, with stop words dropped
     and words stemmed. Their Algorithm 2 is `add_pages`, then this again. A page with no text
-    uses its title and URL words, and one that shares no word with a centroid is unplaced.
+    uses its title and URL words, and one that shares no word with any of several centroids is
+    unplaced.
 
     Parameters
     ----------
@@ -110,7 +111,8 @@ def nearest_centroids(
     parts = blocks(vectors.shape[0], _CELLS_PER_BLOCK // len(centroids) + 1)
     found = zip(*map_threads(nearest, parts, "Joining", threads), strict=True)
     labels, similarities = map(np.concatenate, found)
-    labels[similarities <= 0] = -1
+    if len(centroids) > 1:
+        labels[similarities <= 0] = -1
     labels[centroids], similarities[centroids] = np.arange(len(centroids)), 0
     return labels, similarities
 

@@ -18,7 +18,7 @@ Keywords = tuple[tuple[str, float], ...]
 
 
 def cluster_keywords(words: Counts, labels: np.ndarray) -> list[Keywords]:
-    """Score each word by its share of a cluster's pages × the log of that over its share outside."""
+    """Score words by their share of a cluster's pages × the log of that over the share outside."""
     import Stemmer
 
     stem = Stemmer.Stemmer("english").stemWord
@@ -39,8 +39,17 @@ def cluster_keywords(words: Counts, labels: np.ndarray) -> list[Keywords]:
         for place in candidates[np.argsort(-scores[candidates], kind="stable")][: 3 * _KEYWORDS]:
             word = words.terms[columns[place]]
             by_stem.setdefault(stem(word), (word, round(float(scores[place]), 4)))
-        found.append(tuple(by_stem.values())[:_KEYWORDS])
+        found.append(_without_abbreviations(list(by_stem.values()))[:_KEYWORDS])
     return found
+
+
+def _without_abbreviations(found: list[tuple[str, float]]) -> Keywords:
+    """Drop ``maj`` where ``majors`` scores nearly as well."""
+    return tuple(
+        (word, score)
+        for word, score in found
+        if not any(o != word and o.startswith(word) and s >= 0.9 * score for o, s in found)
+    )
 
 
 def cluster_names(keywords: Sequence[Keywords], patterns: Sequence[str]) -> list[str]:

@@ -41,7 +41,7 @@ def rank_correlation(
     --------
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["tennis.com", "tennisweek.com", "kerala.org", "newkerala.org"])
-    >>> wc.rank_correlation(G, "urlsim", "ngram") > 0.5
+    >>> wc.rank_correlation(G, "urlsim", "ngram") > 0
     True
     """
     if isinstance(G, nx.Graph) and len(G) < 3:

@@ -129,5 +129,5 @@ def _warn_if_degenerate(name: Any, sizes: np.ndarray) -> None:
         if sizes.max() >= 0.8 * sizes.sum() and np.median(rest) <= max(2, 0.01 * sizes.sum()):
             warn(
                 f"{name!r} is one giant cluster ({sizes.max() / sizes.sum():.0%} of the pages) "
-                "plus singletons and scraps. Try cluster(G), or average_link(G, measure='combined')."
+                "plus singletons. Try cluster(G), or average_link(G, measure='combined')."
             )

@@ -31,7 +31,8 @@ TARGET = _names(
 ID = _names("id, node, node id, page id, vertex, vertex id")
 TITLE = _names(
     "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"
-    "titre, titre 1, título, título 1, titolo, titolo 1, tytuł, заголовок, タイトル, タイトル 1, 标题"
+    "titre, titre 1, título, título 1, titolo, titolo 1, tytuł,"
+    "заголовок, タイトル, タイトル 1, 标题"
 )
 SOURCE_TITLE = _names("referring page title, source title")
 TARGET_TITLE = _names("target title, target page title")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from .._support.errors import InputError
+from .._support.errors import InputError, warn
 
 MAX_FILE_BYTES = 4 * 2**30
 MAX_SITEMAP_BYTES = 256 * 2**20
@@ -51,22 +51,27 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def text_stream(data: bytes, origin: str, encoding: str | None) -> IO[str]:
     """Return the text of an exported file, with its line ends as they are."""
-    import charset_normalizer
-
-    allowed = [encoding] if encoding else _EXPORT_ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10).best()
+    match = _decoding(data, encoding, _EXPORT_ENCODINGS)
     if match is None:
         raise InputError(
             f"{origin}: is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8, or name its encoding with encoding=."
         )
+    if match.encoding == "cp1252" and not encoding:
+        warn(f"{origin}: is read as Windows-1252. If its letters look wrong, give encoding=.")
     codec = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     return io.TextIOWrapper(io.BytesIO(data), codec, newline="")
 
 
 def page_text(data: bytes, encoding: str | None) -> str:
     """Return the text of a web page, which may declare its own encoding."""
+    return str(_decoding(data, encoding, None) or "")
+
+
+def _decoding(data: bytes, encoding: str | None, allowed: list[str] | None) -> Any:
     import charset_normalizer
 
-    allowed = [encoding] if encoding else None
-    return str(charset_normalizer.from_bytes(data, cp_isolation=allowed).best() or "")
+    allowed = [encoding] if encoding else allowed
+    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10)
+    # The library ranks by how much a reading looks like prose, which URLs and prices do not.
+    return min(matches, key=lambda match: match.encoding != "utf_8", default=None)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -31,50 +32,55 @@ def read_delimited(
         head = list(islice(filter(str.strip, stream), SAMPLE_ROWS))
         separator = separator or _find_separator([line[:20_000] for line in head])
         stream.seek(0)
-        quoting = separator != "\t" or _quotes_balance(stream)
+        is_sound = _quotes_are_sound(stream, separator)
         stream.seek(0)
-        table = table_from_rows(origin, _rows(stream, separator, origin, quoting), findings)
+        table = table_from_rows(origin, _rows(stream, separator, origin, is_sound), findings)
     finally:
         csv.field_size_limit(earlier_limit)
     return replace(table, decimal_comma=separator == ";")
 
 
-def _quotes_balance(stream: IO[str]) -> bool:
-    """Tell quoted fields from the bare quotation marks that tab-separated files may hold."""
-    if not any('"' in chunk for chunk in iter(lambda: stream.read(2**20), "")):
-        return False
+def _quotes_are_sound(stream: IO[str], separator: str) -> bool:
+    """Tell quoted fields from stray quotation marks, which would swallow the lines after them."""
+    has_quotes = any('"' in chunk for chunk in iter(lambda: stream.read(2**20), ""))
+    if not has_quotes or separator in (" ", _WHOLE_LINES):
+        return True
     stream.seek(0)
     try:
-        return sum(1 for _ in csv.reader(stream, delimiter="\t", strict=True)) > 0
+        deque(csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True), 0)
     except csv.Error:
         return False
+    return True
 
 
-def _rows(lines: Iterable[str], separator: str, origin: str, quoting: bool) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str, origin: str, is_sound: bool) -> Iterator[Row]:
     if separator == _WHOLE_LINES:
-        yield from enumerate(([_unquoted(line.strip())] for line in lines), 1)
-    elif separator == " ":
-        yield from enumerate(map(_split_at_spaces, lines), 1)
-    else:
-        reader = csv.reader(
-            lines,
-            delimiter=separator,
-            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
-            skipinitialspace=True,
+        return enumerate(([_unquoted(line.strip())] for line in lines), 1)
+    if separator == " ":
+        return enumerate(map(_split_at_spaces, lines), 1)
+    if separator == "\t" and not is_sound:
+        return enumerate(
+            (list(map(_unquoted, line.rstrip("\r\n").split("\t"))) for line in lines), 1
         )
-        yield from _numbered(reader, origin)
+    return _csv_rows(lines, separator, origin, is_sound)
 
 
-def _numbered(reader: "csv._reader", origin: str) -> Iterator[Row]:  # type: ignore[name-defined]
-    line = 1
+def _csv_rows(lines: Iterable[str], separator: str, origin: str, is_sound: bool) -> Iterator[Row]:
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
     try:
         for row in reader:
+            if not is_sound and reader.line_num > line and _swallows_a_row(row, separator):
+                raise csv.Error("a quoted field runs on into the next rows")
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"{origin}, line {line}: {error}. Look for a quotation mark that is never closed."
         ) from error
+
+
+def _swallows_a_row(row: list[str], separator: str) -> bool:
+    return any(separator in cell and "\n" in cell.replace("\r", "\n") for cell in row)
 
 
 def _split_at_spaces(line: str) -> list[str]:
@@ -107,6 +113,8 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     evidence = header_evidence(header or ())
     even = sum(len(row) == width for row in data) / max(len(data), 1)
     if separator == " " and header and even < 0.5:
+        return ()
+    if separator in ",;|" and not header and even < 1 and all("?" in row[0] for row in full):
         return ()
     is_doubtful = separator != "\t" and not evidence and url_columns == 1
     if is_doubtful and mostly_urls(columns[0]):

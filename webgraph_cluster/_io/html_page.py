@@ -84,7 +84,7 @@ def parse_html(markup: str) -> HtmlPage:
 def _position(element: Any, outer: str) -> str:
     if outer != "Content" or element.tag in ("html", "body", "main", "article"):
         return outer
-    if element.tag == "head":
+    if element.tag == "title":
         return "Head"
     marks = [element.tag, *(element.get(name, "") for name in ("role", "id", "class"))]
     found = next(filter(None, map(_POSITION_OF.get, " ".join(marks).lower().split())), outer)

@@ -64,7 +64,7 @@ def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
         # KONECT and most weighted edge lists: a weight, then a time.
         numeric = [n for n in others if all(_is_numeric(cell) for cell in table.sample(n))]
         return dict(zip(others, ("weight", "time"), strict=False)) if numeric == others else {}
-    wanted = {name: (name,) for name in _OWN_NAMES}
+    wanted: dict[str, tuple[str, ...]] = {name: (name,) for name in _OWN_NAMES}
     wanted |= {"source.title": names.SOURCE_TITLE, "target.title": names.TARGET_TITLE}
     return {column: name for name, known in wanted.items() for column in named(others, known)[:1]}
 

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 from .._graph.batches import Columns, Findings
 from .._support.errors import InputError, counted, quoted
+from .._urls.folding import is_top_level_domain
 from .._urls.identity import canonical_url
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300
 _MAX_TITLE_ROWS = 40
+_RESERVED = ("example", "internal", "invalid", "local", "test")
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?", re.IGNORECASE)
 
 # A line number and the cells on it.
@@ -56,7 +58,11 @@ def is_comment(cells: Sequence[str]) -> bool:
 
 def is_address(cell: str) -> bool:
     """Tell whether a cell holds a URL or, by its looks, a path."""
-    return cell.lstrip().startswith("/") or canonical_url(cell) is not None
+    if "/" in cell:
+        return cell.lstrip().startswith("/") or canonical_url(cell) is not None
+    # Names of columns have dots too, as in source.title.
+    ending = cell.strip().lower().rpartition(".")[2]
+    return canonical_url(cell) is not None and (ending in _RESERVED or is_top_level_domain(ending))
 
 
 def filled_width(cells: Sequence[str]) -> int:
@@ -68,10 +74,10 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
     """Find the header among non-empty rows: by its names, else by what lies under it."""
     data = [place for place, row in enumerate(rows) if not is_comment(row)]
     widths = Counter(len(rows[place]) for place in data)
-    width = max(widths, key=widths.__getitem__, default=1)
+    width = max(widths, key=lambda count: (widths[count], count), default=1)
     addressed = [place for place in data if any(map(is_address, rows[place]))]
     evidence = [
-        0 if place in addressed or (is_comment(row) and len(row) != width) else header_evidence(row)
+        0 if _is_no_header(row, width) else header_evidence(row)
         for place, row in enumerate(rows[:_MAX_TITLE_ROWS])
     ]
     # In a table of ids, one known word such as "page" may be an id itself.
@@ -81,15 +87,21 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
             header = [rows[best][0].lstrip("#% ") or rows[best][0], *rows[best][1:]]
             return Layout(best + 1, header, len(header))
     typical = addressed or [at for at in data if _NUMBER.fullmatch(rows[at][0].strip())]
-    typical = [place for place in typical if len(rows[place]) == width] or typical
     if 2 * len(typical) < len(data) - 3 or not typical:
         return Layout(0, None, width)
+    # A title may hold a URL, but does not begin with one.
+    typical = [at for at in typical if len(rows[at]) == width or is_address(rows[at][0])] or typical
     above = [place for place in data if place < typical[0]]
-    if any(place in addressed and not rows[place][0].count(" ") for place in above):
+    if above and rows[above[-1]][0].strip().isdigit() and filled_width(rows[above[-1]]) == width:
         return Layout(0, None, width)
     if above and width > 1 and len(rows[above[-1]]) >= width and filled_width(rows[above[-1]]) > 1:
         return Layout(typical[0], rows[above[-1]], len(rows[above[-1]]))
     return Layout(typical[0] if width > 1 else 0, None, width)
+
+
+def _is_no_header(row: list[str], width: int) -> bool:
+    has_address = any("/" in cell and is_address(cell) for cell in row)
+    return has_address or (is_comment(row) and len(row) != width)
 
 
 def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Table:

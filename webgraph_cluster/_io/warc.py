@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from .._graph.batches import Findings
-from .._support.errors import InputError, import_extra
+from .._support.errors import InputError, import_extra, quoted
 from .._support.parallel import progress
 from .attributes import resolve
 from .contents import MAX_PAGE_BYTES, opened, page_text
@@ -41,8 +41,14 @@ def _read_record(record: Any, crawl: Crawl, options: ReadOptions) -> None:
         crawl.findings.reject(url, reason, resolve(url, moved) if moved else "")
         return
     data = record.content_stream().read(MAX_PAGE_BYTES + 1)
-    if len(data) > MAX_PAGE_BYTES:
-        crawl.findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, url[:100])
+    if (
+        len(data) <= MAX_PAGE_BYTES
+        and not record.raw_stream.read(1)
+        and record.raw_stream.tell() < record.length
+    ):
+        crawl.findings.skip("last records that were cut off", 1, quoted(url))
+    elif len(data) > MAX_PAGE_BYTES:
+        crawl.findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, quoted(url))
     elif "html" in media_type.lower() or HTML_START.match(data[:1_024]):
         crawl.add(url, parse_html(page_text(data, options.encoding)))
     else:

@@ -1,7 +1,7 @@
 """Graphs as files that Gephi, Cytoscape and `read` open."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,8 @@ def _writable(columns: Columns) -> Columns:
     for name, given in columns.items():
         values = list(map(present, given))
         found = [value for value in values if value is not None]
-        name, convert = _NOT_IN_XML.sub(" ", str(name)), _as_text
+        name = _as_text(name)
+        convert: Callable[[Any], Any] = _as_text
         if any(isinstance(value, Iterable) and not isinstance(value, str) for value in found):
             name, convert = name + JSON_SUFFIX, lambda value: _as_text(to_json(value))
         elif len(set(map(type, found))) == 1 and isinstance(found[0], int | float):

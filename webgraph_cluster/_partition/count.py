@@ -14,7 +14,6 @@ _GROWTH = 1.3
 _PATIENCE = 3
 _NEIGHBORS = 2.0
 _MIN_NEIGHBORS = 30
-_NEAR = 0.96
 
 
 def choose_count(features: Features, rng: np.random.Generator, threads: int | None) -> int:
@@ -48,7 +47,7 @@ def choose_count(features: Features, rng: np.random.Generator, threads: int | No
     for k in (best - 1, best + 1):
         if 1 < best < 16 and k not in merits and k <= sample.size // 2:
             merits[k] = merit(k)
-    return max(k for k, merit in merits.items() if merit >= _NEAR * max(merits.values()))
+    return max(merits, key=merits.__getitem__)
 
 
 def _neighbor_graph(features: Features) -> sparse.csr_array:

@@ -16,6 +16,7 @@ from .spectral import embed, unit
 _DIMENSIONS_PER_CLUSTER = (2, 3, 4)
 _MAX_DIMENSIONS = 128
 _SAMPLE = 10_000
+_SCALES = 16
 _MAX_RUNS, _MIN_RUNS = 24, 4
 # Runs are cut back from the most, so that their number × rows × clusters stays near this.
 _BUDGET = 1_500_000
@@ -72,3 +73,21 @@ def partition(
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
     refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), 10)
     return fill_clusters(refined, k)
+
+
+def partitions_at_all_scales(
+    features: Features, finest: int, threads: int | None
+) -> list[np.ndarray]:
+    """Return partitions of all rows into from 2 to `finest` clusters."""
+    rng = np.random.default_rng(0)
+    rows, order = sample_rows(features.size, _SAMPLE, rng), rng.permutation(features.size)
+    sample = features.take(rows)
+    counts = np.geomspace(min(2, finest), finest, _SCALES).round().astype(int).tolist()
+
+    def run(number: int) -> np.ndarray:
+        dimensions = _DIMENSIONS_PER_CLUSTER[number % len(_DIMENSIONS_PER_CLUSTER)]
+        labels = np.full(features.size, -1)
+        labels[rows] = one_partition(sample, counts[number], number, dimensions)
+        return Refiner(features, labels, counts[number]).sweep(order, 1)
+
+    return list(map_threads(run, range(_SCALES), "Clustering", threads))

@@ -95,7 +95,7 @@ def _visit(
                     dot, square = dot - own[part, row], square - 2 * dot + own[part, row]
                 if square > 1e-3 * own[part, row]:
                     score[cluster] += shares[part] * dot / np.sqrt(square)
-        new = np.argmax(score)
+        new = int(np.argmax(score))
         if not move or (old >= 0 and (sizes[old] == 1 or score[new] <= score[old] + 1e-6)):
             continue
         for cluster, sign in ((old, -1), (new, 1)):

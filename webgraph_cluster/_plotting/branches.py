@@ -53,7 +53,8 @@ def tree_of_clusters(clustering: Clustering, n_leaves: int, links: np.ndarray) -
     count = min(cluster_count(clustering), n_leaves)
     scales, words, vectors = clustering._profiles
     cosines, total = np.zeros((count, count)), 0.0
-    profiles = {name: p.centroids for name, p in (*words.items(), *vectors.items())}
+    profiles = {name: profile.centroids for name, profile in words.items()}
+    profiles |= {name: profile.centroids for name, profile in vectors.items()}
     for name, rows in (
         profiles | ({"links": links + links.T} if "links" in scales else {})
     ).items():

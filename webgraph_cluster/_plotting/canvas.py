@@ -46,7 +46,9 @@ def _installed_fallbacks() -> list[str]:
 def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> None:
     """Add a legend that shows each name as it is, even one that begins with an underscore."""
     handles, names = zip(*entries, strict=True)
-    shown = ax.legend(handles, ["x"] * len(names), frameon=False, fontsize=8, **options)
+    shown = ax.legend(
+        handles, ["x"] * len(names), framealpha=0.9, edgecolor="none", fontsize=8, **options
+    )
     for text, name in zip(shown.get_texts(), names, strict=True):
         text.set(text=shorten(name, 40), **plain(8))
 

@@ -114,8 +114,7 @@ def _draw_pages(
 
     authority = hits_scores(edges["link"], 200).authorities
     area = min(12_000 / len(labels), 150)
-    areas = area * (0.45 + 3 * np.sqrt(authority / authority.max()) if authority.any() else 0.8)
-    areas = np.broadcast_to(areas, len(labels))
+    areas = area * (0.55 + 3 * np.sqrt(authority / (authority.max() or 1)))
     points, notes = np.full((len(labels), 2), np.nan), []
     for number, center, radius, shade in zip(*circles, strict=True):
         rows = np.flatnonzero(labels == number)
@@ -124,13 +123,14 @@ def _draw_pages(
         ax.add_patch(Circle(center, radius, color=shade, alpha=0.1, lw=0))
         rims = np.where(is_center[rows], "black", "white").tolist()
         widths = np.where(is_center[rows], 1.1, 0.3)
-        ax.scatter(*points[rows].T, areas[rows], shade, edgecolors=rims, lw=widths, zorder=3)
+        x, y = points[rows].T
+        ax.scatter(x, y, areas[rows], shade, edgecolors=rims, lw=widths, zorder=3)
     for kind, matrix in edges.items():
         pairs = np.column_stack((matrix if kind == "link" else sparse.triu(matrix)).nonzero())
         segments = points[pairs[:: len(pairs) // _MAX_EDGES + 1]]
         if len(segments) < len(pairs):
             notes.append(f"{len(segments):,} of {len(pairs):,} {kind} edges")
-        style = _EDGE_STYLES[kind] | {"alpha": min(0.7, 7 / np.sqrt(len(segments) + 1)), "lw": 0.6}
+        style = _EDGE_STYLES[kind] | {"alpha": min(0.7, 5 / np.sqrt(len(segments) + 1)), "lw": 0.6}
         if kind == "link" and page_names:
             arrow = style | {"arrowstyle": "-|>", "shrinkA": 9, "shrinkB": 12}
             for start, end in segments:
@@ -138,7 +138,11 @@ def _draw_pages(
         elif len(segments):
             ax.add_collection(LineCollection(list(segments), **style))
     for name, point, size in zip(page_names, points, areas, strict=False):
-        below = {"xytext": (0, -2 - np.sqrt(size) / 2), "textcoords": "offset points", "va": "top"}
+        below: dict[str, Any] = {
+            "xytext": (0, -2 - np.sqrt(size) / 2),
+            "textcoords": "offset points",
+            "va": "top",
+        }
         ax.annotate(name, tuple(point), ha="center", path_effects=_halo(), **below, **plain(8))
     return notes
 

@@ -73,7 +73,8 @@ def plot_purity(
         merges = size - np.asarray(counts)
         return counts if not by_merges else merges if len(sizes) == 1 else 100 * merges / size
 
-    ax, entries = axes(ax, 7, 4.2), []
+    ax = axes(ax, 7, 4.2)
+    entries: list[tuple[Any, str]] = []
     for number, (name, item) in enumerate(series.items()):
         if isinstance(item, PurityCurve):
             size = len(item.purity)
@@ -102,7 +103,7 @@ def plot_purity(
             where = ax.get_xaxis_transform()
             ax.text(mark, 1.01, f"{fraction:.0%}", transform=where, ha=side, **plain(8))
     _finish_axes(ax, by_merges, len(sizes) == 1)
-    legend(ax, entries, loc="center left")
+    legend(ax, entries, loc="best")
     return ax
 
 
@@ -140,7 +141,7 @@ def _series(item: Any, G: nx.Graph | None, label: str) -> PurityCurve | np.ndarr
     """Return a curve, or rows of count and purity."""
     if isinstance(item, PurityCurve):
         return item
-    items = [item] if isinstance(item, Clustering) or not isinstance(item, Iterable) else item
+    items: Any = [item] if isinstance(item, Clustering) or not isinstance(item, Iterable) else item
     items = list(items.items() if isinstance(items, Mapping) else items)
     if items and isinstance(items[0], Hierarchy | Clustering):
         if G is None:

@@ -34,7 +34,7 @@ def measure_on(
     if measure == "text":
         return DotMeasure(term_vectors(pages))
     if measure == "combined":
-        from .combined import combined_measure
+        from .combined_measure import combined_measure
 
         return combined_measure(pages, threads)
     pages.require_urls("The n-gram measure" if measure == "ngram" else "URL-Sim")

@@ -7,16 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._graph.pages import Pages
 from .._partition.features import Features
-from .._partition.kmeans import reproducible
 from .._support.errors import InputError
-from .._text.counts import scale_rows, squared_lengths
 from .link_signal import link_vectors
-from .measure import Measure
 from .page_words import PageWords
 from .trust import Judge, Verdict
-from .vector_measures import DotMeasure
 from .vector_signals import VectorSignal, vector_signal
 from .word_signals import WORD_SIGNALS, WordSignal, word_signals
 
@@ -24,7 +19,7 @@ SIGNALS = (*WORD_SIGNALS, "links", "embedding", "semantic")
 
 # No signal is silenced by learning, since it may be all that some pages have.
 _LEAST_WEIGHT = 0.002
-_CONTRAST_POWER = 0.75
+_CONTRAST_POWER = 0.5
 _MODEL_SHARE = 0.75
 _COARSE = 3
 
@@ -61,6 +56,12 @@ class Signals:
         if "links" in wanted and self.pages.links.nnz:
             rng = np.random.default_rng(seed)
             self.parts["links"] = Features.of(link_vectors(self.pages.links, rng))
+        absent = [name for name, weight in self.given.items() if weight and name not in self.parts]
+        if absent and len(self.pages) > 2:
+            raise InputError(
+                f"weights names {absent[0]!r}, but these pages have no {absent[0]} that any two of "
+                f"them share. Their signals are: {', '.join(self.parts) or 'none'}."
+            )
         self._judges = {
             name: Judge(part, seed, threads, self.pages.links if name == "links" else None)
             for name, part in self.parts.items()
@@ -79,18 +80,6 @@ class Signals:
         scales = {name: shares[name] / verdicts[name].contrast ** _CONTRAST_POWER for name in parts}
         scales = {name: (scale / sum(scales.values())) ** 0.5 for name, scale in scales.items()}
         return Combined(_stack(parts, scales, len(self.pages)), shares)
-
-
-def combined_measure(pages: Pages, threads: int | None) -> Measure:
-    """Return the cosine of the combined features."""
-    with reproducible():
-        terms, vectors = Signals(PageWords(pages), threads=threads).combine().features
-    lengths = np.sqrt(squared_lengths(terms) + np.square(vectors).sum(axis=1))
-    # As with single signals, pages with very little to go on do not count as wholly alike.
-    floor = 0.5 * np.median(lengths[lengths > 0]) if lengths.any() else 1
-    factors = 1 / np.maximum(lengths, floor)
-    dense = vectors * factors[:, None] if vectors.size else None
-    return DotMeasure(scale_rows(terms, factors), dense)
 
 
 def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:

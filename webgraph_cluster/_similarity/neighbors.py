@@ -104,7 +104,7 @@ def similar_pages(
     Returns
     -------
     list of (node, float)
-        Pages and their similarities, closest first. Those with nothing in common are left out.
+        Pages and their similarities, closest first. Those with a similarity of 0 are left out.
 
     Examples
     --------

@@ -86,7 +86,7 @@ def _place(index: GramIndex, position: int, length: int) -> int:
     """Name a short substring by its first place in the index, so that its credits add up."""
     if length <= 3:
         position = index.positions[index.gram_starts[index.gram_at[length - 1, position]]]
-    return np.int64(position) * 256 + length
+    return int(position) * 256 + length
 
 
 @kernel
@@ -125,7 +125,7 @@ def _claim(
     for word in range(len(claimed)):
         new = claimed[word] ^ before[word]
         while new:
-            other = np.uint64(64 * word) + trailing_zeros(new)
+            other = np.uint64(64 * word) + trailing_zeros(new)  # type: ignore[call-arg]
             share += shares[other]
             count += counts[other]
             new &= new - np.uint64(1)

@@ -37,7 +37,8 @@ def index_grams(vocabulary: Sequence[str]) -> GramIndex:
     gram_at = np.full((3, len(characters)), -1, np.int32)
     places = np.flatnonzero(characters)
     keys = np.zeros(len(places), np.int64)
-    sizes, positions = [], []
+    sizes: list[np.ndarray] = []
+    positions = []
     for length in range(3):
         last = characters[places + length]
         places, keys = places[last > 0], keys[last > 0] << 21 | last[last > 0]

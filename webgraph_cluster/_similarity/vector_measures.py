@@ -7,17 +7,24 @@ from .._support.compiled import kernel
 from .._text.counts import squared_lengths
 from .measure import Measure
 
+_TILE = 1_024
+
 
 class DotMeasure(Measure):
-    """Dot products of sparse rows, plus those of dense rows if any are given."""
+    """Dot products of sparse rows, plus those of dense rows if any are given; never below 0."""
 
     def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
         self.size = vectors.shape[0]
-        self.vectors, self.holders, self.dense = vectors, vectors.T.tocsr(), dense
+        self.vectors, self.holders, self.dense = vectors, vectors.T.tocsr(), None
+        if dense is not None:
+            self.dense = np.ascontiguousarray(dense.T, np.float32)
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
-        out[:] = 0 if self.dense is None else self.dense[rows] @ self.dense[: out.shape[1]].T
+        out[:] = 0
         add_products(self.vectors[rows], self.holders, out)
+        if self.dense is not None:
+            _add_dense_products(self.dense, rows, out)
+            np.maximum(out, 0, out=out)
 
 
 class EuclideanMeasure(DotMeasure):
@@ -68,3 +75,16 @@ def _add_products(
                 if holders[held] >= out.shape[1]:
                     break
                 out[row, holders[held]] += values[entry] * holder_values[held]
+
+
+@kernel
+def _add_dense_products(by_axis: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
+    """Unlike BLAS, this adds in one order, whatever the block and the number of threads."""
+    for first in range(0, out.shape[1], _TILE):
+        stop = min(first + _TILE, out.shape[1])
+        for place, row in enumerate(rows):
+            target = out[place, first:stop]
+            for axis in range(len(by_axis)):
+                value, others = by_axis[axis, row], by_axis[axis, first:stop]
+                for column in range(len(others)):
+                    target[column] += value * others[column]

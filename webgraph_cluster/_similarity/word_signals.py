@@ -19,7 +19,7 @@ WORD_SIGNALS = ("url", "title", "text")
 
 _RARITY_POWER = 0.7
 # A page with few terms gets a short vector, in place of one that a single term would fill.
-_SOFTENING = 0.5
+_SOFTENING = 0.8
 _MAX_GRAM_SOURCE = 40
 _RUNS = re.compile(r"\d+|\D+")
 

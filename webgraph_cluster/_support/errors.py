@@ -6,6 +6,7 @@ import re
 import warnings
 from numbers import Integral
 from types import ModuleType
+from typing import SupportsInt
 
 _PACKAGE = __name__.partition(".")[0]
 
@@ -44,9 +45,9 @@ def warn(message: str) -> None:
     warnings.warn(message, WebgraphWarning, stacklevel=level)
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: SupportsInt, noun: str) -> str:
     """Return, say, ``1 page`` or ``1,200 pages``."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+    return f"{int(count):,} {noun}" + ("" if count == 1 else "s")
 
 
 def quoted(value: object) -> str:

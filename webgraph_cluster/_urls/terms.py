@@ -33,7 +33,11 @@ def address_words(address: str) -> list[str]:
 
 def is_readable(word: str) -> bool:
     """Tell a word from a number, a hash or plumbing."""
-    if not 1 < len(word) <= _MAX_WORD_LENGTH or word in PLUMBING or word[0] in "/.":
+    if (
+        not 1 < len(word) <= _MAX_WORD_LENGTH
+        or word.rstrip("0123456789") in PLUMBING
+        or word[0] in "/."
+    ):
         return False
     letters = word.strip("0123456789")
     return word.isalpha() or (bool(letters) and not any(map(str.isdigit, letters)))

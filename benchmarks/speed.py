@@ -1,0 +1,200 @@
+"""Speed and memory, each beside its peer: python -m benchmarks.speed [CASE ...]
+
+Kernels are warm, except in the case named cold_start. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+import webgraph_cluster as wc
+from webgraph_cluster._support.parallel import thread_count
+
+from .corpora import url_table, write_url_links
+from .measuring import alone, seconds
+
+THREADS = thread_count(None)
+
+
+class Figure(NamedTuple):
+    what: str
+    detail: str
+    value: float
+    at_least: float = -np.inf
+    at_most: float = np.inf
+
+
+def ratio(what: str, ours: float, peer: float, target: float) -> Figure:
+    return Figure(
+        f"{what}: times faster", f"{ours:.2f} s against {peer:.2f} s", peer / ours, target
+    )
+
+
+def graph(count: int) -> nx.MultiDiGraph:
+    return wc.from_pages(url_table(count)["url"].tolist())
+
+
+def matrix() -> Iterator[Figure]:
+    from rapidfuzz import fuzz, process
+
+    from .peers import PapersLoops
+
+    urls = url_table(10_000)["url"].tolist()
+    ours = seconds(lambda: wc.similarity_matrix(wc.from_pages(urls)), 4)
+    peer = seconds(lambda: process.cdist(urls, urls, scorer=fuzz.ratio, workers=THREADS), 3)
+    yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer, 3)
+    G = wc.from_pages(urls)
+    loops, rows = PapersLoops(sorted(G)), np.arange(0, len(G), 50)
+    np.testing.assert_allclose(
+        loops.rows(rows[:4], THREADS), wc.similarity_matrix(G)[rows[:4]], 1e-5
+    )
+    theirs = seconds(lambda: loops.rows(rows, THREADS)) / (len(rows) * len(G))
+    per_pair = ours / (len(G) * (len(G) + 1) / 2)
+    detail = f"{per_pair * 1e9:.0f} ns a pair against {theirs * 1e9:.0f} ns"
+    yield Figure("the same, against the paper's loops: times faster", detail, theirs / per_pair, 50)
+
+
+def tree() -> Iterator[Figure]:
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import squareform
+
+    G = graph(20_000)
+    ours = seconds(lambda: wc.average_link(G), 3)
+    distances = squareform(wc.similarity_matrix(G), checks=False).astype(np.float64)
+    np.subtract(distances.max(), distances, out=distances)
+    peer = seconds(lambda: linkage(distances, "average"), 2)
+    yield ratio("average_link, 20,000 URLs, against scipy's linkage step", ours, peer, 1.5)
+
+
+def _timed(function: str, count: int) -> float:
+    getattr(wc, function)(graph(300))
+    G = graph(count)
+    return seconds(lambda: getattr(wc, function)(G), 2 if count < 50_000 else 1)
+
+
+def large_tree() -> Iterator[Figure]:
+    small, _ = alone(_timed, "average_link", 20_000)
+    large, memory = alone(_timed, "average_link", 100_000)
+    detail = f"{large:.0f} s against {small:.1f} s"
+    yield Figure(
+        "average_link, 100,000 URLs: times that of 20,000", detail, large / small, at_most=60
+    )
+    yield Figure("the same: peak GiB", "", memory, at_most=4)
+
+
+def keywords() -> Iterator[Figure]:
+    G = graph(20_000)
+    ours, peer = seconds(lambda: wc.keywords(G), 3), seconds(lambda: wc.similarity_matrix(G), 3)
+    yield ratio("keywords, 20,000 URLs, against similarity_matrix", ours, peer, 1)
+
+
+def neighbors() -> Iterator[Figure]:
+    time, memory = alone(_timed, "add_similarity_edges", 100_000)
+    yield Figure("add_similarity_edges, 100,000 URLs: peak GiB", f"{time:.0f} s", memory, at_most=3)
+
+
+def cluster() -> Iterator[Figure]:
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    from .peers import trigram_minibatch
+
+    table, found = url_table(205_000), {}
+    urls = table["url"].tolist()
+    wc.cluster(graph(300), 5)
+    ours = seconds(lambda: found.update(ours=wc.cluster(wc.from_pages(urls), 50)))
+    peer = seconds(lambda: found.update(peer=trigram_minibatch(urls, 50)))
+    yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 1)
+    G = wc.from_pages(table.assign(peer=found["peer"]))
+    truth, theirs = ([G.nodes[node][name] for node in G] for name in ("label", "peer"))
+    ami = adjusted_mutual_info_score(truth, [found["ours"].membership[node] for node in G])
+    peers = adjusted_mutual_info_score(truth, theirs)
+    yield Figure("the same: lead in AMI", f"{ami:.3f} against {peers:.3f}", ami - peers, 0)
+
+
+def _cluster_time(step: int, k: int | None) -> float:
+    urls = url_table(830_000)["url"].tolist()[::step]
+    wc.cluster(wc.from_pages(urls[:300]))
+    return seconds(lambda: wc.cluster(wc.from_pages(urls), k))
+
+
+def large_cluster() -> Iterator[Figure]:
+    for k, what in ((50, "50 clusters"), (None, "count found")):
+        (small, _), (large, memory) = alone(_cluster_time, 10, k), alone(_cluster_time, 1, k)
+        detail = f"{large:.0f} s against {small:.1f} s"
+        yield Figure(
+            f"cluster, 830,000 URLs, {what}: times a tenth's", detail, large / small, at_most=12
+        )
+        yield Figure("the same: peak GiB", "", memory, at_most=6)
+
+
+def _read(path: Path, is_ours: bool) -> float:
+    if is_ours:
+        return seconds(lambda: wc.read_edgelist(path), 2)
+    return seconds(lambda: nx.read_edgelist(path, delimiter="\t", create_using=nx.MultiDiGraph), 2)
+
+
+def links() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_url_links(path := Path(folder, "links.tsv"), 1_000_000)
+        (ours, memory), (peer, peers_memory) = alone(_read, path, True), alone(_read, path, False)
+        G = wc.read_edgelist(path)
+    yield ratio("read_edgelist, 1,000,000 links, against networkx", ours, peer, 1)
+    detail = f"{memory:.2f} GiB against {peers_memory:.2f} GiB"
+    yield Figure("the same: times the memory", detail, memory / peers_memory, at_most=1.2)
+    ours, peer = seconds(lambda: wc.hits(G), 2), seconds(lambda: nx.hits(G), 2)
+    yield ratio("hits on that graph, against networkx", ours, peer, 2)
+
+
+def cold_start() -> Iterator[Figure]:
+    def run(program: str, repeats: int, **variables: str) -> float:
+        command, environment = [sys.executable, "-c", program], os.environ | variables
+        return seconds(lambda: subprocess.run(command, env=environment, check=True), repeats)
+
+    ours, peer = run("import webgraph_cluster", 5), run("import networkx, numpy, pandas", 5)
+    detail = f"{ours:.2f} s against {peer:.2f} s"
+    yield Figure("import: times that of networkx, numpy and pandas", detail, ours / peer, at_most=2)
+    for call in ("cluster", "average_link"):
+        program = f"import webgraph_cluster as wc; wc.{call}(wc.load_dataset('homepages'))"
+        with tempfile.TemporaryDirectory() as cache:
+            first, later = (run(program, 1, NUMBA_CACHE_DIR=cache) for _ in range(2))
+        yield Figure(
+            f"first ever {call} on bundled data: seconds", f"{later:.1f} s later on", first
+        )
+
+
+CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, cold_start]
+
+
+def main() -> int:
+    by_name = {case.__name__: case for case in CASES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(by_name))
+    names = parser.parse_args().cases or list(by_name)
+    if unknown := set(names) - set(by_name):
+        parser.error(f"no such case: {unknown.pop()}")
+    warnings.simplefilter("ignore")
+    print("| work | measured | figure | target |\n| --- | --- | --- | --- |")
+    missed = False
+    for name in names:
+        for what, detail, value, least, most in by_name[name]():
+            target = f"≥ {least}" if least > -np.inf else f"≤ {most}" if most < np.inf else ""
+            is_met = least <= value <= most
+            missed |= not is_met
+            print(
+                f"| {what} | {detail} | {value:.3g} | {target}{'' if is_met else ' MISSED'} |",
+                flush=True,
+            )
+    return int(missed)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
