@@ -93,7 +93,8 @@ def test_the_command_with_a_scheduler(cluster, shop, rows, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     wc.cluster(shop, 3).save("saved.json")
     rows.assign(title="=1+1").to_parquet("in.parquet")
-    line = f"assign saved.json *.parquet -o out --output-format csv --scheduler {cluster.scheduler_address}"
+    address = cluster.scheduler_address
+    line = f"assign saved.json *.parquet -o out --output-format csv --scheduler {address}"
     assert main(line.split()) == 0
     found = pd.read_csv(tmp_path / "out" / "part-0.csv")
     assert found["cluster"].value_counts().tolist() == [100] * 3

@@ -54,7 +54,8 @@ def test_labels_and_other_columns_are_never_read(shop):
 def test_hash_seed_and_threads_do_not_matter():
     program = (
         "import sys, webgraph_cluster as wc; from tests.samples import shop;"
-        "g = wc.cluster(shop(30), 7, threads=int(sys.argv[1])); print(g.membership, g.names, g.scores)"
+        "g = wc.cluster(shop(30), 7, threads=int(sys.argv[1]));"
+        "print(g.membership, g.names, g.scores)"
     )
     outputs = {
         subprocess.check_output(

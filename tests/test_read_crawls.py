@@ -11,7 +11,8 @@ from .samples import SITE
 A, B, C = (f"{SITE}/{name}" for name in "abc")
 PAGE = """<!doctype html><title> Boots &amp; more </title><base href="/shop/">
 <script>var hidden</script><nav><a href="/">Home</a></nav>
-<article><header><h1>Café</h1></header><p>Water<b>proof</b></p><p><a rel="nofollow" href="tents">Tents</a>
+<article><header><h1>Café</h1></header><p>Water<b>proof</b></p>\
+<p><a rel="nofollow" href="tents">Tents</a>
 <a href="a.png">photo</a></p></article><div class="footer">Legal</div>"""
 
 

@@ -137,7 +137,8 @@ def test_cells_that_look_like_comments_or_quotes_are_data(write):
 
 
 def test_older_and_translated_exports(write):
-    pages = f"Intern - Alle\nOsoite;Sisältö;Tilakoodi\n{A};text/html;200\n{B};text/css;200\n{C};text/html;404\n"
+    pages = "Intern - Alle\nOsoite;Sisältö;Tilakoodi\n"
+    pages += f"{A};text/html;200\n{B};text/css;200\n{C};text/html;404\n"
     assert list(wc.read(write(pages))) == [A]
     links = f'"All Inlinks"\nType,Source,Destination\nHREF,{A},{B}\nIMG,{A},{C}\n'
     assert list(wc.read(write(links)).edges()) == [(A, B)]
@@ -156,7 +157,7 @@ def test_links_follow_redirects_and_do_not_revive_errors(write):
 
 def test_ambiguous_columns_are_listed_with_the_option_that_settles_them(write):
     path = write(f"before,after,mirror\n{A},{B},{C}\n")
-    with pytest.raises(wc.InputError, match="'before', 'after', 'mirror'.*url_column="):
+    with pytest.raises(wc.InputError, match=r"'before', 'after', 'mirror'.*url_column="):
         wc.read(path)
     assert list(wc.read(path, url_column="After")) == [B]
     assert list(wc.read(path, source_column="mirror", target_column=0).edges()) == [(C, A)]
