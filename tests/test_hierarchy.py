@@ -112,3 +112,12 @@ def test_the_combined_measure_beats_the_published_accuracy(task):
     for fraction, published in ((0.3, 0.9482), (0.5, 0.9274)):
         mistakes = sum(curve.mistakes(fraction) for curve in curves)
         assert 1 - mistakes / (fraction * sum(map(len, graphs))) > published
+
+
+def test_pages_with_nothing_to_go_on_do_not_use_up_a_combined_cut(shop):
+    topics = set(wc.average_link(shop, measure="combined").cut(3))
+    strays = {"http://qqq.aa/", "http://zzz.bb/", "http://jjj.cc/", "http://vvv.dd/"}
+    wc.add_pages(shop, strays)
+    groups = wc.average_link(shop, measure="combined").cut(4)
+    assert (groups.unplaced, groups.names[-1]) == (strays, "(unplaced)")
+    assert set(groups[:3]) == topics

@@ -1,12 +1,19 @@
 """Average-link agglomerative clustering."""
 
+from functools import partial
+from typing import Any
+
 import networkx as nx
 import numpy as np
 
 from .._graph.pages import Pages
+from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._similarity.choose import MeasureName, measure_on, signals_of
 from .describe import Describer
+
+# That of pages which share a cluster at every scale, and nothing else.
+_BLANK_SIMILARITY = 1 / 3
 
 
 def average_link(
@@ -22,7 +29,8 @@ def average_link(
     G : networkx graph or view
     measure : {"urlsim", "ngram", "text", "ranksum", "combined", "edges"} or URLSim
         ``"urlsim"`` is the method of Deepak and Khemani [1]_. ``"combined"`` gives the more
-        useful tree on most corpora. ``"edges"`` reads the visible similarity edges alone.
+        useful tree on most corpora; in it, pages with nothing to go on form one branch, which a
+        cut names ``(unplaced)``. ``"edges"`` reads the visible similarity edges alone.
     threads : int, optional
         By default, one for each core.
 
@@ -41,19 +49,32 @@ def average_link(
     >>> wc.average_link(G).cut(2).names
     ['boots', 'tents']
     """
-    from .._similarity.vector_measures import EdgeMeasure
+    from .._similarity.vector_measures import DotMeasure, EdgeMeasure
     from .chain import chain_merges
     from .sparse_chain import sparse_merges
 
     pages = Pages.of(G)
-    similarity = measure_on(G, pages, measure, threads)
+    similarity, blank = measure_on(G, pages, measure, threads), np.zeros(len(pages), bool)
+    if measure == "combined" and isinstance(similarity, DotMeasure):
+        # Left alone these would be the last merges, and a cut would spend its clusters on them.
+        blank = np.diff(similarity.vectors.indptr) == 0
+        similarity = similarity.with_group(blank, _BLANK_SIMILARITY)
     if isinstance(similarity, EdgeMeasure):
         merges = sparse_merges(similarity.weights)
     else:
         merges = chain_merges(similarity, threads)
     linkage, similarities = to_linkage(*merges)
-    describe = Describer(pages, signals_of(measure))
+    describe = partial(_describe_cut, Describer(pages, signals_of(measure)), blank)
     return Hierarchy(tuple(pages.nodes), linkage, similarities, {"measure": str(measure)}, describe)
+
+
+def _describe_cut(
+    describe: Describer, blank: np.ndarray, labels: np.ndarray, **details: Any
+) -> Clustering:
+    """Describe a cut, in which a branch of just the pages with nothing to go on is unplaced."""
+    if blank.any() and not blank.all() and np.array_equal(labels == labels[blank][0], blank):
+        labels = np.where(blank, -1, labels)
+    return describe(labels, **details)
 
 
 def to_linkage(

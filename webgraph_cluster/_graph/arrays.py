@@ -1,6 +1,8 @@
 """Graphs and views as arrays, in an order that does not depend on how the graph was built."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
+from operator import contains
 from typing import Any
 
 import networkx as nx
@@ -30,7 +32,7 @@ def sorted_nodes(G: nx.Graph) -> list[Node]:
 def in_order(nodes: Iterable[Node]) -> list[Node]:
     """Sort nodes of any type by their text."""
     ordered = list(nodes)
-    if all(type(node) is str for node in ordered):
+    if set(map(type, ordered)) <= {str}:
         return sorted(ordered, key=str)
     return sorted(ordered, key=lambda node: (str(node), type(node).__name__))
 
@@ -42,27 +44,31 @@ def edge_kind(key: Hashable, attributes: Mapping[str, Any]) -> str:
 
 def link_matrix(G: nx.Graph, nodes: Sequence[Node]) -> sparse.csr_array:
     """Return 1 at (source, target) for each visible link. Undirected edges go both ways."""
-    index = {node: position for position, node in enumerate(nodes)}
-    targets: list[int] = []
-    ends = [0]
-    adjacency, multi = dict(G.adjacency()), G.is_multigraph()
-    for source in nodes:
-        targets += [
-            index[target]
-            for target, data in adjacency[source].items()
-            if target != source and (_holds_link(data) if multi else edge_kind(None, data) == LINK)
-        ]
-        ends.append(len(targets))
-    matrix = sparse.csr_array(
-        (np.ones(len(targets), np.float32), np.array(targets, np.int32), np.array(ends, np.int32)),
+    position = dict(zip(nodes, range(len(nodes)), strict=True)).__getitem__
+    # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
+    by_source = {
+        source: found if type(found) is dict else dict(found.items())
+        for source, found in G.adjacency()
+    }
+    neighbors = by_source.values()
+    sources = np.fromiter(map(position, by_source), np.int32).repeat(list(map(len, neighbors)))
+    targets = np.fromiter(map(position, chain.from_iterable(neighbors)), np.int32, len(sources))
+    edges = list(chain.from_iterable(map(dict.values, neighbors)))
+    kept = _are_links(edges, G.is_multigraph()) & (sources != targets)
+    return sparse.csr_array(
+        (np.ones(kept.sum(), np.float32), (sources[kept], targets[kept])),
         shape=(len(nodes), len(nodes)),
     )
-    matrix.sort_indices()
-    return matrix
 
 
-def _holds_link(edges: Mapping[Hashable, Mapping[str, Any]]) -> bool:
-    return LINK in edges or any(edge_kind(key, data) == LINK for key, data in edges.items())
+def _are_links(edges: Sequence[Mapping[Any, Any]], are_parallel: bool) -> np.ndarray:
+    """Tell which edges are links or, in a multigraph, which sets of parallel edges hold one."""
+    if not are_parallel:
+        return np.array([edge_kind(None, data) == LINK for data in edges], bool)
+    found = np.fromiter(map(contains, edges, repeat(LINK)), bool, len(edges))
+    for place in np.flatnonzero(~found).tolist():
+        found[place] = any(edge_kind(*edge) == LINK for edge in edges[place].items())
+    return found
 
 
 def edges_with_kind(G: nx.Graph) -> Iterator[tuple[Node, Node, str, Mapping[str, Any]]]:

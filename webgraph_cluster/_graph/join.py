@@ -4,6 +4,7 @@ import gc
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -98,7 +99,7 @@ class _Joiner:
         self.G.add_nodes_from((self._node(key), self.listed[key]) for key in merged)
 
     def add_links(self, batch: LinkBatch) -> None:
-        ends = np.array([*batch.sources, *batch.targets], object)
+        ends = np.fromiter(chain(batch.sources, batch.targets), object, 2 * len(batch.sources))
         codes, spellings = pd.factorize(ends)
         keys = [self._link_end(typed, batch) for typed in spellings]
         numbers, distinct = pd.factorize(np.array(keys, object))
@@ -117,11 +118,11 @@ class _Joiner:
             return
         pairs, counts = np.unique(sources[rows] * len(nodes) + targets[rows], return_counts=True)
         self.findings.skip("repeated links", len(rows) - len(pairs))
-        add_edge = self.G.add_edge
+        add_edge, by_number = self.G.add_edge, np.fromiter(nodes, object, len(nodes))
         for block in progress(blocks(len(pairs), 65_536), "Links"):
-            columns = (*np.divmod(pairs[block], len(nodes)), counts[block])
+            columns = (*by_number[np.array(np.divmod(pairs[block], len(nodes)))], counts[block])
             for source, target, count in zip(*(c.tolist() for c in columns), strict=True):
-                add_edge(nodes[source], nodes[target], LINK, kind=LINK, count=count)
+                add_edge(source, target, LINK, kind=LINK, count=count)
 
     def _node(self, key: str) -> Hashable:
         return self.known.get(key, key)
@@ -151,7 +152,7 @@ class _Joiner:
             key = self._key(typed, batch)
             if key is None or key in self.listed or key in self.known:
                 return key
-            url = canonical_url(typed)
+            url = key if typed == key and key.startswith(_WEB) else canonical_url(typed)
             if url in self.findings.redirects:
                 typed = self.findings.redirects[url]
                 continue

@@ -15,7 +15,10 @@ from .table import Table
 def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
     """Return a column of URLs or ids as text, with paths and reversed hosts made into URLs."""
     cells = table.columns[column]
-    found = list(map(from_spreadsheet_text if table.is_text else as_key, cells))
+    if table.is_text:
+        found = [from_spreadsheet_text(cell) if "'" in cell else cell for cell in cells]
+    else:
+        found = list(map(as_key, cells))
     if is_reversed_hosts([as_key(cell) for cell in table.sample(column)]):
         return [".".join(reversed(host.split("."))) for host in found]
     if base_url:

@@ -42,8 +42,9 @@ def read_delimited(
 
 def _quotes_are_sound(stream: IO[str], separator: str) -> bool:
     """Tell quoted fields from stray quotation marks, which would swallow the lines after them."""
-    has_quotes = any('"' in chunk for chunk in iter(lambda: stream.read(2**20), ""))
-    if not has_quotes or separator in (" ", _WHOLE_LINES):
+    opening = re.compile(f'"(?<![^\\r\\n {re.escape(separator)}]")')
+    chunks = iter(lambda: stream.read(2**20), "")
+    if separator in (" ", _WHOLE_LINES) or not any(map(opening.search, chunks)):
         return True
     stream.seek(0)
     try:

@@ -34,10 +34,11 @@ def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found:
     rows = _link_rows(table, sources, targets, kinds, options, found)
     ends = [pick(sources, rows), pick(targets, rows)]
     columns = pick_rows(columns, rows)
-    _read_end_pages(table.origin, ends, columns, allow_ids, found)
     linked: Sequence[int] = range(len(rows))
     if not all(map(str.strip, ends[1])):
         linked = [row for row, target in enumerate(ends[1]) if target.strip()]
+    if columns or len(linked) < len(rows):
+        _read_end_pages(table.origin, ends, columns, allow_ids, found)
     forth = pick(ends[0], linked), pick(ends[1], linked), pick_rows(columns, linked)
     found.links.append(LinkBatch(table.origin, *forth, allow_ids))
     if "undirected" in kinds:

@@ -106,8 +106,8 @@ def _is_no_header(row: list[str], width: int) -> bool:
 
 def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Table:
     """Gather rows of text into columns, past any title, comments and empty rows."""
-    filled = (row for row in rows if row[1] and (row[1][0].strip() or "".join(row[1]).strip()))
-    first = list(islice(filled, SAMPLE_ROWS))
+    rows = iter(rows)
+    first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
     start, header, width = find_layout([cells for _, cells in first])
     above = [cells for _, cells in first[: start - bool(header)] if not is_comment(cells)]
     if above:
@@ -119,8 +119,11 @@ def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Tab
     short = array("q")
     shared: dict[str, str] = {}
     share = shared.setdefault  # one copy of each URL, however many links it has
-    for line, row in chain(first[start:], filled):
-        if row[0].lstrip()[:1] in ("#", "%") and (has_comments or len(row) != width):
+    for line, row in chain(first[start:], rows):
+        if len(row) == width and row[0][:1].isalnum() and row != header:
+            cells += map(share, row, row)
+            continue
+        if not "".join(row).strip() or (is_comment(row) and (has_comments or len(row) != width)):
             continue
         if row == header:
             findings.skip("repeated headers")

@@ -26,6 +26,12 @@ class DotMeasure(Measure):
             _add_dense_products(self.dense, rows, out)
             np.maximum(out, 0, out=out)
 
+    def with_group(self, members: np.ndarray, similarity: float) -> "DotMeasure":
+        """Return a measure in which the pages marked in `members` are this much more alike."""
+        column = sparse.csr_array(members[:, None] * np.float32(similarity**0.5))
+        dense = None if self.dense is None else self.dense.T
+        return DotMeasure(sparse.hstack([self.vectors, column], "csr"), dense)
+
 
 class EuclideanMeasure(DotMeasure):
     """``1 - distance / √2``, which runs from 0 to 1 for rows that sum to 1."""
