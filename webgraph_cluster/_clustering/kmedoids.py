@@ -120,12 +120,16 @@ def pam(similarities: np.ndarray, medoids: np.ndarray, rng: np.random.Generator)
     np.fill_diagonal(similarities, similarities.max() + 1)
     order, bands = rng.permutation(size), blocks(size, 32)
     tolerance, unchanged, step = 1e-6 * float(similarities.max()), 0, 0
+    nearest, first, second = np.zeros(size, np.int64), np.zeros(size), np.full(size, -np.inf)
+    stale = np.arange(size)
     with progress(None, "Swapping") as bar:
         while unchanged < len(bands):
             if not unchanged:
-                near = similarities[medoids].astype(np.float64)
-                members, first = indicator(near.argmax(axis=0), len(medoids)), near.max(axis=0)
-                second = np.partition(near, -2, axis=0)[-2] if len(medoids) > 1 else -np.inf
+                near = similarities[np.ix_(stale, medoids)]
+                nearest[stale], first[stale] = near.argmax(axis=1), near.max(axis=1)
+                if len(medoids) > 1:
+                    second[stale] = np.partition(near, -2, axis=1)[:, -2]
+                members = indicator(nearest, len(medoids))
             candidates = order[bands[step % len(bands)]]
             offers = similarities[candidates]
             kept = np.maximum(offers, first)
@@ -134,6 +138,9 @@ def pam(similarities: np.ndarray, medoids: np.ndarray, rng: np.random.Generator)
             old, new = np.unravel_index(gains.argmax(), gains.shape)
             unchanged, step = unchanged + 1, step + 1
             if gains[old, new] > tolerance:
+                # A swap matters only to pages that have either medoid among their best two.
+                lost, won = similarities[medoids[old]], offers[new]
+                stale = np.flatnonzero((lost >= second) | (won > second))
                 medoids[old], unchanged = candidates[new], 0
             bar.update()
     return np.sort(medoids)

@@ -107,4 +107,4 @@ class PairSample:
         worst, best = scores[: len(within)].sum(), scores[-len(within) :].sum()
         if best - worst <= 1e-6 * abs(best):
             return float("nan")
-        return float(np.clip(round((best - within.sum()) / (best - worst), 12), 0, 1))
+        return min(max(0.0, round(float((best - within.sum()) / (best - worst)), 12)), 1.0)
