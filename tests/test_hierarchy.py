@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -7,7 +9,9 @@ from scipy.cluster.hierarchy import cophenet, is_monotonic, is_valid_linkage, li
 from scipy.spatial.distance import squareform
 
 import webgraph_cluster as wc
+from webgraph_cluster._clustering import average_link
 from webgraph_cluster._clustering.average_link import to_linkage
+from webgraph_cluster._clustering.best_first import best_first_merges
 from webgraph_cluster._clustering.chain import chain_merges
 from webgraph_cluster._similarity.measure import StoredMeasure
 from webgraph_cluster._similarity.urlsim_kernel import UrlSimMeasure
@@ -34,25 +38,34 @@ def test_the_tree_on_stored_edges_counts_missing_pairs_as_zero(size, seed):
     )
 
 
-@pytest.mark.parametrize("stored_rows", [4, 9, 40, 300])
+@pytest.mark.parametrize("stored_rows", [2, 9, 40, 299, None])
 def test_any_store_of_rows_gives_scipys_tree(stored_rows):
-    rng = np.random.default_rng(stored_rows)
+    rng = np.random.default_rng(stored_rows or 0)
     points = rng.random((300, 3)) * rng.random((300, 1))
     matrix = (points @ points.T + squareform(rng.random(300 * 299 // 2)) / 20).astype("f4")
-    ours, heights = to_linkage(*chain_merges(StoredMeasure(matrix), store_bytes=1200 * stored_rows))
+    if stored_rows:
+        ours, heights = to_linkage(*best_first_merges(StoredMeasure(matrix), stored_rows))
+    else:
+        ours, heights = to_linkage(*chain_merges(matrix.copy()))
     theirs = linkage(heights[0] - squareform(matrix, checks=False).astype(float), "average")
     assert is_valid_linkage(ours)
     assert is_monotonic(ours)
     np.testing.assert_allclose(cophenet(ours), cophenet(theirs), atol=1e-5)
 
 
-def test_url_sim_without_a_matrix_is_still_average_link():
-    G = shop(8)
-    linkage, heights = to_linkage(
-        *chain_merges(UrlSimMeasure(sorted(G), wc.URLSim()), store_bytes=600)
-    )
-    tree = wc.Hierarchy(tuple(sorted(G)), linkage, heights, {}, None)
-    assert_is_average_link(tree, wc.similarity_matrix(G))
+@given(st.lists(urls, min_size=1, max_size=12), st.sampled_from(["urlsim", "ngram"]))
+def test_without_a_matrix_every_merge_still_joins_a_closest_pair(found, measure):
+    G = wc.from_pages(found)
+    with patch.object(average_link, "_ROW_BYTES", 3 * 4 * len(G)):
+        tree = wc.average_link(G, measure=measure)
+    assert_is_average_link(tree, wc.similarity_matrix(G, measure=measure))
+
+
+def test_a_small_store_computes_few_rows_twice():
+    measure = UrlSimMeasure(sorted(wc.load_dataset("homepages")), wc.URLSim())
+    with patch.object(measure, "block", wraps=measure.block) as block:
+        best_first_merges(measure, measure.size // 10)
+    assert sum(len(call.args[0]) for call in block.call_args_list) < 2 * measure.size
 
 
 def test_tied_merges_cut_to_the_exact_count():

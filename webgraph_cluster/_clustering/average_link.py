@@ -12,6 +12,7 @@ from .._results.hierarchy import Hierarchy
 from .._similarity.choose import MeasureName, measure_on, signals_of
 from .describe import Describer
 
+_ROW_BYTES = 2 * 2**30
 # That of pages which share a cluster at every scale, and nothing else.
 _BLANK_SIMILARITY = 1 / 3
 
@@ -50,6 +51,7 @@ def average_link(
     ['boots', 'tents']
     """
     from .._similarity.vector_measures import DotMeasure, EdgeMeasure
+    from .best_first import best_first_merges
     from .chain import chain_merges
     from .sparse_chain import sparse_merges
 
@@ -61,8 +63,10 @@ def average_link(
         similarity = similarity.with_group(blank, _BLANK_SIMILARITY)
     if isinstance(similarity, EdgeMeasure):
         merges = sparse_merges(similarity.weights)
+    elif 4 * len(pages) ** 2 <= _ROW_BYTES:
+        merges = chain_merges(similarity.matrix(threads))
     else:
-        merges = chain_merges(similarity, threads)
+        merges = best_first_merges(similarity, _ROW_BYTES // (4 * len(pages)), threads)
     linkage, similarities = to_linkage(*merges)
     describe = partial(_describe_cut, Describer(pages, signals_of(measure)), blank)
     return Hierarchy(tuple(pages.nodes), linkage, similarities, {"measure": str(measure)}, describe)

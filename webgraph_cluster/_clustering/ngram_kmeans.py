@@ -107,4 +107,4 @@ def _merge_down(vectors: sparse.csr_array, labels: np.ndarray, count: int) -> np
 
     sizes = np.bincount(labels)
     means = scale_rows(indicator(labels, len(sizes)) @ unit_rows(vectors), 1 / sizes)
-    return roots_at(to_linkage(*chain_merges(DotMeasure(means), weights=sizes))[0], count)
+    return roots_at(to_linkage(*chain_merges(DotMeasure(means).matrix(), sizes))[0], count)

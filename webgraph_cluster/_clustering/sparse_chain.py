@@ -8,7 +8,7 @@ from scipy import sparse
 
 from .._support.compiled import kernel
 from .._support.parallel import progress
-from .chain import Merges
+from .row_store import Merges
 
 _STEPS_PER_CALL = 2_000
 
