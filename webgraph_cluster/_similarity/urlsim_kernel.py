@@ -38,7 +38,14 @@ class UrlSimMeasure(Measure):
         return self.index, self.starts, self.segments, self.shares, self.counts
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
-        _fill(*self.arrays, self.min_match, rows, out)
+        # The first URLs use only the first segments, which halves the work on a lower triangle.
+        used = self.segments[: self.starts[out.shape[1]]]
+        width = 64 * (int(used.max(initial=0)) // 64 + 1)
+        # Made here because numpy, unlike numba, asks for huge pages. The padding keeps rows
+        # from falling on the same cache sets.
+        by_url = np.empty((2 * _LANES, width + 16), np.float32)
+        by_segment = np.empty((width, 2 * _LANES), np.float32)
+        _fill(*self.arrays, self.min_match, rows, by_url, by_segment, out)
 
     def pair(self, a: int, b: int) -> float:
         return _pair_score(*self.arrays, self.min_match, a, b)
@@ -88,15 +95,12 @@ def _fill(
     counts: np.ndarray,
     min_match: int,
     rows: np.ndarray,
+    by_url: np.ndarray,
+    by_segment: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    # The first URLs use only the first segments, which halves the work on a lower triangle.
-    used = segments[: starts[out.shape[1]]]
-    words = (int(used.max()) if len(used) else 0) // 64 + 1
-    bits, lengths = np.empty((2, words), np.uint64), np.empty(64 * words, np.uint8)
-    # The padding keeps rows from falling on the same cache sets.
-    by_url = np.empty((2 * _LANES, 64 * words + 16), np.float32)
-    by_segment = np.empty((64 * words, 2 * _LANES), np.float32)
+    bits = np.empty((2, len(by_segment) // 64), np.uint64)
+    lengths = np.empty(len(by_segment), np.uint8)
     for first in range(0, len(rows), _LANES):
         batch = rows[first : first + _LANES]
         by_url[:] = 0
