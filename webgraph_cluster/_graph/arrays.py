@@ -1,7 +1,7 @@
 """Graphs and views as arrays, in an order that does not depend on how the graph was built."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress, repeat
 from operator import contains
 from typing import Any
 
@@ -33,7 +33,7 @@ def in_order(nodes: Iterable[Node]) -> list[Node]:
     """Sort nodes of any type by their text."""
     ordered = list(nodes)
     if set(map(type, ordered)) <= {str}:
-        return sorted(ordered, key=str)
+        return sorted(ordered)  # type: ignore[type-var]
     return sorted(ordered, key=lambda node: (str(node), type(node).__name__))
 
 
@@ -53,21 +53,25 @@ def link_matrix(G: nx.Graph, nodes: Sequence[Node]) -> sparse.csr_array:
     neighbors = by_source.values()
     sources = np.fromiter(map(position, by_source), np.int32).repeat(list(map(len, neighbors)))
     targets = np.fromiter(map(position, chain.from_iterable(neighbors)), np.int32, len(sources))
-    edges = list(chain.from_iterable(map(dict.values, neighbors)))
-    kept = _are_links(edges, G.is_multigraph()) & (sources != targets)
+    kept = _are_links(neighbors, G.is_multigraph()) & (sources != targets)
     return sparse.csr_array(
         (np.ones(kept.sum(), np.float32), (sources[kept], targets[kept])),
         shape=(len(nodes), len(nodes)),
     )
 
 
-def _are_links(edges: Sequence[Mapping[Any, Any]], are_parallel: bool) -> np.ndarray:
+def _are_links(neighbors: Collection[dict[Node, Any]], are_parallel: bool) -> np.ndarray:
     """Tell which edges are links or, in a multigraph, which sets of parallel edges hold one."""
+
+    def edges() -> Iterator[Any]:  # a list of them would cost two more trips through memory
+        return chain.from_iterable(map(dict.values, neighbors))
+
     if not are_parallel:
-        return np.array([edge_kind(None, data) == LINK for data in edges], bool)
-    found = np.fromiter(map(contains, edges, repeat(LINK)), bool, len(edges))
-    for place in np.flatnonzero(~found).tolist():
-        found[place] = any(edge_kind(*edge) == LINK for edge in edges[place].items())
+        return np.array([edge_kind(None, data) == LINK for data in edges()], bool)
+    found = np.frombuffer(bytearray(map(contains, edges(), repeat(LINK))), bool)
+    if not found.all():
+        others = compress(edges(), (~found).tolist())
+        found[~found] = [any(edge_kind(*edge) == LINK for edge in keys.items()) for keys in others]
     return found
 
 

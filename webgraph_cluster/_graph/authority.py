@@ -26,7 +26,7 @@ def hits_scores(
     if not links.nnz:
         return HitsScores(np.zeros(links.shape[0]), np.zeros(links.shape[0]), True)
     forward = links.astype(np.float64)
-    backward = forward.T.tocsr()
+    backward = forward.T
     authorities, converged = power_iteration(
         backward.sum(axis=1), lambda scores: backward @ (forward @ scores), max_iter, tol
     )

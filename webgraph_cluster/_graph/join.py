@@ -1,10 +1,11 @@
 """Joining what sources say into one graph, with one node a page and one edge a link."""
 
 import gc
+import itertools
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -99,14 +100,15 @@ class _Joiner:
         self.G.add_nodes_from((self._node(key), self.listed[key]) for key in merged)
 
     def add_links(self, batch: LinkBatch) -> None:
-        ends = np.fromiter(chain(batch.sources, batch.targets), object, 2 * len(batch.sources))
-        codes, spellings = pd.factorize(ends)
+        spellings: dict[str, int] = defaultdict(itertools.count().__next__)
+        ends = itertools.chain(batch.sources, batch.targets)
+        codes = np.fromiter(map(spellings.__getitem__, ends), np.int32, 2 * len(batch.sources))
         keys = [self._link_end(typed, batch) for typed in spellings]
         numbers, distinct = pd.factorize(np.array(keys, object))
         nodes = [self._node(key) for key in distinct]
         self.G.add_nodes_from(nodes)
         sources, targets = numbers[codes].reshape(2, -1)
-        del ends, codes
+        del spellings, codes
         valid = (sources >= 0) & (targets >= 0)
         self.findings.skip("links that lost an end", int((~valid).sum()))
         self.findings.skip("self-links", int((valid & (sources == targets)).sum()))

@@ -42,13 +42,11 @@ def read_delimited(
 
 def _quotes_are_sound(stream: IO[str], separator: str) -> bool:
     """Tell quoted fields from stray quotation marks, which would swallow the lines after them."""
-    opening = re.compile(f'"(?<![^\\r\\n {re.escape(separator)}]")')
-    chunks = iter(lambda: stream.read(2**20), "")
-    if separator in (" ", _WHOLE_LINES) or not any(map(opening.search, chunks)):
+    if separator in (" ", _WHOLE_LINES):
         return True
-    stream.seek(0)
+    marked = (line for line in stream if '"' in line)
     try:
-        deque(csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True), 0)
+        deque(csv.reader(marked, delimiter=separator, skipinitialspace=True, strict=True), 0)
     except csv.Error:
         return False
     return True
