@@ -16,6 +16,7 @@ from .spectral import embed, unit
 _DIMENSIONS_PER_CLUSTER = (2, 3, 4)
 _MAX_DIMENSIONS = 128
 _SAMPLE = 10_000
+_MANY_ROWS = 50_000
 _SCALES = 16
 _MAX_RUNS, _MIN_RUNS = 24, 4
 # Runs are cut back from the most, so that their number × rows × clusters stays near this.
@@ -71,7 +72,9 @@ def partition(
     runs = partitions(features.take(rows), k, count, rng, threads)
     labels = np.full(features.size, -1)
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
-    refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), 10)
+    # Among very many rows, those that still move after three sweeps no longer shift the clusters.
+    sweeps = 3 if features.size > _MANY_ROWS else 10
+    refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), sweeps)
     return fill_clusters(refined, k)
 
 
