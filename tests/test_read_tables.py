@@ -221,3 +221,12 @@ def test_limits(write, monkeypatch):
     assert len(wc.read(write(f"url,text\n{A},{'word ' * 100_000}\n")).nodes[A]["text"]) > 400_000
     with pytest.raises(wc.InputError, match="line 2: field larger"):
         wc.read(write(f"url,text\n{A},{'x' * (2**24 + 1)}\n"))
+
+
+@pytest.mark.parametrize("separator", ["\t", " "])
+@pytest.mark.parametrize("comment", ["# made-up links", "# source target", "% the urls"])
+def test_a_comment_with_a_word_for_each_column_is_no_header(tmp_path, separator, comment):
+    rows = [("http://a.org/1", "http://a.org/2", "5"), ("http://a.org/2", "http://a.org/3", "7")]
+    path = tmp_path / "links.txt"
+    path.write_text("\n".join([comment, *map(separator.join, rows)]))
+    assert list(wc.read(path).edges(data="weight")) == [(a, b, int(w)) for a, b, w in rows]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from .._partition.spectral import unit
+from .._partition.features import unit
 from .._results.profiles import Profiles, VectorProfile, WordProfile
 from .._similarity.vector_signals import VectorSignal
 from .._similarity.word_signals import WordSignal

@@ -83,6 +83,8 @@ def _swallows_a_row(row: list[str], separator: str) -> bool:
 
 
 def _split_at_spaces(line: str) -> list[str]:
+    if line.lstrip().startswith(("# ", "% ")):  # its words must not pass for a header's cells
+        return [line.strip()]
     if '"' in line or "{" in line:
         return [quoted or bare for quoted, bare in _SPACED_FIELD.findall(line)]
     return line.split()

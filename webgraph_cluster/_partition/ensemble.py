@@ -8,10 +8,10 @@ from scipy import sparse
 
 from .._support.parallel import map_threads
 from .._text.counts import indicator, unit_rows
-from .features import Features, sample_rows
+from .features import Features, sample_rows, unit
 from .kmeans import fill_clusters, kmeans
 from .refine import Refiner
-from .spectral import embed, unit
+from .spectral import embed
 
 _DIMENSIONS_PER_CLUSTER = (2, 3, 4)
 _MAX_DIMENSIONS = 128

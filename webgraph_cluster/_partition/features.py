@@ -41,3 +41,9 @@ class Features(NamedTuple):
 def sample_rows(size: int, limit: int, rng: np.random.Generator) -> np.ndarray:
     """Return at most `limit` of ``range(size)``, in order."""
     return np.arange(size) if size <= limit else np.sort(rng.choice(size, limit, replace=False))
+
+
+def unit(points: np.ndarray) -> np.ndarray:
+    """Return rows of unit length, or of zeros."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return points / np.where(lengths > 1e-9, lengths, np.inf).astype(points.dtype)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from .._text.counts import scale_rows
-from .features import Features
+from .features import Features, unit
 
 # Degrees are padded by this many mean degrees, or tiny cliques would own the main directions.
 _REGULARIZATION = 10
@@ -27,12 +27,6 @@ def embed(features: Features, dimensions: int, emphasis: np.ndarray, seed: int) 
             unit(_project(vectors, dimensions, emphasis, rng)[0]) * np.linalg.norm(vectors)
         )
     return unit(np.hstack(parts))
-
-
-def unit(points: np.ndarray) -> np.ndarray:
-    """Return rows of unit length, or of zeros."""
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return points / np.where(lengths > 1e-9, lengths, np.inf).astype(points.dtype)
 
 
 def _balance(terms: sparse.csr_array) -> sparse.csr_array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._graph.pages import Pages
-from .._partition.spectral import unit
+from .._partition.features import unit
 from .._support.errors import InputError, quoted
 
 
