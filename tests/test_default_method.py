@@ -78,6 +78,12 @@ def test_names_are_the_words_that_set_clusters_apart():
         assert groups.names == ["api", "guide"]
 
 
+def test_a_script_folder_is_no_name():
+    G = site("/cgi-bin/forum/1", "/cgi-bin/forum/2", "/shop/3", "/shop/4")
+    assert wc.cluster(G, 2).names == ["forum", "shop"]
+    assert wc.cluster(site("/bin/1", "/bin/2", "/shop/3", "/shop/4"), 2).names == ["bin", "shop"]
+
+
 def test_patterns():
     G = site(*(f"/item/{n}/{tab}" for n in (7, 42, 913) for tab in ("reviews", "photos")))
     assert set(wc.cluster(G, 2).to_frame()["pattern"]) == {"/item/*/reviews", "/item/*/photos"}

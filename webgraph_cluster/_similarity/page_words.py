@@ -50,7 +50,8 @@ class PageWords:
         dropped = stop_words()
         sources = [(self.title, 1.0, dropped), (self.text, _TEXT_PROMINENCE, dropped)]
         if with_urls:
-            sources.append((self.url, 1.0, dropped - {"about"}))
+            script_folder = {"bin"} if "cgi" in self.url.terms else set()
+            sources.append((self.url, 1.0, (dropped - {"about"}) | script_folder))
         kept = [
             {term for term in table.terms if is_readable(term) and term not in unwanted}
             for table, _, unwanted in sources
