@@ -49,6 +49,8 @@ def client(request, cluster, tmp_path):
         client.register_plugin(DieOnce(tmp_path / "died"), name="die")
         yield client
         assert (tmp_path / "died").exists()
+        # Closing a cluster while a worker restarts can hang.
+        client.wait_for_workers(2, timeout=60)
 
 
 @pytest.fixture(scope="module")
