@@ -49,7 +49,7 @@ def client(request, cluster, tmp_path):
         client.register_plugin(DieOnce(tmp_path / "died"), name="die")
         yield client
         assert (tmp_path / "died").exists()
-        # Closing a cluster while a worker restarts can hang.
+        # The cluster must be able to replace the worker.
         client.wait_for_workers(2, timeout=60)
 
 
@@ -98,6 +98,7 @@ def test_the_command_with_a_scheduler(cluster, shop, rows, tmp_path, monkeypatch
     address = cluster.scheduler_address
     line = f"assign saved.json *.parquet -o out --output-format csv --scheduler {address}"
     assert main(line.split()) == 0
+    assert cluster.scheduler.n_tasks > 0
     found = pd.read_csv(tmp_path / "out" / "part-0.csv")
     assert found["cluster"].value_counts().tolist() == [100] * 3
     assert set(found["title"]) == {"'=1+1"}

@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -81,8 +81,8 @@ def dask_assign(
     meta = _assign_rows(frame._meta, _Box(clustering), url)
     placed = frame.map_partitions(_assign_rows, shared, url, meta=meta)
     if output is not None:
-        with connected(client):
-            _write(placed, os.fspath(output), output_format)
+        with connected(client) as scheduler:
+            _write(placed, os.fspath(output), output_format, scheduler)
     return placed
 
 
@@ -92,22 +92,21 @@ class _Box:
 
 
 @contextmanager
-def connected(client: Any) -> Iterator[None]:
-    """Make a client, or one for a scheduler's address, compute all that is asked for inside."""
-    import dask
+def connected(client: Any) -> Iterator[Any]:
+    """Yield a client, or one for a scheduler's address, to pass to each call as `scheduler`.
 
-    with ExitStack() as stack:
-        if isinstance(client, str):
-            distributed = import_extra("distributed", "dask", "Working with Dask")
-            try:
-                client = stack.enter_context(distributed.Client(client, timeout=10))
-            except (OSError, ValueError) as error:
-                raise InputError(
-                    f"No Dask scheduler answers at {client}. Check its address."
-                ) from error
-        if client is not None:
-            stack.enter_context(dask.config.set(scheduler=client))
-        yield
+    It must stay out of Dask's configuration, which a local cluster pickles to restart a worker.
+    """
+    if not isinstance(client, str):
+        yield client
+        return
+    distributed = import_extra("distributed", "dask", "Working with Dask")
+    try:
+        opened = distributed.Client(client, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {client}. Check its address.") from error
+    with opened:
+        yield opened
 
 
 def _assign_rows(rows: pd.DataFrame, box: _Box, url: str) -> pd.DataFrame:
@@ -140,21 +139,22 @@ def _pages(rows: pd.DataFrame, url: str) -> Pages:
     )
 
 
-def _write(placed: Any, output: str, output_format: str) -> None:
+def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None:
     import fsspec
 
     system, path = fsspec.core.url_to_fs(output)
     if system.exists(path) and (not system.isdir(path) or system.ls(path)):
         raise InputError(f"{output}: already holds files. Name a new folder, or empty this one.")
     scratch = f"{path.rstrip('/')}.writing-{uuid.uuid4().hex[:8]}"
+    folder, run = system.unstrip_protocol(scratch), {"scheduler": scheduler}
     try:
         if output_format == "parquet":
-            placed.to_parquet(system.unstrip_protocol(scratch), write_index=False)
+            placed.to_parquet(folder, write_index=False, compute_kwargs=run)
         else:
             safe = placed.map_partitions(
                 _spreadsheet_safe, meta=placed._meta, enforce_metadata=False
             )
-            safe.to_csv(system.unstrip_protocol(scratch) + "/part-*.csv", index=False)
+            safe.to_csv(f"{folder}/part-*.csv", index=False, compute_kwargs=run)
         if system.exists(path):
             system.rmdir(path)
         system.mv(scratch, path, recursive=True)

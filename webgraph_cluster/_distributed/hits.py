@@ -1,5 +1,6 @@
 """HITS on an edge list that stays on the workers."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,13 +62,15 @@ def dask_hits(
     import dask.dataframe as dd
 
     delayed, count = dask.delayed, frame.npartitions
-    with connected(client):
+    with connected(client) as scheduler:
+        compute = partial(dask.compute, scheduler=scheduler)
+        persist = partial(dask.persist, scheduler=scheduler)
         # Each page belongs to one shard, by a hash of its URL, and is numbered within it.
         parts = [delayed(_index_links)(p, count) for p in frame[[source, target]].to_delayed()]
         asked = [[delayed(_keys_in)(part, shard) for part in parts] for shard in range(count)]
         shards = [delayed(_number_keys)(keys) for keys in asked]
-        parts, shards = dask.persist(parts, shards)
-        sizes, lost = dask.compute([delayed(len)(s[0]) for s in shards], [p[3] for p in parts])
+        parts, shards = persist(parts, shards)
+        sizes, lost = compute([delayed(len)(s[0]) for s in shards], [p[3] for p in parts])
         starts = np.cumsum([0, *sizes])
         pairs = [
             delayed(_number_links)(part, [shard[1][place] for shard in shards], starts)
@@ -77,8 +80,8 @@ def dask_hits(
             delayed(_band)([numbered[shard] for numbered in pairs], starts[shard], sizes[shard])
             for shard in range(count)
         ]
-        (bands,) = dask.persist(bands)
-        (targets,) = dask.compute([band[1] for band in bands])
+        (bands,) = persist(bands)
+        (targets,) = compute([band[1] for band in bands])
         if sum(lost):
             warn(f"Skipped {counted(sum(lost), 'link')} with an empty end.")
         require_links(sum(map(len, targets)))
@@ -86,7 +89,7 @@ def dask_hits(
         def gather(authorities: np.ndarray | None) -> np.ndarray:
             sent = [None if authorities is None else authorities[its] for its in targets]
             total = np.zeros(starts[-1])
-            found = dask.compute(*map(delayed(_round_trip, pure=False), bands, sent))
+            found = compute(*map(delayed(_round_trip, pure=False), bands, sent))
             for its, scores in zip(targets, found, strict=True):
                 total[its] += scores
             return total
