@@ -54,7 +54,7 @@ def test_nodes_keep_their_types(tmp_path):
 
 
 def test_format_version_1_still_opens():
-    groups = wc.Clustering.load(Path(__file__).parent / "data" / "clustering-v1.json")
+    groups = wc.Clustering.load(Path(__file__).parent / "data/saved/v1/shop.json")
     assert groups.names == [
         "ankle boots heel",
         "recipes simmer campfire",
