@@ -11,8 +11,8 @@ import pandas as pd
 import webgraph_cluster as wc
 from webgraph_cluster._clustering.ngram_kmeans import best_kmeans
 from webgraph_cluster._evaluation.purity import purity_of
+from webgraph_cluster._features.paper_vectors import ngram_vectors, term_vectors
 from webgraph_cluster._graph.pages import Pages
-from webgraph_cluster._similarity.vectors import ngram_vectors, term_vectors
 
 from .corpora import corpora_folder, label_count, labelled_corpora
 from .measuring import print_table, seconds

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 import webgraph_cluster as wc
-from webgraph_cluster._similarity.urlsim import weigh_segments
+from webgraph_cluster._urlsim.segments import weigh_segments
 
 
 def tfidf_lsa_kmeans(G: nx.Graph, k: int, seed: int) -> np.ndarray:

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_mutual_info_score
 
 import webgraph_cluster as wc
-from webgraph_cluster._similarity import sentence_model
+from webgraph_cluster._features import sentence_model
 
 from . import peers
 from .corpora import corpora_folder, label_count, labelled_corpora

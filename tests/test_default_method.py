@@ -11,9 +11,9 @@ from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score
 
 import webgraph_cluster as wc
-from webgraph_cluster._graph.louvain import louvain
-from webgraph_cluster._partition.features import Features
-from webgraph_cluster._partition.refine import Refiner
+from webgraph_cluster._features.stacked import Features
+from webgraph_cluster._links.louvain import louvain
+from webgraph_cluster._topics.method.refine import Refiner
 
 from . import samples
 from .samples import SITE, by_label, site

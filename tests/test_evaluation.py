@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
 import webgraph_cluster as wc
-from webgraph_cluster._similarity.vectors import ngram_vectors
+from webgraph_cluster._features.paper_vectors import ngram_vectors
 
 from . import samples
 from .samples import by_label, site

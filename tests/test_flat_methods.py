@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster._similarity.vectors import ngram_vectors
+from webgraph_cluster._features.paper_vectors import ngram_vectors
 
 from .samples import SITE, by_label, shop, site
 

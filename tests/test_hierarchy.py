@@ -9,12 +9,12 @@ from scipy.cluster.hierarchy import cophenet, is_monotonic, is_valid_linkage, li
 from scipy.spatial.distance import squareform
 
 import webgraph_cluster as wc
-from webgraph_cluster._clustering import average_link
-from webgraph_cluster._clustering.average_link import to_linkage
-from webgraph_cluster._clustering.best_first import best_first_merges
-from webgraph_cluster._clustering.chain import chain_merges
+from webgraph_cluster._clustering.average_link import tree as average_link
+from webgraph_cluster._clustering.average_link.best_first import best_first_merges
+from webgraph_cluster._clustering.average_link.chain import chain_merges
+from webgraph_cluster._clustering.average_link.tree import to_linkage
 from webgraph_cluster._similarity.measure import StoredMeasure
-from webgraph_cluster._similarity.urlsim_kernel import UrlSimMeasure
+from webgraph_cluster._urlsim.kernel import UrlSimMeasure
 
 from .reference import assert_is_average_link
 from .samples import shop, site, urls

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webgraph_cluster as wc
+from webgraph_cluster._features.paper_vectors import term_counts
 from webgraph_cluster._graph.pages import Pages
-from webgraph_cluster._similarity.vectors import term_counts
 
 from .samples import SITE, by_label, links_between
 

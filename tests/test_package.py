@@ -6,14 +6,25 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import webgraph_cluster as wc
 
 PACKAGE = Path(wc.__file__).parent
 LAYERS = [
-    *("_support", "_text", "_urls", "_graph", "_results", "_io", "_partition", "_similarity"),
-    *("_clustering", "_evaluation", "_plotting", "_report", "_distributed", "_cli"),
+    *("_support", "_text", "_urls", "_graph", "_results", "_io", "_urlsim", "_links", "_features"),
+    *(
+        "_topics",
+        "_similarity",
+        "_clustering",
+        "_sites",
+        "_evaluation",
+        "_plotting",
+        "_report",
+        "_distributed",
+        "_cli",
+    ),
 ]
 
 
@@ -45,13 +56,24 @@ def test_public_names_have_an_example(name):
     assert ">>>" in getattr(wc, name).__doc__
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_one_way(layer):
-    allowed = [] if layer == "_cli" else LAYERS[: LAYERS.index(layer)]
-    trees = [ast.parse(file.read_text("utf-8")) for file in (PACKAGE / layer).glob("*.py")]
-    imports = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)]
-    assert {n.module.partition(".")[0] for n in imports if n.level == 2} <= set(allowed)
-    assert len(trees) > 1
+def imports():
+    """Return the modules that each module imports, at its top or on first use."""
+    graph = nx.DiGraph()
+    for file in PACKAGE.glob("_*/**/*.py"):
+        parts = file.relative_to(PACKAGE).with_suffix("").parts
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                folder = parts[: len(parts) - node.level]
+                for name in [node.module] if node.module else [n.name for n in node.names]:
+                    graph.add_edge(parts, (*folder, *name.split(".")))
+    return graph
+
+
+def test_imports_point_one_way():
+    edges = {(source[0], target[0]) for source, target in imports().edges}
+    assert {source for source, _ in edges} >= set(LAYERS) - {"_text", "_tuning"}
+    assert {(a, b) for a, b in edges if LAYERS.index(b) > LAYERS.index(a)} == set()
+    assert {target for source, target in edges if source == "_cli"} == {"_cli"}
 
 
 def test_heavy_libraries_load_on_first_use():

@@ -1,9 +1,6 @@
 """Find the topics in a set of web pages from their URLs, links and text."""
 
-from ._clustering.assign import assign
-from ._clustering.average_link import average_link
-from ._clustering.default import cluster
-from ._clustering.hits import hits
+from ._clustering.average_link.tree import average_link
 from ._clustering.hits_clusters import hits_clusters
 from ._clustering.kmedoids import kmedoids
 from ._clustering.ngram_kmeans import ngram_kmeans
@@ -15,26 +12,30 @@ from ._evaluation.cost import total_cost
 from ._evaluation.evaluate import evaluate
 from ._evaluation.keyword_accuracy import keyword_accuracy
 from ._evaluation.purity import purity, purity_curve
-from ._graph.build import add_pages, from_pages
 from ._graph.views import link_view, similarity_view
+from ._io.build import add_pages, from_pages
 from ._io.datasets import load_dataset
 from ._io.read import read, read_edgelist
-from ._io.write_graph import write_graph
-from ._io.write_tables import write_csv, write_tables
+from ._io.write.delimited import write_csv
+from ._links.hits import hits
 from ._plotting.dendrogram import plot_dendrogram
 from ._plotting.graph import plot_graph
 from ._plotting.keywords import plot_keywords
 from ._plotting.purity import plot_purity
-from ._report.write import write_report
+from ._report.graph_file import write_graph
+from ._report.html import write_report
+from ._report.tables import write_tables
 from ._results.clustering import Clustering
 from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
 from ._similarity.keywords import keywords
-from ._similarity.matching import match_urls
 from ._similarity.neighbors import add_similarity_edges, similar_pages
 from ._similarity.pairs import similarity_matrix, url_sim
-from ._similarity.urlsim import URLSim
+from ._sites.matching import match_urls
 from ._support.errors import InputError, WebgraphWarning
+from ._topics.assign import assign
+from ._topics.cluster import cluster
+from ._urlsim.definition import URLSim
 
 __all__ = [
     "Clustering",

@@ -1,1 +1,1 @@
-"""The clustering methods, and the naming of their clusters."""
+"""The papers' methods."""

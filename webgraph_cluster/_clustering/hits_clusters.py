@@ -6,15 +6,15 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._graph.authority import component_authorities
+from .._features.paper_vectors import term_vectors
 from .._graph.pages import Pages
+from .._links.authority import component_authorities
+from .._links.hits import checked_hits, require_links
 from .._results.clustering import Clustering
-from .._similarity.vectors import term_vectors
 from .._support.errors import check_cluster_count, warn
+from .._support.matrices import squared_lengths
 from .._support.parallel import blocks, map_threads, progress
-from .._text.counts import squared_lengths
-from .describe import Describer
-from .hits import checked_hits, require_links
+from .._topics.describe import Describer
 
 _CELLS_PER_BLOCK = 2**20
 _CANDIDATES_PER_CLUSTER = 30
@@ -99,7 +99,7 @@ def nearest_centroids(
     vectors: sparse.csr_array, centroids: np.ndarray, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each page's nearest centroid, or -1, and its cosine, which is 0 for a centroid."""
-    from .._similarity.vector_measures import add_products
+    from .._support.products import add_products
 
     holders = vectors[centroids].T.tocsr()
 

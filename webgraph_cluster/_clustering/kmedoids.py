@@ -7,14 +7,13 @@ import numpy as np
 
 from .._graph.arrays import Node, require_node
 from .._graph.pages import Pages
-from .._partition.features import sample_rows
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName, measure_on, signals_of
 from .._similarity.measure import BLOCK_ROWS, Measure
 from .._support.errors import InputError, check_cluster_count, check_count, counted, warn
+from .._support.matrices import indicator, sample_rows
 from .._support.parallel import blocks, progress
-from .._text.counts import indicator
-from .describe import Describer
+from .._topics.describe import Describer
 
 
 def kmedoids(

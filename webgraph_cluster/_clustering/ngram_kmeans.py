@@ -4,17 +4,17 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
+from .._features.paper_vectors import ngram_vectors
 from .._graph.pages import Pages
-from .._partition.kmeans import kmeans, reproducible
 from .._results.clustering import Clustering
 from .._results.hierarchy import roots_at
-from .._similarity.vectors import ngram_vectors
 from .._support.errors import check_cluster_count, check_count
+from .._support.matrices import indicator, scale_rows, squared_lengths, unit_rows
 from .._support.memory import require_memory
 from .._support.parallel import progress
-from .._text.counts import indicator, scale_rows, squared_lengths, unit_rows
-from .average_link import to_linkage
-from .describe import Describer
+from .._topics.describe import Describer
+from .._topics.method.kmeans import kmeans, reproducible
+from .average_link.tree import to_linkage
 
 
 def ngram_kmeans(
@@ -103,7 +103,7 @@ def best_kmeans(vectors: sparse.csr_array, k: int, seed: int, n_init: int) -> np
 def _merge_down(vectors: sparse.csr_array, labels: np.ndarray, count: int) -> np.ndarray:
     """Return the merged cluster of each label."""
     from .._similarity.vector_measures import DotMeasure
-    from .chain import chain_merges
+    from .average_link.chain import chain_merges
 
     sizes = np.bincount(labels)
     means = scale_rows(indicator(labels, len(sizes)) @ unit_rows(vectors), 1 / sizes)

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._clustering.assign import cluster_count, place, require_clustering
 from .._graph.arrays import node_url
-from .._graph.build import as_key
 from .._graph.pages import Pages
-from .._io import column_names as names
-from .._io.cells import as_spreadsheet_text, from_json
-from .._io.column_names import named
+from .._graph.values import as_key
+from .._io.tables import column_names as names
+from .._io.tables.cells import as_spreadsheet_text, from_json
+from .._io.tables.column_names import named
 from .._results.clustering import UNPLACED_NAME, Clustering
 from .._support.errors import InputError, import_extra
 from .._support.files import PathLike
 from .._support.parallel import blocks
+from .._topics.assign import cluster_count, place, require_clustering
 from .._urls.identity import without_credentials
 from .frames import BLOCK_BYTES, as_frame, column
 

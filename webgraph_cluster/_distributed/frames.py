@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._io.column_names import header_evidence, named
+from .._io.tables.column_names import header_evidence, named
 from .._support.errors import InputError, import_extra
 
 # A worker needs some fifty times a block's size while it turns URLs into terms.

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._clustering.hits import require_links, warn_unconverged
 from .._graph.arrays import node_url
-from .._graph.authority import MAX_ITERATIONS, power_iteration
-from .._graph.build import as_key
-from .._io import column_names as names
+from .._graph.values import as_key
+from .._io.tables import column_names as names
+from .._links.authority import MAX_ITERATIONS, power_iteration
+from .._links.hits import require_links, warn_unconverged
 from .._support.errors import check_count, counted, warn
 from .assign import connected
 from .frames import as_frame, column

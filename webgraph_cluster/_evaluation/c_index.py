@@ -5,12 +5,12 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._clustering.describe import labels_for
 from .._graph.pages import Pages
-from .._partition.features import sample_rows
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on
 from .._similarity.measure import require_matrix_memory
 from .._support.errors import InputError, check_count, warn
+from .._support.matrices import sample_rows
+from .._topics.partitions import labels_for
 
 SAMPLE_SIZE = 5_000
 

@@ -8,12 +8,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._clustering.describe import labels_for
 from .._graph.arrays import sorted_nodes
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName
 from .._support.errors import InputError, counted, warn
+from .._topics.partitions import labels_for
 from .c_index import SAMPLE_SIZE, PairSample
 from .labels import require_labels, true_labels
 from .purity import purity_of

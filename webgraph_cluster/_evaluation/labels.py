@@ -7,10 +7,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._clustering.describe import labels_for
 from .._graph.arrays import Node, sorted_nodes
-from .._graph.build import as_key
+from .._graph.values import as_key
 from .._support.errors import InputError, counted, warn
+from .._topics.partitions import labels_for
 
 
 def true_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> tuple[np.ndarray, list[str]]:

@@ -1,1 +1,1 @@
-"""What a corpus is: building graphs, viewing them and turning them into arrays."""
+"""What a corpus is: the graph, its views and its arrays."""

@@ -1,1 +1,1 @@
-"""Readers, writers and the bundled data."""
+"""Reading sources and joining them into a graph, and the formats that are written."""

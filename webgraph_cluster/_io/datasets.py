@@ -6,8 +6,8 @@ from pathlib import Path
 import networkx as nx
 import pandas as pd
 
-from .._graph.build import from_pages
 from .._support.errors import InputError
+from .build import from_pages
 
 _NAMES = ("ten_pages", "postgres", "homepages")
 

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import networkx as nx
 
-from .._graph.join import describe_skipped, join
 from .._support.errors import InputError, quoted
 from .._urls.folding import folder
 from .._urls.identity import canonical_url
+from .join import describe_skipped, join
 from .options import ReadOptions
 from .sources import SourceReader
 

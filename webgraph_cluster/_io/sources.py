@@ -9,21 +9,21 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from .._graph.batches import Findings, columns_of
 from .._support.errors import InputError, quoted
 from .._text.names import plain_name
+from .batches import Findings, columns_of
 from .contents import MAX_SITEMAP_BYTES, opened, read_bytes, text_stream
-from .delimited import read_delimited
-from .graph_files import read_graph, read_graph_file
-from .html_folder import HTML_START, read_html_folder
-from .link_table import read_link_table
+from .crawls.html_folder import HTML_START, read_html_folder
+from .crawls.sitemap import read_sitemap
+from .crawls.warc import read_warc
+from .graphs.graph_files import read_graph, read_graph_file
 from .options import ReadOptions
-from .page_table import read_page_table
-from .records import frame_table, json_table, sheet_tables
-from .roles import LinkRoles, PageRoles, find_roles
-from .sitemap import read_sitemap
-from .table import Table
-from .warc import read_warc
+from .tables.delimited import read_delimited
+from .tables.link_table import read_link_table
+from .tables.page_table import read_page_table
+from .tables.records import frame_table, json_table, sheet_tables
+from .tables.roles import LinkRoles, PageRoles, find_roles
+from .tables.table import Table
 from .xml_text import root_name
 
 _HEAD = 65_536

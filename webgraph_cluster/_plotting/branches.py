@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._clustering.assign import cluster_count
 from .._graph.arrays import Node
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy, roots_at
-from .._text.counts import indicator, unit_rows
+from .._support.matrices import indicator, unit_rows
+from .._topics.assign import cluster_count
 from .canvas import short_urls, shorten
 
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 
-from .._clustering.assign import cluster_count, require_clustering
-from .._clustering.average_link import average_link
+from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import true_labels
 from .._graph.arrays import link_matrix
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._support.errors import InputError, check_count, counted
-from .._text.counts import indicator
+from .._support.matrices import indicator
+from .._topics.assign import cluster_count, require_clustering
 from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters
 from .canvas import axes, legend, plain
 from .colors import GREY, cluster_colors, color

@@ -7,12 +7,13 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._clustering.default import cluster
-from .._clustering.describe import as_clustering, labels_for
 from .._graph.arrays import link_matrix, similarity_weights, sorted_nodes
-from .._graph.authority import hits_scores
+from .._links.authority import hits_scores
 from .._support.errors import InputError, check_count, counted
-from .._text.counts import indicator
+from .._support.matrices import indicator
+from .._topics.cluster import cluster
+from .._topics.describe import as_clustering
+from .._topics.partitions import labels_for
 from .canvas import axes, legend, plain, short_urls, shorten
 from .colors import GREY, cluster_colors
 from .layout import pack_circles, sunflower

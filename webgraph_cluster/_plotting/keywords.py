@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from .._clustering.describe import as_clustering
 from .._results.clustering import Clustering
 from .._similarity.keywords import keywords
 from .._support.errors import check_count
+from .._topics.describe import as_clustering
 from .canvas import axes, plain, shorten
 from .colors import cluster_colors, color
 

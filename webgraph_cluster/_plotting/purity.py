@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import networkx as nx
 import numpy as np
 
-from .._clustering.average_link import average_link
+from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import require_labels
 from .._evaluation.purity import purity, purity_curve
 from .._graph.arrays import node_url, sorted_nodes

@@ -1,1 +1,1 @@
-"""The one-file HTML report."""
+"""Results as files: tables, graphs and the HTML report."""

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from .._clustering.average_link import average_link
+from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import true_labels
 from .._graph.arrays import node_url, sorted_nodes
-from .._partition.features import sample_rows
 from .._plotting.dendrogram import plot_dendrogram
 from .._plotting.graph import plot_graph
 from .._plotting.purity import plot_purity
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
+from .._support.matrices import sample_rows
 
 _TREE_PAGES = 3_000
 

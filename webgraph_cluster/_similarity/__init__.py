@@ -1,1 +1,1 @@
-"""How alike two pages are."""
+"""Measures by name, and each page's nearest neighbours."""

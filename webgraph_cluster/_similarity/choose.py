@@ -5,12 +5,12 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
+from .._features.paper_vectors import ngram_vectors, term_vectors
 from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._support.errors import InputError
+from .._urlsim.definition import URLSim
 from .measure import Measure, StoredMeasure, require_matrix_memory
-from .urlsim import URLSim
-from .vectors import ngram_vectors, term_vectors
 
 MeasureName = Literal["urlsim", "ngram", "text", "ranksum", "combined", "edges"] | URLSim
 
@@ -23,7 +23,7 @@ def measure_on(
     G: nx.Graph, pages: Pages, measure: MeasureName, threads: int | None = None
 ) -> Measure:
     """Return a measure among `pages`, which are some or all of those in `G`."""
-    from .urlsim_kernel import UrlSimMeasure
+    from .._urlsim.kernel import UrlSimMeasure
     from .vector_measures import DotMeasure, EdgeMeasure, EuclideanMeasure
 
     if not isinstance(measure, URLSim) and not (isinstance(measure, str) and measure in _NAMES):
@@ -34,7 +34,7 @@ def measure_on(
     if measure == "text":
         return DotMeasure(term_vectors(pages))
     if measure == "combined":
-        from .combined_measure import combined_measure
+        from .combined import combined_measure
 
         return combined_measure(pages, threads)
     pages.require_urls("The n-gram measure" if measure == "ngram" else "URL-Sim")

@@ -7,8 +7,8 @@ import networkx as nx
 
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count
+from .._urlsim.definition import URLSim
 from .choose import MeasureName
-from .urlsim import URLSim
 
 
 def keywords(
@@ -59,11 +59,11 @@ def keywords(
     pages = Pages.of(G, links=False)
     scores: Mapping[str, float]
     if measure in ("text", "combined"):
-        from .page_words import word_scores
+        from .._features.page_words import word_scores
 
         scores = word_scores(pages, with_urls=measure == "combined")
     elif measure == "urlsim" or isinstance(measure, URLSim):
-        from .substring_scores import substring_scores
+        from .._urlsim.substring_scores import substring_scores
 
         pages.require_urls("URL-Sim")
         settings = measure if isinstance(measure, URLSim) else URLSim()

@@ -11,9 +11,9 @@ from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
 from .._support.memory import require_memory
 from .._support.parallel import blocks, map_threads, map_workers
+from .._urlsim.definition import URLSim
 from .choose import READ_LINKS, MeasureName, measure_on
 from .measure import BLOCK_ROWS, Measure
-from .urlsim import URLSim
 
 _BYTES_PER_EDGE = 600
 _NORMALIZED = URLSim(normalize=True)

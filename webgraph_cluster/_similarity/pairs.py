@@ -8,9 +8,9 @@ import numpy as np
 from .._graph.arrays import Node, node_url, require_node
 from .._graph.pages import Pages
 from .._support.errors import InputError, quoted
+from .._urlsim.definition import URLSim
 from .choose import READ_LINKS, MeasureName, measure_on
 from .measure import require_matrix_memory
-from .urlsim import URLSim
 
 
 def url_sim(a: str, b: str, *, measure: MeasureName = "urlsim") -> float:

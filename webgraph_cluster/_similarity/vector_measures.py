@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from .._support.compiled import kernel
-from .._text.counts import squared_lengths
+from .._support.matrices import squared_lengths
+from .._support.products import add_products
 from .measure import Measure
 
 _TILE = 1_024
@@ -56,31 +57,6 @@ class EdgeMeasure(Measure):
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         out[:] = self.weights[rows].toarray()[:, : out.shape[1]]
-
-
-def add_products(rows: sparse.csr_array, holders: sparse.csr_array, out: np.ndarray) -> None:
-    """Add ``rows @ holders`` to `out`, as far as it reaches. `holders` has sorted indices."""
-    _add_products(
-        rows.indptr, rows.indices, rows.data, holders.indptr, holders.indices, holders.data, out
-    )
-
-
-@kernel
-def _add_products(
-    starts: np.ndarray,
-    terms: np.ndarray,
-    values: np.ndarray,
-    holder_starts: np.ndarray,
-    holders: np.ndarray,
-    holder_values: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    for row in range(len(out)):
-        for entry in range(starts[row], starts[row + 1]):
-            for held in range(holder_starts[terms[entry]], holder_starts[terms[entry] + 1]):
-                if holders[held] >= out.shape[1]:
-                    break
-                out[row, holders[held]] += values[entry] * holder_values[held]
 
 
 @kernel

@@ -1,1 +1,1 @@
-"""Errors, threads, memory and files: what every layer needs."""
+"""Errors, threads, memory, files and sparse matrices: what every layer needs."""

@@ -1,0 +1,1 @@
+"""Exact average-link trees at any size."""

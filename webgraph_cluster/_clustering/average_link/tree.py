@@ -1,0 +1,101 @@
+"""Average-link agglomerative clustering."""
+
+from functools import partial
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ..._graph.pages import Pages
+from ..._results.clustering import Clustering
+from ..._results.hierarchy import Hierarchy
+from ..._similarity.choose import MeasureName, measure_on, signals_of
+from ..._topics.describe import Describer
+
+_ROW_BYTES = 2 * 2**30
+# That of pages which share a cluster at every scale, and nothing else.
+_BLANK_SIMILARITY = 1 / 3
+
+
+def average_link(
+    G: nx.Graph, *, measure: MeasureName = "urlsim", threads: int | None = None
+) -> Hierarchy:
+    """Merge the two clusters of highest mean similarity, again and again.
+
+    The tree is exact at any size. Time grows with the square of the number of pages, and
+    similarities take at most 2 GiB: past that, they are computed again as they are needed.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    measure : {"urlsim", "ngram", "text", "ranksum", "combined", "edges"} or URLSim
+        ``"urlsim"`` is the method of Deepak and Khemani [1]_. ``"combined"`` gives the more
+        useful tree on most corpora; in it, pages with nothing to go on form one branch, which a
+        cut names ``(unplaced)``. ``"edges"`` reads the visible similarity edges alone.
+    threads : int, optional
+        By default, one for each core.
+
+    Returns
+    -------
+    Hierarchy
+
+    References
+    ----------
+    .. [1] Deepak P and D. Khemani, "Unsupervised Learning from URL Corpora", section 5.2.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> wc.average_link(G).cut(2).names
+    ['boots', 'tents']
+    """
+    from ..._similarity.vector_measures import DotMeasure, EdgeMeasure
+    from .best_first import best_first_merges
+    from .chain import chain_merges
+    from .sparse_chain import sparse_merges
+
+    pages = Pages.of(G)
+    similarity, blank = measure_on(G, pages, measure, threads), np.zeros(len(pages), bool)
+    if measure == "combined" and isinstance(similarity, DotMeasure):
+        # Left alone these would be the last merges, and a cut would spend its clusters on them.
+        blank = np.diff(similarity.vectors.indptr) == 0
+        similarity = similarity.with_group(blank, _BLANK_SIMILARITY)
+    if isinstance(similarity, EdgeMeasure):
+        merges = sparse_merges(similarity.weights)
+    elif 4 * len(pages) ** 2 <= _ROW_BYTES:
+        merges = chain_merges(similarity.matrix(threads))
+    else:
+        merges = best_first_merges(similarity, _ROW_BYTES // (4 * len(pages)), threads)
+    linkage, similarities = to_linkage(*merges)
+    describe = partial(_describe_cut, Describer(pages, signals_of(measure)), blank)
+    return Hierarchy(tuple(pages.nodes), linkage, similarities, {"measure": str(measure)}, describe)
+
+
+def _describe_cut(
+    describe: Describer, blank: np.ndarray, labels: np.ndarray, **details: Any
+) -> Clustering:
+    """Describe a cut, in which a branch of just the pages with nothing to go on is unplaced."""
+    if blank.any() and not blank.all() and np.array_equal(labels == labels[blank][0], blank):
+        labels = np.where(blank, -1, labels)
+    return describe(labels, **details)
+
+
+def to_linkage(
+    gone: np.ndarray, kept: np.ndarray, similarities: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sort merges, each of the cluster numbered `gone` into `kept`, into scipy's format."""
+    size = len(gone) + 1
+    # Rounding must not put a merge before those that made its sides.
+    levels, ceiling = similarities.tolist(), [np.inf] * size
+    for step, (a, b) in enumerate(zip(gone.tolist(), kept.tolist(), strict=True)):
+        levels[step] = ceiling[b] = min(levels[step], ceiling[a], ceiling[b])
+    order = np.argsort(-np.array(levels), kind="stable")
+    node, count, rows = list(range(size)), [1] * size, []
+    for step, (a, b) in enumerate(zip(gone[order].tolist(), kept[order].tolist(), strict=True)):
+        count[b] += count[a]
+        rows.append((*sorted((node[a], node[b])), 0, count[b]))
+        node[b] = size + step
+    linkage, heights = np.array(rows, np.float64).reshape(-1, 4), np.array(levels)[order]
+    linkage[:, 2] = heights[:1] - heights
+    return linkage, heights

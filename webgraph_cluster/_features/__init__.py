@@ -1,0 +1,1 @@
+"""Pages as vectors: words, links and embeddings."""

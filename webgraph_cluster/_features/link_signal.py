@@ -1,0 +1,33 @@
+"""Links as features: a page's neighbours, and the communities that it lies in."""
+
+import numpy as np
+from scipy import sparse
+
+from .._support.matrices import indicator, unit_rows
+
+# Neighbours alone cannot see that two distant pages lie in one region of a sparse graph.
+_RESOLUTIONS = (0.03, 0.1, 0.3, 1.0)
+_COMMUNITY_WEIGHT = 0.1
+
+
+def link_vectors(links: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
+    """Return a row for each page, which is empty if it has no links."""
+    from .._links.louvain import louvain
+
+    either_way = links.maximum(links.T).tocsr()
+    linked = np.diff(either_way.indptr) > 0
+    itself = sparse.diags_array(linked.astype(np.float32))
+    neighbors = sparse.hstack([links + itself, links.T + itself], format="csr")
+    holders = np.bincount(neighbors.indices, minlength=neighbors.shape[1])
+    rarity = np.log((linked.sum() + 1) / (holders + 0.5)) * (holders > 1)
+    neighbors.data = rarity[neighbors.indices].astype(np.float32)
+    parts = [unit_rows(neighbors)]
+    for resolution in _RESOLUTIONS:
+        labels = np.where(linked, louvain(either_way, resolution, rng), -1)
+        members = indicator(labels, labels.max() + 1).T.tocsr()
+        outside = 1 - np.bincount(members.indices) / max(linked.sum(), 1)
+        members.data *= np.sqrt(outside * _COMMUNITY_WEIGHT / len(_RESOLUTIONS))[members.indices]
+        parts.append(members)
+    vectors = sparse.hstack(parts, format="csr")
+    vectors.eliminate_zeros()
+    return vectors

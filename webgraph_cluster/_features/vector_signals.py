@@ -1,0 +1,61 @@
+"""Embeddings as features: from a sentence model, or the user's own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._graph.pages import Pages
+from .._support.errors import InputError, quoted
+from .._support.matrices import unit
+
+
+class VectorSignal(NamedTuple):
+    """Centred rows of unit length, or zeros. `model` is None for the user's own vectors."""
+
+    model: str | None
+    mean: np.ndarray
+    vectors: np.ndarray
+
+
+def vector_signal(pages: Pages, model: str | None, threads: int | None) -> VectorSignal | None:
+    """Return the pages' embeddings less what they have in common, if any have one."""
+    vectors = raw_vectors(pages, model, threads)
+    given = vectors.any(axis=1)
+    if given.sum() < 2:
+        return None
+    mean = vectors[given].mean(axis=0, dtype=np.float64).round(6)
+    centered = center(vectors, mean)
+    return VectorSignal(model, mean, centered) if centered.any() else None
+
+
+def raw_vectors(pages: Pages, model: str | None, threads: int | None) -> np.ndarray:
+    """Return rows of unit length, with zeros for pages that have nothing to embed."""
+    if model is not None and len(pages):
+        from .sentence_model import embed_pages
+
+        return unit(embed_pages(pages, model, threads).astype(np.float32))
+    rows = [row for row, vector in enumerate(pages.embeddings) if vector is not None]
+    vectors = np.zeros((len(pages), 0), np.float32)
+    for row in rows:
+        try:
+            vector = np.asarray(pages.embeddings[row], np.float32)
+        except (TypeError, ValueError):
+            vector = np.array(np.nan)
+        if vector.shape == () and isinstance(pages.embeddings[row], float):
+            continue  # pandas' mark for a missing value
+        if not vectors.shape[1]:
+            vectors = np.zeros((len(pages), vector.size), np.float32)
+        if vector.shape != vectors.shape[1:] or not np.isfinite(vector).all():
+            raise InputError(
+                f"The embedding of {quoted(pages.nodes[row])} is not a list of finite numbers "
+                "as long as the others. Mend it, or remove that page's embedding attribute."
+            )
+        vectors[row] = vector
+    return unit(vectors)
+
+
+def center(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Take the mean from each row that is not all zeros, and restore unit length."""
+    offsets = vectors - mean.astype(np.float32)
+    is_given = vectors.any(axis=1) & (np.abs(offsets).max(axis=1, initial=0) > 1e-5)
+    return unit(offsets * is_given[:, None])

@@ -1,0 +1,108 @@
+"""URLs, titles and text as weighted terms.
+
+Saved clusterings hold these terms, so a change to how they are made needs a new format version.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._support.matrices import renumbering, scale_rows, squared_lengths
+from .._text.counts import count_terms
+from .._text.words import stop_words
+from .._urls.terms import PLUMBING
+from .page_words import Counts, PageWords
+
+WORD_SIGNALS = ("url", "title", "text")
+
+_RARITY_POWER = 0.7
+# A page with few terms gets a short vector, in place of one that a single term would fill.
+_SOFTENING = 0.8
+_MAX_GRAM_SOURCE = 40
+_RUNS = re.compile(r"\d+|\D+")
+
+
+class WordSignal(NamedTuple):
+    """Pages as rows of at most unit length, with all that is needed to add more."""
+
+    terms: Sequence[str]
+    rarity: np.ndarray
+    softening: float
+    vectors: sparse.csr_array
+
+
+def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordSignal]:
+    """Return those of the named signals that the pages have. URL and title share their terms."""
+    signals = {}
+    for group in (("url", "title"), ("text",)):
+        present = [name for name in group if name in names and getattr(page_words, name).terms]
+        if not present:
+            continue
+        terms, counts = signal_counts(page_words, present)
+        holders = np.bincount(sum(counts[1:], counts[0]).indices, minlength=len(terms))
+        size = np.count_nonzero(sum(np.diff(part.indptr) for part in counts))
+        # A term of one page joins it to nothing, and a term of all pages sets none apart.
+        shared = np.flatnonzero((holders > 1) & (holders < size))
+        kept = [terms[column] for column in shared.tolist()]
+        rarity = (np.log((size + 1) / (holders[shared] + 0.5)) ** _RARITY_POWER).round(4)
+        for name, part in zip(present, counts, strict=True):
+            weighted = weigh(part[:, shared], rarity)
+            if weighted.nnz:
+                lengths = np.sqrt(squared_lengths(weighted))
+                softening = round(_SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4)
+                signals[name] = WordSignal(kept, rarity, softening, soften(weighted, softening))
+    return signals
+
+
+def signal_counts(
+    page_words: PageWords, names: Sequence[str]
+) -> tuple[list[str], list[sparse.csr_array]]:
+    """Return the terms of the named signals, and each signal's counts of them."""
+    tables: list[Counts] = [getattr(page_words, name) for name in names]
+    found = sorted(set().union(*(table.terms for table in tables)))
+    if names[0] == "text":
+        import Stemmer
+
+        stem, dropped = Stemmer.Stemmer("english").stemWord, stop_words()
+        terms, by_word = count_terms(() if word in dropped else (stem(word),) for word in found)
+    else:
+        terms, by_word = count_terms(map(word_terms, found))
+    if len(tables) == 1:
+        return terms, [tables[0].counts @ by_word]
+    row_of = {word: row for row, word in enumerate(found)}
+    rows = [np.array([row_of[word] for word in table.terms], np.int64) for table in tables]
+    return terms, [
+        table.counts @ renumbering(its_rows, len(found)) @ by_word
+        for table, its_rows in zip(tables, rows, strict=True)
+    ]
+
+
+def word_terms(word: str) -> list[str]:
+    """Return a word and its 4- and 5-grams, which find ``tennis`` in ``tennisweek``."""
+    if word[0] in "/.":
+        return [word]
+    terms = []
+    for run in (word,) if word.isalpha() else _RUNS.findall(word):
+        if run in PLUMBING or run in stop_words():
+            continue
+        terms.append(" " + run)
+        if len(run) > 1 and not run.isdigit():
+            marked = f"<{run[:_MAX_GRAM_SOURCE]}>"
+            terms += [marked[i : i + 4] for i in range(len(marked) - 3)]
+            terms += [marked[i : i + 5] for i in range(len(marked) - 4)]
+    return terms
+
+
+def weigh(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
+    """Turn counts into sublinear TF-IDF, in place."""
+    counts.sort_indices()
+    counts.data = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
+    return counts
+
+
+def soften(vectors: sparse.csr_array, softening: float) -> sparse.csr_array:
+    """Scale rows to a length that nears 1 as they grow."""
+    return scale_rows(vectors, (squared_lengths(vectors) + softening**2) ** -0.5)

@@ -1,0 +1,32 @@
+"""The values of attributes, as plain Python."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._urls.identity import without_credentials
+
+
+def as_key(value: Any) -> str:
+    """Return a URL or an id as text. pandas turns whole numbers into floats beside a gap."""
+    if isinstance(value, str):
+        return str(value)
+    value = present(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+def present(value: Any) -> Any:
+    """Return a cell as a plain Python value, or None if it is empty."""
+    if isinstance(value, str):
+        return without_credentials(value) or None
+    if isinstance(value, np.generic):
+        value = value.item()
+    return None if pd.isna(value) is True else value
+
+
+def is_number(value: Any) -> bool:
+    """Tell a number from text and from true or false."""
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -1,0 +1,1 @@
+"""Tables of pages and of links, in any container."""

@@ -1,0 +1,69 @@
+"""What exports call their columns, the likeliest name first."""
+
+from collections.abc import Iterable
+
+from ..._text.names import plain_name
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(plain_name(name) for name in listed.split(","))
+
+
+URL = _names(
+    "url, address, page url, url address, top pages, landing page, page, pages, urls, loc, uri,"
+    "full url, current url, final url, page address, page location, permalink, link, links, href,"
+    "website, homepage, site, host, hostname, domain, adresse, dirección, indirizzo, endereço,"
+    "adres, адрес, страница, アドレス, 网址, seite, página, pagina, die häufigsten seiten,"
+    "pages les plus populaires, páginas principales, pagine principali, 上位のページ"
+)
+SOURCE = _names(
+    "source, source url, referring page url, referring url, referring page, from, from url,"
+    "url from, from page, source page, src, src url, FromNodeId, source id, from id, linking page,"
+    "origin, parent, quelle, von, fuente, origen, desde, de, origine, fonte, origem, da, bron, van,"
+    "źródło, источник, ソース, リンク元, 来源"
+)
+TARGET = _names(
+    "destination, target url, destination url, target, to, to url, url to, to page, target page,"
+    "link url, dst, dest, dst url, ToNodeId, target id, to id, linked page, child, ziel, nach, zu,"
+    "destino, hasta, cible, vers, destinazione, doel, bestemming, naar, cel, назначение, цель,"
+    "宛先, リンク先, 目标"
+)
+ID = _names("id, node, node id, page id, vertex, vertex id")
+TITLE = _names(
+    "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"
+    "titre, titre 1, título, título 1, titolo, titolo 1, tytuł,"
+    "заголовок, タイトル, タイトル 1, 标题"
+)
+SOURCE_TITLE = _names("referring page title, source title")
+TARGET_TITLE = _names("target title, target page title")
+TEXT = _names("text, body text, page text, content, body, main text, inhalt, texte, texto, testo")
+LABEL = _names("label")
+EMBEDDING = _names("embedding")
+STATUS = _names(
+    "status code, http status code, http status, http code, statuscode, response code, status,"
+    "code http, code de statut, código de respuesta, código de estado, codice di stato,"
+    "код ответа, ステータスコード"
+)
+REDIRECT = _names(
+    "redirect url, redirect uri, redirect to, redirects to, location, weiterleitungs-url,"
+    "umleitungs-url, url de redirection, url de redirección, url di reindirizzamento"
+)
+REDIRECTED_FROM = _names("redirect urls")
+ERROR = _names("errors, error")
+OUTLINKS = _names("links url, links, outlinks, out links, outgoing links, hrefs")
+LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
+
+_KEYS = frozenset(URL + SOURCE + TARGET + ID)
+_KNOWN = _KEYS.union(TITLE, TEXT, LABEL, STATUS)
+
+
+def named(columns: Iterable[str], names: tuple[str, ...]) -> list[str]:
+    """Return the columns that bear one of `names`, the likeliest first."""
+    found = [column for column in columns if plain_name(column) in names]
+    return sorted(found, key=lambda column: names.index(plain_name(column)))
+
+
+def header_evidence(cells: Iterable[str]) -> int:
+    """Count a row's known names, if one of them names a column of pages."""
+    names = {plain_name(cell) for cell in cells if "/" not in cell}
+    return len(names & _KNOWN) if names & _KEYS else 0

@@ -1,0 +1,139 @@
+"""Tables with a row for each link: edge lists and link exports."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..._graph.values import as_key
+from ..._text.names import plain_name
+from ..._urls.identity import canonical_url
+from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
+from ..non_pages import ASSETS, REDIRECTS, is_asset_url, status_code, why_no_page
+from ..options import ReadOptions
+from . import column_names as names
+from .attributes import addresses, attributes, pick, pick_rows
+from .column_names import named
+from .page_table import status_column
+from .roles import LinkRoles
+from .table import Table, wrong_width
+
+_HYPERLINKS = frozenset(
+    "hyperlink,href,ahref,hyperlien,lien hypertexte,hipervinculo,hiperenlace,hiperlink,"  # noqa: SIM905
+    "collegamento ipertestuale,гиперссылка,ハイパーリンク".split(",")
+)
+_RESOURCES = frozenset({"css", "javascript", "js", "img", "image", "html canonical", "font"})
+_OWN_NAMES = ("weight", "count", "kind")
+
+
+def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found: Findings) -> None:
+    """Add a table's links to `found`, with whatever it says of the pages at their ends."""
+    sources, targets = (addresses(table, column, options.base_url) for column in roles)
+    allow_ids = not (mostly_urls(sources) and mostly_urls(targets))
+    _check_short_rows(table, roles, sources, allow_ids, found)
+    columns = attributes(table, roles, _renamed(table, roles))
+    kinds = _link_types(table)
+    rows = _link_rows(table, sources, targets, kinds, options, found)
+    ends = [pick(sources, rows), pick(targets, rows)]
+    columns = pick_rows(columns, rows)
+    linked: Sequence[int] = range(len(rows))
+    if not all(map(str.strip, ends[1])):
+        linked = [row for row, target in enumerate(ends[1]) if target.strip()]
+    if columns or len(linked) < len(rows):
+        _read_end_pages(table.origin, ends, columns, allow_ids, found)
+    forth = pick(ends[0], linked), pick(ends[1], linked), pick_rows(columns, linked)
+    found.links.append(LinkBatch(table.origin, *forth, allow_ids))
+    if "undirected" in kinds:
+        both = [row for row, kind in enumerate(pick(kinds, rows)) if kind == "undirected"]
+        back = pick(ends[1], both), pick(ends[0], both), pick_rows(columns, both)
+        found.links.append(LinkBatch(table.origin, *back, allow_ids))
+
+
+def _check_short_rows(
+    table: Table, roles: LinkRoles, sources: list[str], allow_ids: bool, found: Findings
+) -> None:
+    """Refuse a line that lacks an end. A note among URLs is skipped later, and counted."""
+    for line, width, row in table.short_rows:
+        is_link = allow_ids or canonical_url(sources[row])
+        has_ends = all(table.columns[column][row].strip() for column in roles)
+        if is_link and not (has_ends and table.has_header):
+            raise wrong_width(table.origin, line, width, len(table.columns))
+    found.skip("short lines, filled with empty cells", len(table.short_rows))
+
+
+def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
+    others = [name for name in table.columns if name not in roles]
+    if not table.has_header:
+        # KONECT and most weighted edge lists: a weight, then a time.
+        numeric = [n for n in others if all(_is_numeric(cell) for cell in table.sample(n))]
+        return dict(zip(others, ("weight", "time"), strict=False)) if numeric == others else {}
+    wanted: dict[str, tuple[str, ...]] = {name: (name,) for name in _OWN_NAMES}
+    wanted |= {"source.title": names.SOURCE_TITLE, "target.title": names.TARGET_TITLE}
+    return {column: name for name, known in wanted.items() for column in named(others, known)[:1]}
+
+
+def _is_numeric(cell: Any) -> bool:
+    try:
+        float(cell or 0)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _link_types(table: Table) -> list[str]:
+    """Return each row's type, from the column of that name or one that begins the table."""
+    first = list(table.columns)[:1]
+    marked = [n for n in first if _HYPERLINKS & {plain_name(as_key(c)) for c in table.sample(n)}]
+    for column in named(table.columns, names.LINK_TYPE) + marked:
+        return [plain_name(as_key(cell)) for cell in table.columns[column]]
+    return []
+
+
+def _link_rows(
+    table: Table,
+    sources: list[str],
+    targets: list[str],
+    kinds: list[str],
+    options: ReadOptions,
+    found: Findings,
+) -> Sequence[int]:
+    """Return the rows that are links between pages, and count the others."""
+    seen = set(kinds)
+    marks_hyperlinks = bool(seen & _HYPERLINKS)
+    # In a backlink export, "text" and "image" are kinds of anchor, and both are links.
+    wanted = _HYPERLINKS if marks_hyperlinks else seen if "text" in seen else seen - _RESOURCES
+    status = status_column(table, by_content=marks_hyperlinks)
+    if options.keep_non_pages or not (status or marks_hyperlinks or seen - wanted):
+        return range(len(sources))
+    rows = []
+    for row, target in enumerate(targets):
+        code = status_code(table.columns[status][row]) if status else None
+        if kinds and kinds[row] and kinds[row] not in wanted:
+            if "redirect" in kinds[row]:
+                found.reject(sources[row], REDIRECTS, target)
+            else:
+                found.skip("references that are no hyperlinks")
+        elif is_asset_url(target):
+            found.skip(f"links to {ASSETS}")
+        else:
+            rows.append(row)
+            # 0 stands for a target that was not fetched, which is a page all the same.
+            reason = why_no_page(code or None, None)
+            if reason and canonical_url(target) not in found.non_pages:
+                found.reject(target, reason)
+    return rows
+
+
+def _read_end_pages(
+    origin: str, ends: list[Sequence[str]], columns: Columns, allow_ids: bool, found: Findings
+) -> None:
+    """Move ``source.`` and ``target.`` columns to pages, and list pages that have no link."""
+    pages: dict[str, dict[str, Any]] = {
+        source: {} for source, target in zip(*ends, strict=True) if not target.strip()
+    }
+    for keys, prefix in zip(ends, ("source.", "target."), strict=True):
+        for name in [name for name in columns if name.startswith(prefix)]:
+            for key, value in zip(keys, columns.pop(name), strict=True):
+                if value is not None:
+                    pages.setdefault(key, {}).setdefault(name.removeprefix(prefix), value)
+    if pages:
+        by_name = columns_of(list(pages.values()))
+        found.pages.append(PageBatch(origin, list(pages), by_name, allow_ids=allow_ids))

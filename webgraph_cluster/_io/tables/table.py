@@ -1,0 +1,162 @@
+"""A table of cells, and finding its header among rows as people save them."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from ..._support.errors import InputError, counted, quoted
+from ..._urls.folding import is_top_level_domain
+from ..._urls.identity import canonical_url
+from ..batches import Columns, Findings
+from .column_names import header_evidence
+
+SAMPLE_ROWS = 300
+_MAX_TITLE_ROWS = 40
+_RESERVED = ("example", "internal", "invalid", "local", "test")
+_NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?", re.IGNORECASE)
+
+# A line number and the cells on it.
+Row = tuple[int, list[str]]
+
+
+@dataclass
+class Table:
+    """Named columns. Cells are text, unless the source had types of its own."""
+
+    origin: str
+    columns: Columns
+    has_header: bool = True
+    is_text: bool = False
+    decimal_comma: bool = False
+    # The line, field count and row of each line that was too short, and was padded.
+    short_rows: Sequence[tuple[int, int, int]] = ()
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def sample(self, column: str) -> list[Any]:
+        """Return evenly spaced cells of a column."""
+        return list(self.columns[column][:: len(self) // SAMPLE_ROWS + 1])
+
+
+class Layout(NamedTuple):
+    """Where the data starts in a table's first rows, and what its columns are called."""
+
+    start: int
+    header: list[str] | None
+    width: int
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    """Tell whether a row begins as comments do."""
+    return cells[0].lstrip().startswith(("#", "%"))
+
+
+def is_address(cell: str) -> bool:
+    """Tell whether a cell holds a URL or, by its looks, a path."""
+    if "/" in cell:
+        return cell.lstrip().startswith("/") or canonical_url(cell) is not None
+    # Names of columns have dots too, as in source.title.
+    ending = cell.strip().lower().rpartition(".")[2]
+    return canonical_url(cell) is not None and (ending in _RESERVED or is_top_level_domain(ending))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """Count the cells up to the last that is not empty."""
+    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def find_layout(rows: Sequence[list[str]]) -> Layout:
+    """Find the header among non-empty rows: by its names, else by what lies under it."""
+    data = [place for place, row in enumerate(rows) if not is_comment(row)]
+    widths = Counter(len(rows[place]) for place in data)
+    width = max(widths, key=lambda count: (widths[count], count), default=1)
+    addressed = [place for place in data if any(map(is_address, rows[place]))]
+    evidence = [
+        0 if _is_no_header(row, width) else header_evidence(row)
+        for place, row in enumerate(rows[:_MAX_TITLE_ROWS])
+    ]
+    # In a table of ids, one known word such as "page" may be an id itself.
+    if any(evidence) and (addressed or max(evidence) > 1 or evidence[0]):
+        best = max(range(len(evidence)), key=lambda at: (evidence[at], filled_width(rows[at])))
+        if filled_width(rows[best]) > 1 or width == 1 or not addressed:
+            header = [rows[best][0].lstrip("#% ") or rows[best][0], *rows[best][1:]]
+            return Layout(best + 1, header, len(header))
+    typical = addressed or [at for at in data if _NUMBER.fullmatch(rows[at][0].strip())]
+    if 2 * len(typical) < len(data) - 3 or not typical:
+        return Layout(0, None, width)
+    # A title may hold a URL, but does not begin with one.
+    typical = [at for at in typical if len(rows[at]) == width or is_address(rows[at][0])] or typical
+    above = [place for place in data if place < typical[0]]
+    if above and rows[above[-1]][0].strip().isdigit() and filled_width(rows[above[-1]]) == width:
+        return Layout(0, None, width)
+    if above and width > 1 and len(rows[above[-1]]) >= width and filled_width(rows[above[-1]]) > 1:
+        return Layout(typical[0], rows[above[-1]], len(rows[above[-1]]))
+    return Layout(typical[0] if width > 1 else 0, None, width)
+
+
+def _is_no_header(row: list[str], width: int) -> bool:
+    has_address = any("/" in cell and is_address(cell) for cell in row)
+    return has_address or (is_comment(row) and len(row) != width)
+
+
+def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Table:
+    """Gather rows of text into columns, past any title, comments and empty rows."""
+    rows = iter(rows)
+    first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
+    start, header, width = find_layout([cells for _, cells in first])
+    above = [cells for _, cells in first[: start - bool(header)] if not is_comment(cells)]
+    if above:
+        findings.skip("lines above the table", len(above), f"{origin}: {quoted(above[0][0])}")
+    # Where the first column holds titles, "#1 boots" is data.
+    leading = [cells[0] for _, cells in first[start:] if not is_comment(cells)]
+    has_comments = not header or all(is_address(c) or c.isdigit() for c in leading[:5])
+    cells: list[str] = []
+    short = array("q")
+    shared: dict[str, str] = {}
+    share = shared.setdefault  # one copy of each URL, however many links it has
+    for line, row in chain(first[start:], rows):
+        if len(row) == width and row[0][:1].isalnum() and row != header:
+            cells += map(share, row, row)
+            continue
+        if not "".join(row).strip() or (is_comment(row) and (has_comments or len(row) != width)):
+            continue
+        if row == header:
+            findings.skip("repeated headers")
+            continue
+        if len(row) != width:
+            if filled_width(row) > width:
+                raise wrong_width(origin, line, filled_width(row), width)
+            if len(row) < width:
+                short.extend((line, len(row), len(cells) // width))
+            row = (row + [""] * width)[:width]
+        cells.extend(map(share, row, row))
+    names = unique_names(header or [""] * width)
+    columns: Columns = {name: cells[place::width] for place, name in enumerate(names)}
+    for name, given in zip(names, header or [""] * width, strict=True):
+        if not given.strip() and not any(map(str.strip, columns[name])):
+            del columns[name]
+    short_rows = list(zip(short[::3], short[1::3], short[2::3], strict=True))
+    return Table(origin, columns, header is not None, is_text=True, short_rows=short_rows)
+
+
+def wrong_width(origin: str, line: int, found: int, expected: int) -> InputError:
+    """Return the error for a line with too many or too few fields."""
+    return InputError(
+        f"{origin}, line {line}: has {counted(found, 'field')} where the table has {expected}. "
+        "Mend or remove the line, put quotes around fields that hold the separator, "
+        "or name the separator with separator=."
+    )
+
+
+def unique_names(header: Iterable[Any]) -> list[str]:
+    """Name unnamed columns by their place, and number repeated names."""
+    names: dict[str, None] = {}
+    for place, given in enumerate(header, 1):
+        name = " ".join(str(given).split()) or f"column_{place}"
+        names[f"{name}_{place}" if name in names else name] = None
+    return list(names)

@@ -1,0 +1,122 @@
+"""Graphs as files that Gephi, Cytoscape and `read` open."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from ..._graph.arrays import edges_with_kind, sorted_nodes
+from ..._graph.values import is_number, present
+from ..._support.errors import InputError
+from ..._support.files import PathLike, atomic_path
+from ..._urls.identity import without_credentials
+from ..batches import Columns, columns_of
+from ..graphs.graph_files import ESCAPE
+from ..tables.cells import JSON_SUFFIX, to_json
+from .delimited import beside, write_columns
+
+_COMPRESSED = (".gz", ".bz2", ".xz")
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t", ".edgelist": "\t"}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_OF_ANY_EDGE = {"id", "key", "networkx_key", "source", "target"}
+_OF_GEXF = {"id", "label", "pid", "parents", "spells", "start", "end", "viz", "type", "slices"}
+
+
+def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
+    """Write a graph in the format that its name asks for. `results` follow the sorted nodes."""
+    name = Path(str(path).lower())
+    form = (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+    if form not in (".gexf", ".graphml", *_SEPARATORS):
+        raise InputError(f"{path}: the name must end in .gexf, .graphml, .csv or .tsv.")
+    nodes = sorted_nodes(G)
+    keys = [_NOT_IN_XML.sub(" ", without_credentials(str(node))) for node in nodes]
+    if len(set(keys)) < len(keys):
+        raise InputError("Two nodes are the same as text, such as 1 and '1'. Relabel one of them.")
+    pages = _writable(beside(results, columns_of([G.nodes[node] for node in nodes])))
+    row_of = {node: row for row, node in enumerate(nodes)}
+    edges = [(row_of[a], row_of[b], kind, data) for a, b, kind, data in edges_with_kind(G)]
+    if not G.is_directed():
+        edges += [(b, a, kind, data) for a, b, kind, data in edges if a != b]
+    edges.sort(key=lambda edge: edge[:3])
+    pairs = [edge[:2] for edge in edges]
+    links = _writable(columns_of([{"kind": kind, **data} for *_, kind, data in edges]))
+    if form in _SEPARATORS:
+        write_columns(_edge_list(keys, pages, pairs, links, list(results)), path, _SEPARATORS[form])
+    else:
+        _write_xml(keys, pages, pairs, links, path, is_gexf=form == ".gexf")
+
+
+def _writable(columns: Columns) -> Columns:
+    """Give each column one type that all the formats have."""
+    written: Columns = {}
+    for name, given in columns.items():
+        values = list(map(present, given))
+        found = [value for value in values if value is not None]
+        name = _as_text(name)
+        convert: Callable[[Any], Any] = _as_text
+        if any(isinstance(value, Iterable) and not isinstance(value, str) for value in found):
+            name, convert = name + JSON_SUFFIX, lambda value: _as_text(to_json(value))
+        elif len(set(map(type, found))) == 1 and isinstance(found[0], int | float):
+            convert = type(found[0])
+        elif all(map(is_number, found)):
+            convert = float
+        written[name] = [None if value is None else convert(value) for value in values]
+    return written
+
+
+def _as_text(value: Any) -> Any:
+    return _NOT_IN_XML.sub(" ", str(value))
+
+
+def _edge_list(
+    keys: list[str], pages: Columns, pairs: list[Any], links: Columns, repeated: list[str]
+) -> Columns:
+    """Return a row for each edge, then one with no target for each page that has none.
+
+    A page's results stand on each of its rows, and its other attributes on the first alone.
+    """
+    alone = sorted(set(range(len(keys))).difference(*pairs))
+    ends = {
+        "source": [pair[0] for pair in pairs] + alone,
+        "target": [pair[1] for pair in pairs] + [None] * len(alone),
+    }
+    table: Columns = {end: _at(keys, rows) for end, rows in ends.items()}
+    table = beside(table, {name: [*values, *[None] * len(alone)] for name, values in links.items()})
+    seen: set[int | None] = set()
+    for end, rows in ends.items():
+        firsts = []
+        for row in rows:
+            firsts.append(None if row in seen else row)
+            seen.add(row)
+        for name, values in pages.items():
+            table[f"{end}.{name}"] = _at(values, rows if name in repeated else firsts)
+    return table
+
+
+def _at(values: Sequence[Any], rows: Sequence[int | None]) -> list[Any]:
+    return [None if row is None else values[row] for row in rows]
+
+
+def _write_xml(
+    keys: list[str], pages: Columns, pairs: list[Any], links: Columns, path: PathLike, is_gexf: bool
+) -> None:
+    from xopen import xopen
+
+    reserved = _OF_ANY_EDGE | (_OF_GEXF if is_gexf else set())
+    if is_gexf and not all(w is None or is_number(w) for w in links.get("weight", ())):
+        reserved.add("weight")
+
+    def record(columns: Columns, row: int) -> Mapping[str, Any]:
+        return {
+            ESCAPE + name if name in reserved else name: values[row]
+            for name, values in columns.items()
+            if values[row] is not None
+        }
+
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from((key, record(pages, row)) for row, key in enumerate(keys))
+    graph.add_edges_from((keys[a], keys[b], n, record(links, n)) for n, (a, b) in enumerate(pairs))
+    with atomic_path(path) as scratch, xopen(scratch, "wb", threads=0) as file:
+        (nx.write_gexf if is_gexf else nx.write_graphml_xml)(graph, file)

@@ -1,0 +1,1 @@
+"""What links alone tell: HITS and communities."""

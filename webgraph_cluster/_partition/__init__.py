@@ -1,1 +1,0 @@
-"""Grouping the rows of a feature matrix, with no knowledge of pages."""

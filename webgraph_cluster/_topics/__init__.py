@@ -1,0 +1,1 @@
+"""The default method, and the fitted model that names, assigns, explains and edits."""

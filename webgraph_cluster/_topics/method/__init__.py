@@ -1,0 +1,1 @@
+"""The steps of the default method, on matrices of features."""

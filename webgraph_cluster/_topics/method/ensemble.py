@@ -1,0 +1,96 @@
+"""Many perturbed partitions, and the one that they agree on."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+from scipy import sparse
+
+from ..._features.stacked import Features
+from ..._support.matrices import indicator, sample_rows, unit, unit_rows
+from ..._support.parallel import map_threads
+from .kmeans import fill_clusters, kmeans
+from .refine import Refiner
+from .spectral import embed
+
+_DIMENSIONS_PER_CLUSTER = (2, 3, 4)
+_MAX_DIMENSIONS = 128
+_SAMPLE = 10_000
+_MANY_ROWS = 50_000
+_SCALES = 16
+_MAX_RUNS, _MIN_RUNS = 24, 4
+# Runs are cut back from the most, so that their number × rows × clusters stays near this.
+_BUDGET = 1_500_000
+
+
+def one_partition(features: Features, k: int, seed: int, dimensions_per_cluster: int) -> np.ndarray:
+    """Partition the rows once, with a random emphasis on each, as in a bootstrap."""
+    rng = np.random.default_rng(seed)
+    dimensions = min(dimensions_per_cluster * k, _MAX_DIMENSIONS)
+    points = embed(features, dimensions, rng.gamma(2, size=features.size), seed)
+    labels = kmeans(points, k, seed, max_iter=20)
+    return Refiner(features, labels, k).sweep(rng.permutation(features.size), 4)
+
+
+def partitions(
+    features: Features, k: int, count: int, rng: np.random.Generator, threads: int | None
+) -> list[np.ndarray]:
+    """Return `count` perturbed partitions."""
+    seeds = rng.integers(2**31, size=count).tolist()
+
+    def run(number: int) -> np.ndarray:
+        dimensions = _DIMENSIONS_PER_CLUSTER[number % len(_DIMENSIONS_PER_CLUSTER)]
+        return one_partition(features, k, seeds[number], dimensions)
+
+    return list(map_threads(run, range(count), "Clustering", threads))
+
+
+def agreement(runs: Sequence[np.ndarray]) -> float:
+    """Return the mean adjusted mutual information between partitions."""
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    return float(np.mean([adjusted_mutual_info_score(a, b) for a, b in combinations(runs, 2)]))
+
+
+def consensus(runs: Sequence[np.ndarray], k: int, seed: int) -> np.ndarray:
+    """Cluster the rows by the clusters that they fell in."""
+    from sklearn.utils.extmath import randomized_svd
+
+    clusters = sparse.vstack([unit_rows(indicator(labels, k)) for labels in runs])
+    left, strengths, _ = randomized_svd(clusters.T, min(k, _MAX_DIMENSIONS), random_state=seed)
+    return kmeans(unit(left * strengths), k, seed, n_init=5 if k < 40 else 2)
+
+
+def partition(
+    features: Features, k: int, rng: np.random.Generator, threads: int | None
+) -> np.ndarray:
+    """Return `k` clusters: the consensus of runs on a sample, refined on all rows."""
+    if k in (1, features.size):
+        return np.arange(features.size) % k
+    rows = sample_rows(features.size, max(_SAMPLE, 10 * k), rng)
+    count = int(np.clip(_BUDGET // (len(rows) * k), _MIN_RUNS, _MAX_RUNS))
+    runs = partitions(features.take(rows), k, count, rng, threads)
+    labels = np.full(features.size, -1)
+    labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
+    # Among very many rows, those that still move after three sweeps no longer shift the clusters.
+    sweeps = 3 if features.size > _MANY_ROWS else 10
+    refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), sweeps)
+    return fill_clusters(refined, k)
+
+
+def partitions_at_all_scales(
+    features: Features, finest: int, threads: int | None
+) -> list[np.ndarray]:
+    """Return partitions of all rows into from 2 to `finest` clusters."""
+    rng = np.random.default_rng(0)
+    rows, order = sample_rows(features.size, _SAMPLE, rng), rng.permutation(features.size)
+    sample = features.take(rows)
+    counts = np.geomspace(min(2, finest), finest, _SCALES).round().astype(int).tolist()
+
+    def run(number: int) -> np.ndarray:
+        dimensions = _DIMENSIONS_PER_CLUSTER[number % len(_DIMENSIONS_PER_CLUSTER)]
+        labels = np.full(features.size, -1)
+        labels[rows] = one_partition(sample, counts[number], number, dimensions)
+        return Refiner(features, labels, counts[number]).sweep(order, 1)
+
+    return list(map_threads(run, range(_SCALES), "Clustering", threads))

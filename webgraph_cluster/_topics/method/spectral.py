@@ -1,0 +1,63 @@
+"""The main directions of a feature matrix, as points for k-means."""
+
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+
+from ..._features.stacked import Features
+from ..._support.matrices import scale_rows, unit
+
+# Degrees are padded by this many mean degrees, or tiny cliques would own the main directions.
+_REGULARIZATION = 10
+_ITERATIONS = 4
+_OVERSAMPLING = 10
+
+
+def embed(features: Features, dimensions: int, emphasis: np.ndarray, seed: int) -> np.ndarray:
+    """Return points whose directions are those most shared by the rows, weighted by `emphasis`."""
+    terms, vectors = features
+    rng = np.random.default_rng(seed)
+    parts = [np.zeros((features.size, 0), np.float32)]
+    if terms.nnz:
+        points, strengths = _project(_balance(terms), dimensions, emphasis, rng)
+        parts.append(unit(points / strengths) * np.linalg.norm(terms.data))
+    if vectors.any():
+        parts.append(
+            unit(_project(vectors, dimensions, emphasis, rng)[0]) * np.linalg.norm(vectors)
+        )
+    return unit(np.hstack(parts))
+
+
+def _balance(terms: sparse.csr_array) -> sparse.csr_array:
+    rows, columns = terms.sum(axis=1), terms.sum(axis=0)
+    balanced = scale_rows(terms, (rows + _REGULARIZATION * rows.mean()) ** -0.5)
+    balanced.data *= ((columns + _REGULARIZATION * columns.mean()) ** -0.5)[terms.indices]
+    return balanced
+
+
+def _project(
+    matrix: Any, dimensions: int, emphasis: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows on the top singular vectors of the weighted matrix, and their values.
+
+    This is subspace iteration on the side of the rows alone. scikit-learn's also factorises the
+    side of the columns, which takes most of its time when those are many.
+    """
+    roots = np.sqrt(emphasis, dtype=np.float32)[:, None]
+    width = min(dimensions + _OVERSAMPLING, *matrix.shape)
+    image = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
+    for _ in range(_ITERATIONS):
+        basis = _orthonormal(image * roots)
+        image = matrix @ (matrix.T @ (basis * roots))
+    squares, turn = linalg.eigh((basis * roots).T.astype(np.float64) @ image)
+    top = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:dimensions]
+    strengths = np.sqrt(squares[top]).astype(np.float32)
+    return image @ turn[:, top].astype(np.float32) / strengths, strengths
+
+
+def _orthonormal(vectors: np.ndarray) -> np.ndarray:
+    precise = vectors.astype(np.float64)
+    squares, turn = linalg.eigh(precise.T @ precise)
+    kept = squares > 1e-11 * squares[-1]
+    return (precise @ (turn[:, kept] / np.sqrt(squares[kept]))).astype(np.float32)
