@@ -13,10 +13,10 @@ from .._links.hits import checked_hits, require_links
 from .._results.clustering import Clustering
 from .._support.errors import check_cluster_count, warn
 from .._support.matrices import squared_lengths
-from .._support.parallel import blocks, map_threads, progress
+from .._support.parallel import progress
 from .._topics.describe import Describer
+from .centers import nearest_centers
 
-_CELLS_PER_BLOCK = 2**20
 _CANDIDATES_PER_CLUSTER = 30
 _MIN_CANDIDATES = 1_000
 _COVERAGE_SAMPLE = 20_000
@@ -69,6 +69,8 @@ def hits_clusters(
     >>> sorted(wc.hits_clusters(wc.load_dataset("ten_pages")).centers[:5])
     ['B', 'G', 'H', 'I', 'J']
     """
+    from .._similarity.vector_measures import DotMeasure
+
     pages = Pages.of(G)
     require_links(pages.links.nnz)
     if n_clusters is not None:
@@ -79,12 +81,14 @@ def hits_clusters(
         authority = component_authorities(pages.links)
     else:
         authority = checked_hits(pages.links).authorities
-    vectors = term_vectors(pages, tfidf=tfidf)
+    vectors = term_vectors(pages, use_idf=tfidf)
     if n_clusters is None:
         centroids = _above_mean(authority)
     else:
         centroids = _best_coverage(vectors, authority, n_clusters)
-    labels, similarities = nearest_centroids(vectors, centroids, threads)
+    labels, similarities = nearest_centers(DotMeasure(vectors), centroids, threads)
+    if len(centroids) == 1:
+        labels[:] = 0
     parameters = {"n_clusters": n_clusters, "tfidf": tfidf, "per_component": per_component}
     return Describer(pages, ("url", "title", "text"))(
         labels,
@@ -93,28 +97,6 @@ def hits_clusters(
         centers=centroids,
         total_cost=float(similarities.sum()),
     )
-
-
-def nearest_centroids(
-    vectors: sparse.csr_array, centroids: np.ndarray, threads: int | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return each page's nearest centroid, or -1, and its cosine, which is 0 for a centroid."""
-    from .._support.products import add_products
-
-    holders = vectors[centroids].T.tocsr()
-
-    def nearest(block: slice) -> tuple[np.ndarray, np.ndarray]:
-        cosines = np.zeros((block.stop - block.start, len(centroids)))
-        add_products(vectors[block], holders, cosines)
-        return cosines.argmax(axis=1), cosines.max(axis=1)
-
-    parts = blocks(vectors.shape[0], _CELLS_PER_BLOCK // len(centroids) + 1)
-    found = zip(*map_threads(nearest, parts, "Joining", threads), strict=True)
-    labels, similarities = map(np.concatenate, found)
-    if len(centroids) > 1:
-        labels[similarities <= 0] = -1
-    labels[centroids], similarities[centroids] = np.arange(len(centroids)), 0
-    return labels, similarities
 
 
 def _above_mean(authority: np.ndarray) -> np.ndarray:
@@ -135,14 +117,14 @@ def _best_coverage(vectors: sparse.csr_array, authority: np.ndarray, count: int)
     pool = min(max(_MIN_CANDIDATES, _CANDIDATES_PER_CLUSTER * count), np.count_nonzero(authority))
     candidates = ranked[: max(pool, count)]
     sample = vectors[:: vectors.shape[0] // _COVERAGE_SAMPLE + 1]
-    holders, covered = sample.T.tocsr(), np.zeros(sample.shape[0])
+    postings, covered = sample.T.tocsr(), np.zeros(sample.shape[0])
     bounds = vectors[candidates] @ sample.sum(axis=0) + squared_lengths(vectors[candidates])
     queue = sorted((-bound, rank) for rank, bound in enumerate(bounds.tolist()))
     chosen = []
     for _ in progress(range(count), "Centroids"):
         while True:
             rank = heapq.heappop(queue)[1]
-            cosines = (vectors[[candidates[rank]]] @ holders).toarray()[0]
+            cosines = (vectors[[candidates[rank]]] @ postings).toarray()[0]
             entry = (-float(np.maximum(cosines - covered, 0).sum()), rank)
             if not queue or entry <= queue[0]:
                 break

@@ -9,11 +9,11 @@ from .._graph.arrays import Node, require_node
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName, measure_on, signals_of
-from .._similarity.measure import BLOCK_ROWS, Measure
 from .._support.errors import InputError, check_cluster_count, check_count, counted, warn
 from .._support.matrices import indicator, sample_rows
 from .._support.parallel import blocks, progress
 from .._topics.describe import Describer
+from .centers import nearest_centers
 
 
 def kmedoids(
@@ -74,7 +74,7 @@ def kmedoids(
         )
     similarity = measure_on(G, pages, measure, threads)
     found = rows[pam(similarity.among(rows, threads), np.searchsorted(rows, start), rng)]
-    labels, similarities = nearest_centers(similarity, found)
+    labels, similarities = nearest_centers(similarity, found, threads)
     parameters = {
         "n_clusters": n_clusters,
         "measure": str(measure),
@@ -94,18 +94,6 @@ def rows_of(G: nx.Graph, pages: Pages, nodes: Iterable[Node]) -> np.ndarray:
     """Return the rows of the different pages that `nodes` names."""
     row_of = {node: row for row, node in enumerate(pages.nodes)}
     return np.unique(np.array([row_of[require_node(G, node)] for node in nodes], np.int64))
-
-
-def nearest_centers(measure: Measure, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each page's nearest centre, or -1, and its similarity, which is 0 for a centre."""
-    labels, best = np.full(measure.size, -1), np.zeros(measure.size)
-    for band in blocks(len(centers), BLOCK_ROWS):
-        scores = measure.block(centers[band])
-        closer = scores.max(axis=0) > best
-        labels[closer] = band.start + scores.argmax(axis=0)[closer]
-        best = np.maximum(best, scores.max(axis=0))
-    labels[centers], best[centers] = np.arange(len(centers)), 0
-    return labels, best
 
 
 def pam(similarities: np.ndarray, medoids: np.ndarray, rng: np.random.Generator) -> np.ndarray:

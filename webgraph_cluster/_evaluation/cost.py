@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from .._clustering.kmedoids import nearest_centers, rows_of
+from .._clustering.centers import nearest_centers
+from .._clustering.kmedoids import rows_of
 from .._graph.arrays import Node
 from .._graph.pages import Pages
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on

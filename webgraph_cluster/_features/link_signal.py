@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from .._support.matrices import indicator, unit_rows
+from .tfidf import document_frequency, inverse_document_frequency
 
 # Neighbours alone cannot see that two distant pages lie in one region of a sparse graph.
 _RESOLUTIONS = (0.03, 0.1, 0.3, 1.0)
@@ -18,9 +19,9 @@ def link_vectors(links: sparse.csr_array, rng: np.random.Generator) -> sparse.cs
     linked = np.diff(either_way.indptr) > 0
     itself = sparse.diags_array(linked.astype(np.float32))
     neighbors = sparse.hstack([links + itself, links.T + itself], format="csr")
-    holders = np.bincount(neighbors.indices, minlength=neighbors.shape[1])
-    rarity = np.log((linked.sum() + 1) / (holders + 0.5)) * (holders > 1)
-    neighbors.data = rarity[neighbors.indices].astype(np.float32)
+    frequency = document_frequency(neighbors)
+    idf = inverse_document_frequency(frequency, linked.sum()) * (frequency > 1)
+    neighbors.data = idf[neighbors.indices].astype(np.float32)
     parts = [unit_rows(neighbors)]
     for resolution in _RESOLUTIONS:
         labels = np.where(linked, louvain(either_way, resolution, rng), -1)

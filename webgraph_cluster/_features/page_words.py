@@ -11,6 +11,7 @@ from .._support.matrices import renumbering, unit_rows
 from .._text.counts import count_terms
 from .._text.words import stop_words, words
 from .._urls.terms import is_readable, url_tokens
+from .tfidf import document_frequency, inverse_document_frequency
 
 # A page's subject shows well before this, and one huge page must not stall a run.
 MAX_TEXT_LENGTH = 100_000
@@ -71,6 +72,6 @@ class PageWords:
 def word_scores(pages: Pages, *, with_urls: bool) -> dict[str, float]:
     """Return each whole word's TF-IDF, summed over the pages."""
     terms, found = PageWords(pages).readable(with_urls=with_urls)
-    holders = np.bincount(found.indices, minlength=len(terms))
-    found.data *= (1 + np.log((1 + len(pages)) / (1 + holders)))[found.indices]
+    idf = inverse_document_frequency(document_frequency(found), len(pages), "one")
+    found.data *= idf[found.indices]
     return dict(zip(terms, unit_rows(found).sum(axis=0).tolist(), strict=True))

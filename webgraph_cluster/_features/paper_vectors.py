@@ -12,6 +12,7 @@ from .._text.counts import count_terms
 from .._text.words import stems
 from .._urls.terms import readable_words
 from .._urlsim.definition import URLSim, segment_levels
+from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
 
 def ngram_vectors(urls: Sequence[str], n: int) -> sparse.csr_array:
@@ -57,11 +58,9 @@ def term_counts(pages: Pages) -> tuple[list[str], sparse.csr_array]:
     return count_terms(map(stems, passages))
 
 
-def term_vectors(pages: Pages, *, tfidf: bool = False) -> sparse.csr_array:
+def term_vectors(pages: Pages, *, use_idf: bool = False) -> sparse.csr_array:
     """Return term frequencies, or sublinear TF-IDF, scaled to unit length."""
-    vectors = term_counts(pages)[1]
-    if tfidf:
-        holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
-        rarity = 1 + np.log((1 + len(pages)) / (1 + holders))
-        vectors.data = ((1 + np.log(vectors.data)) * rarity[vectors.indices]).astype(np.float32)
-    return unit_rows(vectors)
+    counts = term_counts(pages)[1]
+    if use_idf:
+        tfidf(counts, inverse_document_frequency(document_frequency(counts), len(pages), "one"))
+    return unit_rows(counts)

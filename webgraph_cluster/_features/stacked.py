@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .tfidf import document_frequency
+
 
 class Features(NamedTuple):
     """Non-negative sparse columns beside centred dense ones. Either part may have none."""
@@ -34,5 +36,5 @@ class Features(NamedTuple):
         if len(rows) == self.size:
             return self
         terms = self.terms[rows]
-        holders = np.bincount(terms.indices, minlength=terms.shape[1])
-        return Features(terms[:, np.flatnonzero(holders > 1)], self.vectors[rows])
+        shared = np.flatnonzero(document_frequency(terms) > 1)
+        return Features(terms[:, shared], self.vectors[rows])

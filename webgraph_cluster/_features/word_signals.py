@@ -12,13 +12,14 @@ from scipy import sparse
 
 from .._support.matrices import renumbering, scale_rows, squared_lengths
 from .._text.counts import count_terms
-from .._text.words import stop_words
+from .._text.words import stem_words, stop_words
 from .._urls.terms import PLUMBING
 from .page_words import Counts, PageWords
+from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
 WORD_SIGNALS = ("url", "title", "text")
 
-_RARITY_POWER = 0.7
+_IDF_POWER = 0.7
 # A page with few terms gets a short vector, in place of one that a single term would fill.
 _SOFTENING = 0.8
 _MAX_GRAM_SOURCE = 40
@@ -29,7 +30,7 @@ class WordSignal(NamedTuple):
     """Pages as rows of at most unit length, with all that is needed to add more."""
 
     terms: Sequence[str]
-    rarity: np.ndarray
+    idf: np.ndarray
     softening: float
     vectors: sparse.csr_array
 
@@ -42,18 +43,18 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
         if not present:
             continue
         terms, counts = signal_counts(page_words, present)
-        holders = np.bincount(sum(counts[1:], counts[0]).indices, minlength=len(terms))
+        frequency = document_frequency(sum(counts[1:], counts[0]))
         size = np.count_nonzero(sum(np.diff(part.indptr) for part in counts))
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
-        shared = np.flatnonzero((holders > 1) & (holders < size))
+        shared = np.flatnonzero((frequency > 1) & (frequency < size))
         kept = [terms[column] for column in shared.tolist()]
-        rarity = (np.log((size + 1) / (holders[shared] + 0.5)) ** _RARITY_POWER).round(4)
+        idf = (inverse_document_frequency(frequency[shared], size) ** _IDF_POWER).round(4)
         for name, part in zip(present, counts, strict=True):
-            weighted = weigh(part[:, shared], rarity)
+            weighted = tfidf(part[:, shared], idf)
             if weighted.nnz:
                 lengths = np.sqrt(squared_lengths(weighted))
                 softening = round(_SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4)
-                signals[name] = WordSignal(kept, rarity, softening, soften(weighted, softening))
+                signals[name] = WordSignal(kept, idf, softening, soften(weighted, softening))
     return signals
 
 
@@ -64,10 +65,8 @@ def signal_counts(
     tables: list[Counts] = [getattr(page_words, name) for name in names]
     found = sorted(set().union(*(table.terms for table in tables)))
     if names[0] == "text":
-        import Stemmer
-
-        stem, dropped = Stemmer.Stemmer("english").stemWord, stop_words()
-        terms, by_word = count_terms(() if word in dropped else (stem(word),) for word in found)
+        dropped, stemmed = stop_words(), zip(found, stem_words(found), strict=True)
+        terms, by_word = count_terms(() if word in dropped else (stem,) for word, stem in stemmed)
     else:
         terms, by_word = count_terms(map(word_terms, found))
     if len(tables) == 1:
@@ -94,13 +93,6 @@ def word_terms(word: str) -> list[str]:
             terms += [marked[i : i + 4] for i in range(len(marked) - 3)]
             terms += [marked[i : i + 5] for i in range(len(marked) - 4)]
     return terms
-
-
-def weigh(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
-    """Turn counts into sublinear TF-IDF, in place."""
-    counts.sort_indices()
-    counts.data = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
-    return counts
 
 
 def soften(vectors: sparse.csr_array, softening: float) -> sparse.csr_array:

@@ -11,7 +11,7 @@ class WordProfile(NamedTuple):
     """Each cluster's mean vector over the terms of one signal."""
 
     terms: Sequence[str]
-    rarity: np.ndarray
+    idf: np.ndarray
     softening: float
     centroids: sparse.csr_array
 

@@ -16,13 +16,13 @@ class DotMeasure(Measure):
 
     def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
         self.size = vectors.shape[0]
-        self.vectors, self.holders, self.dense = vectors, vectors.T.tocsr(), None
+        self.vectors, self.postings, self.dense = vectors, vectors.T.tocsr(), None
         if dense is not None:
             self.dense = np.ascontiguousarray(dense.T, np.float32)
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         out[:] = 0
-        add_products(self.vectors[rows], self.holders, out)
+        add_products(self.vectors[rows], self.postings, out)
         if self.dense is not None:
             _add_dense_products(self.dense, rows, out)
             np.maximum(out, 0, out=out)
@@ -44,7 +44,7 @@ class EuclideanMeasure(DotMeasure):
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         # Double precision, since the difference cancels for pages that are nearly the same.
         products = np.zeros(out.shape)
-        add_products(self.vectors[rows], self.holders, products)
+        add_products(self.vectors[rows], self.postings, products)
         halves = (self.squares[rows, None] + self.squares[: out.shape[1]]) / 2 - products
         out[:] = 1 - np.sqrt(np.maximum(halves, 0))
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .._features.tfidf import document_frequency, inverse_document_frequency
 from .._graph.pages import Pages
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from .._io.read import read
@@ -15,7 +16,7 @@ from .._support.errors import InputError
 from .._support.matrices import unit_rows
 from .._support.parallel import blocks, map_threads
 from .._text.counts import count_terms
-from .._text.words import words
+from .._text.words import stem_words, words
 from .._urls.terms import PLUMBING, address_words, host_and_rest
 
 # The last segment names the page, and folders change more freely in a migration.
@@ -144,18 +145,17 @@ def _words(address: str) -> list[str]:
 
 
 def _spelled(fields: list[list[list[str]]], weights: list[float]) -> sparse.csr_array:
-    """Return unit rows in which each word, weighted by rarity, is spread over its spelling."""
-    import Stemmer
-
+    """Return unit rows in which each word, weighted by IDF, is spread over its spelling."""
     size = len(fields[0])
     found, counts = count_terms(page for field in fields for page in field)
     counts = counts.sign()
     pages = counts[:size] * weights[0]
     for place, weight in enumerate(weights[1:], 1):
         pages = pages.maximum(counts[place * size : (place + 1) * size] * weight)
-    holders = np.bincount(pages.indices, minlength=len(found))
-    pages.data *= np.log(1 + size / np.maximum(holders, 1))[pages.indices]
-    stems = Stemmer.Stemmer("english").stemWords(found)
+    pages.data *= inverse_document_frequency(document_frequency(pages), size, "log 2")[
+        pages.indices
+    ]
+    stems = stem_words(found)
     spellings = count_terms(map(_spelling, found, stems))[1]
     return unit_rows(pages @ unit_rows(spellings))
 

@@ -6,10 +6,13 @@ from scipy import sparse
 from .compiled import kernel
 
 
-def add_products(rows: sparse.csr_array, holders: sparse.csr_array, out: np.ndarray) -> None:
-    """Add ``rows @ holders`` to `out`, as far as it reaches. `holders` has sorted indices."""
+def add_products(rows: sparse.csr_array, postings: sparse.csr_array, out: np.ndarray) -> None:
+    """Add ``rows @ postings`` to `out`, as far as its columns reach.
+
+    `postings` has a row for each term, which lists its documents in order.
+    """
     _add_products(
-        rows.indptr, rows.indices, rows.data, holders.indptr, holders.indices, holders.data, out
+        rows.indptr, rows.indices, rows.data, postings.indptr, postings.indices, postings.data, out
     )
 
 
@@ -18,14 +21,18 @@ def _add_products(
     starts: np.ndarray,
     terms: np.ndarray,
     values: np.ndarray,
-    holder_starts: np.ndarray,
-    holders: np.ndarray,
-    holder_values: np.ndarray,
+    posting_starts: np.ndarray,
+    documents: np.ndarray,
+    posting_values: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    """Multiply two CSR matrices, each given as its row starts, columns and values.
+
+    The first is rows by terms, the second terms by documents, and `out` rows by documents.
+    """
     for row in range(len(out)):
         for entry in range(starts[row], starts[row + 1]):
-            for held in range(holder_starts[terms[entry]], holder_starts[terms[entry] + 1]):
-                if holders[held] >= out.shape[1]:
+            for posting in range(posting_starts[terms[entry]], posting_starts[terms[entry] + 1]):
+                if documents[posting] >= out.shape[1]:
                     break
-                out[row, holders[held]] += values[entry] * holder_values[held]
+                out[row, documents[posting]] += values[entry] * posting_values[posting]

@@ -1,6 +1,7 @@
 """Splitting text of any script into words."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import regex
@@ -41,9 +42,15 @@ def stop_words() -> frozenset[str]:
     return frozenset(ENGLISH_STOP_WORDS - _TOPICAL) | _CONTRACTIONS
 
 
-def stems(text: str) -> list[str]:
-    """Return the stemmed words of `text`, less stop words."""
+def stem_words(found: Sequence[str]) -> list[str]:
+    """Return the stem of each word."""
     import Stemmer
 
+    # A stemmer must not be shared between threads, and a new one costs little.
+    return Stemmer.Stemmer("english").stemWords(found)
+
+
+def stems(text: str) -> list[str]:
+    """Return the stemmed words of `text`, less stop words."""
     dropped = stop_words()
-    return Stemmer.Stemmer("english").stemWords([w for w in words(text) if w not in dropped])
+    return stem_words([word for word in words(text) if word not in dropped])

@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from .._features.page_words import PageWords
+from .._features.tfidf import tfidf
 from .._features.vector_signals import center, raw_vectors
-from .._features.word_signals import signal_counts, soften, weigh
+from .._features.word_signals import signal_counts, soften
 from .._graph.pages import Pages
 from .._results.clustering import UNPLACED_NAME, Clustering, Summary
 from .._results.profiles import VectorProfile, WordProfile
@@ -123,7 +124,7 @@ def _word_fit(page_words: PageWords, name: str, profile: WordProfile) -> np.ndar
     terms, (counts,) = signal_counts(page_words, [name])
     columns = pd.Index(profile.terms, dtype=object).get_indexer(pd.Index(terms, dtype=object))
     known = sparse.csr_array(counts @ renumbering(columns, len(profile.terms)))
-    return (soften(weigh(known, profile.rarity), profile.softening) @ profile.centroids.T).toarray()
+    return (soften(tfidf(known, profile.idf), profile.softening) @ profile.centroids.T).toarray()
 
 
 def _vector_fit(pages: Pages, profile: VectorProfile, threads: int | None) -> np.ndarray | float:

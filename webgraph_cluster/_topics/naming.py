@@ -7,6 +7,7 @@ import numpy as np
 
 from .._features.page_words import Counts
 from .._support.matrices import indicator
+from .._text.words import stem_words
 
 _KEYWORDS = 8
 _NAME_WORDS = 3
@@ -19,26 +20,23 @@ Keywords = tuple[tuple[str, float], ...]
 
 def cluster_keywords(words: Counts, labels: np.ndarray) -> list[Keywords]:
     """Score words by their share of a cluster's pages × the log of that over the share outside."""
-    import Stemmer
-
-    stem = Stemmer.Stemmer("english").stemWord
     sizes = np.bincount(labels[labels >= 0])
     members = indicator(labels, len(sizes))
-    inside, holders = members @ words.counts, members @ words.counts.sign()
+    inside, frequency = members @ words.counts, members @ words.counts.sign()
     inside.sort_indices()
-    holders.sort_indices()
+    frequency.sort_indices()
     everywhere, found = inside.sum(axis=0), []
     for size, (start, end) in zip(sizes, pairwise(inside.indptr), strict=True):
         columns, amounts = inside.indices[start:end], inside.data[start:end].astype(np.float64)
         share = amounts / size
         elsewhere = (everywhere[columns] - amounts) / max(sizes.sum() - size, 1)
         scores = share * np.log((share + _SMOOTHING) / (elsewhere + _SMOOTHING))
-        is_shared = (holders.data[start:end] > 1) & (scores > 1e-6)
+        is_shared = (frequency.data[start:end] > 1) & (scores > 1e-6)
         candidates = np.flatnonzero(is_shared if is_shared.any() else scores > 1e-6)
         by_stem: dict[str, tuple[str, float]] = {}
         for place in candidates[np.argsort(-scores[candidates], kind="stable")][: 3 * _KEYWORDS]:
             word = words.terms[columns[place]]
-            by_stem.setdefault(stem(word), (word, round(float(scores[place]), 4)))
+            by_stem.setdefault(stem_words([word])[0], (word, round(float(scores[place]), 4)))
         found.append(_without_abbreviations(list(by_stem.values()))[:_KEYWORDS])
     return found
 

@@ -37,9 +37,7 @@ def profile_clusters(
             centroids = _strongest_terms(members @ signal.vectors)
             used = np.unique(centroids.indices)
             terms = [signal.terms[column] for column in used.tolist()]
-            words[name] = WordProfile(
-                terms, signal.rarity[used], signal.softening, centroids[:, used]
-            )
+            words[name] = WordProfile(terms, signal.idf[used], signal.softening, centroids[:, used])
             own = _own_products(signal.vectors, centroids, labels)
         elif isinstance(signal, VectorSignal):
             means = unit(members @ signal.vectors).astype(np.float64).round(5)

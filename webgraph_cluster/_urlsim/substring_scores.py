@@ -10,7 +10,7 @@ from .._support.compiled import kernel
 from .._support.parallel import blocks, map_threads
 from .definition import URLSim
 from .kernel import UrlSimMeasure
-from .substrings import GramIndex, is_before, joined, longest_match, mark_holders, match_length
+from .substrings import GramIndex, is_before, joined, longest_match, mark_segments, match_length
 
 _BLOCK = 1_024
 
@@ -120,7 +120,7 @@ def _claim(
 ) -> tuple[float, float]:
     """Claim the unclaimed segments that hold `gram`, and sum their shares and counts."""
     before = claimed.copy()
-    mark_holders(index, gram, claimed)
+    mark_segments(index, gram, claimed)
     share = count = 0.0
     for word in range(len(claimed)):
         new = claimed[word] ^ before[word]

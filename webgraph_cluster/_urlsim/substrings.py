@@ -83,14 +83,14 @@ def _set_bits(index: GramIndex, gram: int, bits: np.ndarray) -> None:
 
 
 @kernel
-def mark_holders(index: GramIndex, gram: int, bits: np.ndarray) -> None:
+def mark_segments(index: GramIndex, gram: int, bits: np.ndarray) -> None:
     """Set the bit of each segment that holds `gram`, as far as `bits` reaches."""
     if index.bit_row[gram] < 0:
         _set_bits(index, gram, bits)
         return
-    holders = index.bits[index.bit_row[gram]]
+    marked = index.bits[index.bit_row[gram]]
     for word in range(len(bits)):
-        bits[word] |= holders[word]
+        bits[word] |= marked[word]
 
 
 @kernel
@@ -116,7 +116,7 @@ def common_lengths(
         for row in range(2):
             size = max(row + 1, min_match)
             for position in range(first, end - size + 1):
-                mark_holders(index, index.gram_at[size - 1, position], bits[row])
+                mark_segments(index, index.gram_at[size - 1, position], bits[row])
     singles, pairs, words = bits[0].view(np.uint8), bits[1].view(np.uint8), lengths.view(np.uint64)
     for word in range(len(words)):
         words[word] = _SPREAD[singles[word]] + _SPREAD[pairs[word]]

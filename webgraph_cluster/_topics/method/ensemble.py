@@ -24,7 +24,7 @@ _BUDGET = 1_500_000
 
 
 def one_partition(features: Features, k: int, seed: int, dimensions_per_cluster: int) -> np.ndarray:
-    """Partition the rows once, with a random emphasis on each, as in a bootstrap."""
+    """Partition the rows once, with a random sample weight on each, as in a bootstrap."""
     rng = np.random.default_rng(seed)
     dimensions = min(dimensions_per_cluster * k, _MAX_DIMENSIONS)
     points = embed(features, dimensions, rng.gamma(2, size=features.size), seed)

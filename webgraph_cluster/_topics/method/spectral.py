@@ -14,17 +14,17 @@ _ITERATIONS = 4
 _OVERSAMPLING = 10
 
 
-def embed(features: Features, dimensions: int, emphasis: np.ndarray, seed: int) -> np.ndarray:
-    """Return points whose directions are those most shared by the rows, weighted by `emphasis`."""
+def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: int) -> np.ndarray:
+    """Return points whose directions are those most shared by the rows, weighted by `sample_weight`."""
     terms, vectors = features
     rng = np.random.default_rng(seed)
     parts = [np.zeros((features.size, 0), np.float32)]
     if terms.nnz:
-        points, strengths = _project(_balance(terms), dimensions, emphasis, rng)
+        points, strengths = _project(_balance(terms), dimensions, sample_weight, rng)
         parts.append(unit(points / strengths) * np.linalg.norm(terms.data))
     if vectors.any():
         parts.append(
-            unit(_project(vectors, dimensions, emphasis, rng)[0]) * np.linalg.norm(vectors)
+            unit(_project(vectors, dimensions, sample_weight, rng)[0]) * np.linalg.norm(vectors)
         )
     return unit(np.hstack(parts))
 
@@ -37,14 +37,14 @@ def _balance(terms: sparse.csr_array) -> sparse.csr_array:
 
 
 def _project(
-    matrix: Any, dimensions: int, emphasis: np.ndarray, rng: np.random.Generator
+    matrix: Any, dimensions: int, sample_weight: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows on the top singular vectors of the weighted matrix, and their values.
 
     This is subspace iteration on the side of the rows alone. scikit-learn's also factorises the
     side of the columns, which takes most of its time when those are many.
     """
-    roots = np.sqrt(emphasis, dtype=np.float32)[:, None]
+    roots = np.sqrt(sample_weight, dtype=np.float32)[:, None]
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     image = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
     for _ in range(_ITERATIONS):
