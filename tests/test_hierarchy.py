@@ -14,7 +14,7 @@ from webgraph_cluster._clustering.average_link.best_first import best_first_merg
 from webgraph_cluster._clustering.average_link.chain import chain_merges
 from webgraph_cluster._clustering.average_link.tree import to_linkage
 from webgraph_cluster._similarity.measure import StoredMeasure
-from webgraph_cluster._urlsim.kernel import UrlSimMeasure
+from webgraph_cluster._similarity.urlsim_measure import UrlSimMeasure
 
 from .reference import assert_is_average_link
 from .samples import shop, site, urls

@@ -122,3 +122,9 @@ def test_ids_and_unknown_measures_are_refused(function):
         function(wc.load_dataset("ten_pages"))
     with pytest.raises(wc.InputError, match="'cosine'"):
         function(site("/a"), measure="cosine")
+
+
+@given(urls, urls, settings)
+def test_one_pair_agrees_with_the_papers_loops(a, b, measure):
+    (first,), (second,) = wc.from_pages([a]), wc.from_pages([b])
+    assert measure(a, b) == pytest.approx(reference.url_sim(first, second, measure))

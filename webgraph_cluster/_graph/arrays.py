@@ -90,6 +90,16 @@ def node_url(node: Node) -> str:
     return (canonical_url(node) or "") if isinstance(node, str) else ""
 
 
+def require_url(url: Node) -> str:
+    """Return the canonical form of what must be a URL."""
+    if not (canonical := node_url(url)):
+        raise InputError(
+            f"{quoted(url)} is no URL, or is too long. "
+            "Give a host and a path, such as example.com/shop."
+        )
+    return canonical
+
+
 def find_node(G: nx.Graph, url: Node, *, search: bool = True) -> Node | None:
     """Return the visible node that `url` names. `search` also tries the nodes' own spellings."""
     if url in G:

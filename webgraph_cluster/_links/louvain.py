@@ -34,6 +34,10 @@ def _move_nodes(
     resolution: float,
     order: np.ndarray,
 ) -> np.ndarray:
+    """Return each node's community, after moving nodes in `order` while modularity rises.
+
+    `starts`, `neighbors` and `weights` are the symmetric adjacency matrix, as CSR.
+    """
     size = len(order)
     degree = np.zeros(size)
     for node in range(size):

@@ -23,7 +23,7 @@ def measure_on(
     G: nx.Graph, pages: Pages, measure: MeasureName, threads: int | None = None
 ) -> Measure:
     """Return a measure among `pages`, which are some or all of those in `G`."""
-    from .._urlsim.kernel import UrlSimMeasure
+    from .urlsim_measure import UrlSimMeasure
     from .vector_measures import DotMeasure, EdgeMeasure, EuclideanMeasure
 
     if not isinstance(measure, URLSim) and not (isinstance(measure, str) and measure in _NAMES):

@@ -26,10 +26,6 @@ class Measure(ABC):
         self.fill(rows, out)
         return out
 
-    def pair(self, a: int, b: int) -> float:
-        """Return the similarity of two pages."""
-        return float(self.block(np.array([a]))[0, b])
-
     def among(self, rows: np.ndarray, threads: int | None = None) -> np.ndarray:
         """Return the similarities among `rows`, in their order."""
         if 2 * len(rows) > self.size:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node, node_url, require_node
+from .._graph.arrays import Node, require_node, require_url
 from .._graph.pages import Pages
-from .._support.errors import InputError, quoted
+from .._support.errors import InputError
 from .._urlsim.definition import URLSim
 from .choose import READ_LINKS, MeasureName, measure_on
 from .measure import require_matrix_memory
@@ -39,15 +39,11 @@ def url_sim(a: str, b: str, *, measure: MeasureName = "urlsim") -> float:
             f"Two URLs alone can be compared by 'urlsim', 'ngram' or a URLSim(...), not by "
             f"{measure!r}. For measures that need a corpus, use similarity_matrix."
         )
-    for url in (a, b):
-        if not node_url(url):
-            raise InputError(
-                f"{quoted(url)} is no URL, or is too long. "
-                "Give a host and a path, such as example.com/shop."
-            )
+    if measure != "ngram":
+        return (measure if isinstance(measure, URLSim) else URLSim())(a, b)
     G = nx.DiGraph()
-    G.add_nodes_from((node_url(a), node_url(b)))
-    return measure_on(G, Pages.of(G), measure).pair(0, len(G) - 1)
+    G.add_nodes_from(map(require_url, (a, b)))
+    return float(measure_on(G, Pages.of(G), measure).block(np.array([0]))[0, -1])
 
 
 def similarity_matrix(

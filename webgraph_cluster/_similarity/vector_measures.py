@@ -61,7 +61,10 @@ class EdgeMeasure(Measure):
 
 @kernel
 def _add_dense_products(by_axis: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
-    """Unlike BLAS, this adds in one order, whatever the block and the number of threads."""
+    """Add the dot products of `rows` with the first pages to `out`. `by_axis` is axes by pages.
+
+    Unlike BLAS, this adds in one order, whatever the block and the number of threads.
+    """
     for first in range(0, out.shape[1], _TILE):
         stop = min(first + _TILE, out.shape[1])
         for place, row in enumerate(rows):

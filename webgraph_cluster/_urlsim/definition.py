@@ -1,13 +1,19 @@
-"""URL-Sim's settings, and URLs as weighted segments."""
+"""URL-Sim as the first paper states it. The kernels beside this file give the same scores faster."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from math import isfinite
+from difflib import SequenceMatcher
+from math import isfinite, prod, sqrt
 
-from .._support.errors import InputError, check_count
+from .._graph.arrays import require_url
+from .._support.errors import InputError, check_count, counted, warn
 from .._urls.levels import url_levels
 
 MAX_SEGMENT_LENGTH = 255
+
+# The segments of one URL, each with a weight for every place where it stands.
+Weights = Mapping[str, list[float]]
 
 
 @dataclass(frozen=True)
@@ -66,9 +72,37 @@ class URLSim:
 
     def __call__(self, a: str, b: str) -> float:
         """Return the similarity of two URLs."""
-        from .._similarity.pairs import url_sim
+        first, second = (weighted_segments(require_url(url), self) for url in (a, b))
+        score = pair_score(first, second, self.min_match)
+        if not self.normalize or not score:
+            return score
+        own_scores = (pair_score(url, url, self.min_match) or 1 for url in (first, second))
+        return score / sqrt(prod(own_scores))
 
-        return url_sim(a, b, measure=self)
+
+def pair_score(first: Weights, second: Weights, min_match: int) -> float:
+    """Return the score of the paper's Figure 1, which matches every segment with every other."""
+    score = 0.0
+    for a, weights_a in first.items():
+        for b, weights_b in second.items():
+            common = SequenceMatcher(None, a, b, autojunk=False).find_longest_match().size
+            if common >= min_match:
+                # Each occurrence of one segment meets each occurrence of the other.
+                covered_a = common / len(a) * sum(weights_a) * len(weights_b)
+                covered_b = common / len(b) * sum(weights_b) * len(weights_a)
+                score += (covered_a + covered_b) / 2
+    return score
+
+
+def weighted_segments(url: str, settings: URLSim) -> Weights:
+    """Share out each level's weight by the paper's Equation 1: n parts to the first of n."""
+    weights = defaultdict(list)
+    for depth, level in enumerate(segment_levels(url, settings)):
+        total = settings.level_weights[depth] if depth < len(settings.level_weights) else 0
+        parts = len(level) * (len(level) + 1) / 2
+        for rank, segment in enumerate(shortened(level)):
+            weights[segment].append(total * (len(level) - rank) / parts)
+    return weights
 
 
 def segment_levels(url: str, settings: URLSim) -> list[list[str]]:
@@ -81,3 +115,14 @@ def segment_levels(url: str, settings: URLSim) -> list[list[str]]:
     if levels and settings.reverse_host:
         levels[0].reverse()
     return levels
+
+
+def shortened(segments: list[str]) -> list[str]:
+    """Cut segments to the length that is compared, and say so if any was longer."""
+    if too_long := sum(len(segment) > MAX_SEGMENT_LENGTH for segment in segments):
+        warn(
+            f"URL-Sim reads only the first {MAX_SEGMENT_LENGTH} characters of a segment, "
+            f"which shortens {counted(too_long, 'segment')} here."
+        )
+        return [segment[:MAX_SEGMENT_LENGTH] for segment in segments]
+    return segments

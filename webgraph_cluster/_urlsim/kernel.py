@@ -1,13 +1,17 @@
-"""URL-Sim between many URLs, in its factorised form."""
+"""URL-Sim between many URLs, in its factorised form.
+
+The kernels take the URLs as one CSR matrix with two sets of values. URL u's entries run from
+``starts[u]`` to ``starts[u + 1]``. For each entry, `segments` holds the segment's number in
+`index`, `shares` its summed weight over its length, and `counts` how often it occurs.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from .._similarity.measure import Measure
 from .._support.compiled import kernel
 from .definition import URLSim
-from .segments import weigh_segments
+from .segments import Segments, weigh_segments
 from .substrings import GramIndex, common_lengths, index_grams, longest_match
 
 # This many URLs are scored side by side, in the lanes of the processor's vector registers.
@@ -15,23 +19,25 @@ _LANES = 32
 _TILE = 64
 
 
-class UrlSimMeasure(Measure):
-    """Exact URL-Sim among canonical URLs."""
+class UrlSimScorer:
+    """Exact URL-Sim among the rows of a table of segments."""
 
-    def __init__(self, urls: Sequence[str], settings: URLSim) -> None:
-        self.size = len(urls)
-        self.min_match = settings.min_match
-        self.vocabulary, shares, counts = weigh_segments(urls, settings)
+    def __init__(self, table: Segments, settings: URLSim) -> None:
+        self.vocabulary, self.min_match = table.vocabulary, settings.min_match
         self.index = index_grams(self.vocabulary)
-        self.starts, self.segments = (
-            counts.indptr.astype(np.int64),
-            counts.indices.astype(np.uint32),
-        )
-        self.shares, self.counts = shares.data, counts.data
+        self.starts = table.counts.indptr.astype(np.int64)
+        self.segments = table.counts.indices.astype(np.uint32)
+        self.shares, self.counts = table.shares.data, table.counts.data
+
+    @classmethod
+    def of(cls, urls: Sequence[str], settings: URLSim) -> "UrlSimScorer":
+        """Return the scorer of canonical URLs."""
+        scorer = cls(weigh_segments(urls, settings), settings)
         if settings.normalize:
-            own = _own_scores(*self.arrays, self.min_match)
-            scale = (1 / np.sqrt(np.where(own > 0, own, 1))).repeat(np.diff(self.starts))
-            self.shares, self.counts = self.shares * scale, self.counts * scale
+            own = _own_scores(*scorer.arrays, settings.min_match)
+            scale = (1 / np.sqrt(np.where(own > 0, own, 1))).repeat(np.diff(scorer.starts))
+            scorer.shares, scorer.counts = scorer.shares * scale, scorer.counts * scale
+        return scorer
 
     @property
     def arrays(self) -> tuple[GramIndex, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -39,6 +45,7 @@ class UrlSimMeasure(Measure):
         return self.index, self.starts, self.segments, self.shares, self.counts
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
+        """Write the scores of `rows` with as many of the first URLs as `out` has columns."""
         # The first URLs use only the first segments, which halves the work on a lower triangle.
         used = self.segments[: self.starts[out.shape[1]]]
         width = 64 * (int(used.max(initial=0)) // 64 + 1)
@@ -47,29 +54,6 @@ class UrlSimMeasure(Measure):
         by_url = np.empty((2 * _LANES, width + 16), np.float32)
         by_segment = np.empty((width, 2 * _LANES), np.float32)
         _fill(*self.arrays, self.min_match, rows, by_url, by_segment, out)
-
-    def pair(self, a: int, b: int) -> float:
-        return _pair_score(*self.arrays, self.min_match, a, b)
-
-
-@kernel
-def _pair_score(
-    index: GramIndex,
-    starts: np.ndarray,
-    segments: np.ndarray,
-    shares: np.ndarray,
-    counts: np.ndarray,
-    min_match: int,
-    a: int,
-    b: int,
-) -> float:
-    score = 0.0
-    for i in range(starts[a], starts[a + 1]):
-        for j in range(starts[b], starts[b + 1]):
-            length = longest_match(index, segments[i], segments[j])[1]
-            if length >= min_match:
-                score += length * (shares[i] * counts[j] + counts[i] * shares[j]) / 2
-    return score
 
 
 @kernel
@@ -81,9 +65,14 @@ def _own_scores(
     counts: np.ndarray,
     min_match: int,
 ) -> np.ndarray:
+    """Return each URL's score with itself."""
     scores = np.zeros(len(starts) - 1)
     for url in range(len(scores)):
-        scores[url] = _pair_score(index, starts, segments, shares, counts, min_match, url, url)
+        for i in range(starts[url], starts[url + 1]):
+            for j in range(starts[url], starts[url + 1]):
+                length = longest_match(index, segments[i], segments[j])[1]
+                if length >= min_match:
+                    scores[url] += length * (shares[i] * counts[j] + counts[i] * shares[j]) / 2
     return scores
 
 
@@ -100,6 +89,11 @@ def _fill(
     by_segment: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    """Write the scores of `rows` into `out`, a batch of URLs at a time.
+
+    `by_url` is scratch space for the batch's rows of ``shares @ L`` and then of ``counts @ L``,
+    where L holds the lengths of common substrings. `by_segment` is for its transpose.
+    """
     bits = np.empty((2, len(by_segment) // 64), np.uint64)
     lengths = np.empty(len(by_segment), np.uint8)
     for first in range(0, len(rows), _LANES):
@@ -118,6 +112,7 @@ def _fill(
 def _add_lengths(
     lengths: np.ndarray, share: float, count: float, by_share: np.ndarray, by_count: np.ndarray
 ) -> None:
+    """Add one segment's match `lengths` with all segments to a URL's two rows of `by_url`."""
     for segment in range(len(lengths)):
         length = np.float32(lengths[segment])
         by_share[segment] += share * length
@@ -126,6 +121,7 @@ def _add_lengths(
 
 @kernel
 def _transpose(by_url: np.ndarray, by_segment: np.ndarray) -> None:
+    """Copy `by_url` so that a batch's values for one segment lie side by side."""
     for segment in range(len(by_segment)):
         for lane in range(2 * _LANES):
             by_segment[segment, lane] = by_url[lane, segment]
@@ -140,6 +136,7 @@ def _sum_segments(
     by_segment: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    """Write into ``out[lane, url]`` the sum over that URL's segments of `by_segment`."""
     tile = np.empty((_TILE, _LANES), np.float32)
     for first in range(0, out.shape[1], _TILE):
         width = min(_TILE, out.shape[1] - first)

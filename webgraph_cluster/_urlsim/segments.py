@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._support.errors import counted, warn
-from .definition import MAX_SEGMENT_LENGTH, URLSim, segment_levels
+from .definition import URLSim, segment_levels, shortened
 
 
 class Segments(NamedTuple):
@@ -33,12 +32,7 @@ def weigh_segments(urls: Sequence[str], settings: URLSim) -> Segments:
         for level in levels:
             found += level
             sizes.append(len(level))
-    if too_long := sum(len(segment) > MAX_SEGMENT_LENGTH for segment in found):
-        warn(
-            f"URL-Sim reads only the first {MAX_SEGMENT_LENGTH} characters of a segment, "
-            f"which shortens {counted(too_long, 'segment')} here."
-        )
-        found = [segment[:MAX_SEGMENT_LENGTH] for segment in found]
+    found = shortened(found)
     numbers: dict[str, int] = {}
     columns = np.array([numbers.setdefault(s, len(numbers)) for s in found], np.int64)
     totals = np.array([*settings.level_weights, 0.0])

@@ -9,7 +9,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from .._support.compiled import kernel
 from .._support.parallel import blocks, map_threads
 from .definition import URLSim
-from .kernel import UrlSimMeasure
+from .kernel import UrlSimScorer
 from .substrings import GramIndex, is_before, joined, longest_match, mark_segments, match_length
 
 _BLOCK = 1_024
@@ -22,17 +22,17 @@ def substring_scores(
     urls: Sequence[str], settings: URLSim, min_length: int, threads: int | None
 ) -> dict[str, float]:
     """Return each substring's share of the URL-Sim of all pairs of different URLs."""
-    measure = UrlSimMeasure(urls, settings)
-    text, size = joined(measure.vocabulary), len(measure.vocabulary)
+    scorer = UrlSimScorer.of(urls, settings)
+    text, size = joined(scorer.vocabulary), len(scorer.vocabulary)
     shortest = max(min_length, settings.min_match)
-    shares = np.bincount(measure.segments, measure.shares, size)
-    counts = np.bincount(measure.segments, measure.counts, size)
+    shares = np.bincount(scorer.segments, scorer.shares, size)
+    counts = np.bincount(scorer.segments, scorer.counts, size)
 
     def among_all(block: slice) -> Credits:
-        return _credit_pairs(measure.index, shares, counts, shortest, block.start, block.stop)
+        return _credit_pairs(scorer.index, shares, counts, shortest, block.start, block.stop)
 
     def within_urls(block: slice) -> Credits:
-        return _credit_own_pairs(*measure.arrays, shortest, block.start, block.stop)
+        return _credit_own_pairs(*scorer.arrays, shortest, block.start, block.stop)
 
     gross: defaultdict[str, float] = defaultdict(float)
     own: defaultdict[str, float] = defaultdict(float)
@@ -50,7 +50,10 @@ def substring_scores(
 def _credit_pairs(
     index: GramIndex, shares: np.ndarray, counts: np.ndarray, shortest: int, first: int, stop: int
 ) -> Credits:
-    """Credit each segment's pairs with itself and with all earlier segments."""
+    """Credit the pairs of the segments from `first` to `stop` with themselves and all before.
+
+    `shares` and `counts` hold each segment's totals over all URLs.
+    """
     credits = {0: 0.0}
     longest, start = np.zeros(stop, np.uint8), np.zeros(stop, np.int64)
     matched = np.empty(stop, np.int64)

@@ -70,12 +70,14 @@ def joined(vocabulary: Sequence[str]) -> str:
 
 @kernel
 def _fill_bits(index: GramIndex) -> None:
+    """Fill in the bit set of each common gram."""
     for gram in np.flatnonzero(index.bit_row >= 0):
         _set_bits(index, gram, index.bits[index.bit_row[gram]])
 
 
 @kernel
 def _set_bits(index: GramIndex, gram: int, bits: np.ndarray) -> None:
+    """Set in `bits`, which has a bit for each segment, those of the segments that hold `gram`."""
     for owner in index.owners[index.gram_starts[gram] : index.gram_starts[gram + 1]]:
         if owner >> 6 >= len(bits):
             break

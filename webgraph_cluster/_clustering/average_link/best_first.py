@@ -134,6 +134,7 @@ def _owned_highest(lower: np.ndarray, hub_rank: np.ndarray) -> np.ndarray:
 
 @kernel
 def _pages_of(search: _Search, clusters: np.ndarray) -> np.ndarray:
+    """Return the pages of `clusters`, one cluster after another."""
     pages = []
     for page in clusters:
         while page >= 0:
@@ -146,7 +147,10 @@ def _pages_of(search: _Search, clusters: np.ndarray) -> np.ndarray:
 def _add_pages(
     store: RowStore, search: _Search, pages: np.ndarray, owners: np.ndarray, block: np.ndarray
 ) -> None:
-    """Add pages' rows to their clusters' means, and set the bounds of those that are complete."""
+    """Add pages' rows to their clusters' means, and set the bounds of those that are complete.
+
+    `owners` holds the cluster of each of `pages`, and `block` its similarities to all pages.
+    """
     for place, (page, cluster) in enumerate(zip(pages, owners)):  # noqa: B905
         row, added = store.rows[store.slot[cluster]], block[place]
         share = np.float32(1 / store.sizes[cluster])
@@ -160,6 +164,7 @@ def _add_pages(
 
 @kernel
 def _tighten(store: RowStore, search: _Search, cluster: int) -> None:
+    """Set a held cluster's partner and bound from its current row."""
     row = current_row(store, cluster)
     search.partner[cluster] = first_highest(row)
     search.bound[cluster] = row[search.partner[cluster]]

@@ -42,6 +42,7 @@ def chain_merges(matrix: np.ndarray, weights: np.ndarray | None = None) -> Merge
 
 @kernel
 def _advance(store: RowStore, chain: _Chain, stop: int) -> None:
+    """Follow nearest neighbours, merging each mutual pair, until `stop` merges are done."""
     while store.done[0] < stop:
         if chain.length[0] == 0:
             start = np.argmax(store.sizes)

@@ -54,6 +54,7 @@ def sparse_merges(weights: sparse.csr_array) -> Merges:
 
 @kernel
 def _split(starts: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> tuple[List, List]:
+    """Return each row of a CSR matrix as arrays of its own: its neighbours, and their weights."""
     neighbors, sums = List(), List()
     for row in range(len(starts) - 1):
         neighbors.append(columns[starts[row] : starts[row + 1]].copy())
@@ -88,6 +89,10 @@ def _nearest(state: _State, neighbors: List, sums: List, cluster: int) -> tuple[
 
 @kernel
 def _advance(state: _State, neighbors: List, sums: List) -> None:
+    """Take some steps of the nearest-neighbour chain.
+
+    `neighbors` lists, for each cluster, those that it has edges to, and `sums` their weights.
+    """
     chain, counters = state.chain, state.counters
     for _ in range(_STEPS_PER_CALL):
         if counters[2] == len(chain):

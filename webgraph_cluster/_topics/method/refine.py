@@ -7,6 +7,7 @@ it wherever it first fell, which is why plain k-means stalls on short text.
 import numpy as np
 
 from ..._features.stacked import Features
+from ..._features.tfidf import document_frequency
 from ..._support.compiled import kernel
 from ..._support.matrices import indicator, squared_lengths
 from ..._support.parallel import blocks
@@ -21,8 +22,8 @@ class Refiner:
     def __init__(self, features: Features, labels: np.ndarray, k: int) -> None:
         terms, vectors = features
         if terms.shape[1] * k > _MAX_CELLS:
-            holders = np.bincount(terms.indices, minlength=terms.shape[1])
-            terms = terms[:, np.sort(np.argsort(-holders, kind="stable")[: _MAX_CELLS // k])]
+            commonest = np.argsort(-document_frequency(terms), kind="stable")[: _MAX_CELLS // k]
+            terms = terms[:, np.sort(commonest)]
         self.labels = labels.astype(np.int64)
         self.sizes = np.bincount(labels[labels >= 0], minlength=k)
         members = indicator(labels, k)
@@ -71,6 +72,14 @@ def _visit(
     scores: np.ndarray,
     move: bool,
 ) -> int:
+    """Score `rows` against all clusters. If `move`, move each to its best, and count the moves.
+
+    `starts`, `columns` and `values` are the sparse features as CSR, and `vectors` the dense ones.
+    `term_sums` and `vector_sums` hold their sums, with a column for each cluster. The next three
+    have a row for the sparse part and one for the dense: `own` holds each row's squared length,
+    `squares` each cluster sum's, and `shares` the part's weight. `labels` and `sizes` are kept
+    up to date. `scores` gets a row for each of `rows` or, when moving, is one row of scratch.
+    """
     k, moves = len(sizes), 0
     dots = np.empty((2, k), np.float32)
     term_dots, vector_dots = dots[0], dots[1]
