@@ -13,7 +13,18 @@ import webgraph_cluster as wc
 
 PACKAGE = Path(wc.__file__).parent
 LAYERS = [
-    *("_support", "_text", "_urls", "_graph", "_results", "_io", "_urlsim", "_links", "_features"),
+    *(
+        "_tuning",
+        "_support",
+        "_text",
+        "_urls",
+        "_graph",
+        "_results",
+        "_io",
+        "_urlsim",
+        "_links",
+        "_features",
+    ),
     *(
         "_topics",
         "_similarity",
@@ -87,3 +98,7 @@ def test_bundled_data(name, labels):
     assert len({label for _, label in wc.load_dataset(name).nodes(data="label")}) == labels
     files = (Path(__file__).parents[1] / "datasets").rglob("*")
     assert sum(file.stat().st_size for file in files) < 2_000_000
+
+
+def test_no_modules_import_each_other():
+    assert list(nx.simple_cycles(imports())) == []

@@ -16,7 +16,8 @@ from .._graph.values import as_key
 from .._io.tables import column_names as names
 from .._io.tables.cells import as_spreadsheet_text, from_json
 from .._io.tables.column_names import named
-from .._results.clustering import UNPLACED_NAME, Clustering
+from .._results.clustering import Clustering
+from .._results.summary import UNPLACED_NAME
 from .._support.errors import InputError, import_extra
 from .._support.files import PathLike
 from .._support.parallel import blocks

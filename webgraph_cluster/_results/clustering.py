@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,20 +13,10 @@ from .._graph.arrays import Node
 from .._support.errors import counted
 from .._support.files import PathLike
 from .profiles import Profiles
-
-UNPLACED_NAME = "(unplaced)"
+from .saved import load, save
+from .summary import Summary
 
 _SHOWN_CLUSTERS = 30
-
-
-class Summary(NamedTuple):
-    """What sets one cluster apart."""
-
-    name: str
-    keywords: tuple[tuple[str, float], ...] = ()
-    pattern: str = ""
-    center: Node | None = None
-    authority: Node | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,8 +152,6 @@ class Clustering(Sequence[frozenset[Node]]):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     groups.save(f"{folder}/clustering.json")
         """
-        from .saved import save
-
         save(self, path)
 
     @classmethod
@@ -187,9 +175,7 @@ class Clustering(Sequence[frozenset[Node]]):
         ...     wc.Clustering.load(f"{folder}/clustering.json") == groups
         True
         """
-        from .saved import load
-
-        return load(path)
+        return cls(*load(path))
 
     def _heading(self) -> str:
         clusters = counted(len(self) - self._has_unplaced, "cluster")

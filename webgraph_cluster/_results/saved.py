@@ -14,14 +14,14 @@ from scipy import sparse
 from .._graph.arrays import Node
 from .._support.errors import InputError, quoted
 from .._support.files import PathLike, atomic_path
-from .clustering import Clustering, Summary
 from .profiles import Profiles, VectorProfile, WordProfile
+from .summary import Summary
 
 FORMAT = "webgraph-cluster clustering"
 VERSION = 1
 
 
-def save(clustering: Clustering, path: PathLike) -> None:
+def save(clustering: Any, path: PathLike) -> None:
     """Write a clustering, or leave any old file as it was."""
     from xopen import xopen
 
@@ -36,8 +36,8 @@ def save(clustering: Clustering, path: PathLike) -> None:
         file.write(json.dumps(document, separators=(",", ":")))
 
 
-def load(path: PathLike) -> Clustering:
-    """Read a clustering, having checked its format, version and checksum."""
+def load(path: PathLike) -> tuple[Any, ...]:
+    """Read a clustering's fields, having checked its format, version and checksum."""
     from xopen import xopen
 
     damaged = f"{path}: is damaged, or is no saved clustering. Save the clustering again."
@@ -70,7 +70,7 @@ def _digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, separators=(",", ":")).encode()).hexdigest()
 
 
-def _content(clustering: Clustering) -> dict[str, Any]:
+def _content(clustering: Any) -> dict[str, Any]:
     scales, words, vectors = clustering._profiles
     return {
         "method": clustering.method,
@@ -106,7 +106,7 @@ def _content(clustering: Clustering) -> dict[str, Any]:
     }
 
 
-def _clustering(content: dict[str, Any]) -> Clustering:
+def _clustering(content: dict[str, Any]) -> tuple[Any, ...]:
     summaries = [
         Summary(
             str(entry["name"]),
@@ -132,7 +132,7 @@ def _clustering(content: dict[str, Any]) -> Clustering:
         or any(profile.centroids.shape != (k, len(profile[1])) for profile in profiles)
     ):
         raise ValueError("the parts do not fit each other")
-    return Clustering(
+    return (
         nodes,
         labels,
         scores,

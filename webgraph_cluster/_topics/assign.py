@@ -13,8 +13,9 @@ from .._features.tfidf import tfidf
 from .._features.vector_signals import center, raw_vectors
 from .._features.word_signals import signal_counts, soften
 from .._graph.pages import Pages
-from .._results.clustering import UNPLACED_NAME, Clustering, Summary
+from .._results.clustering import Clustering
 from .._results.profiles import VectorProfile, WordProfile
+from .._results.summary import UNPLACED_NAME, Summary
 from .._support.errors import InputError
 from .._support.matrices import renumbering
 from .._support.parallel import blocks, progress

@@ -12,7 +12,8 @@ from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WORD_SIGNALS, WordSignal, word_signals
 from .._graph.pages import Pages
 from .._links.authority import hits_scores
-from .._results.clustering import UNPLACED_NAME, Clustering, Summary
+from .._results.clustering import Clustering
+from .._results.summary import UNPLACED_NAME, Summary
 from .naming import cluster_keywords, cluster_names
 from .partitions import labels_for
 from .patterns import PatternFinder

@@ -1,4 +1,4 @@
-"""URL-Sim as the first paper states it. The kernels beside this file give the same scores faster."""
+"""URL-Sim as the first paper states it. The kernels give the same scores faster."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence

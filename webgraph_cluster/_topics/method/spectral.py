@@ -15,7 +15,7 @@ _OVERSAMPLING = 10
 
 
 def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: int) -> np.ndarray:
-    """Return points whose directions are those most shared by the rows, weighted by `sample_weight`."""
+    """Return points whose directions are those most shared by the weighted rows."""
     terms, vectors = features
     rng = np.random.default_rng(seed)
     parts = [np.zeros((features.size, 0), np.float32)]
