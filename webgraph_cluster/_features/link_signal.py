@@ -3,12 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from .. import _tuning as tuning
 from .._support.matrices import indicator, unit_rows
 from .tfidf import document_frequency, inverse_document_frequency
-
-# Neighbours alone cannot see that two distant pages lie in one region of a sparse graph.
-_RESOLUTIONS = (0.03, 0.1, 0.3, 1.0)
-_COMMUNITY_WEIGHT = 0.1
 
 
 def link_vectors(links: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
@@ -23,11 +20,13 @@ def link_vectors(links: sparse.csr_array, rng: np.random.Generator) -> sparse.cs
     idf = inverse_document_frequency(frequency, linked.sum()) * (frequency > 1)
     neighbors.data = idf[neighbors.indices].astype(np.float32)
     parts = [unit_rows(neighbors)]
-    for resolution in _RESOLUTIONS:
+    for resolution in tuning.LINK_RESOLUTIONS:
         labels = np.where(linked, louvain(either_way, resolution, rng), -1)
         members = indicator(labels, labels.max() + 1).T.tocsr()
         outside = 1 - np.bincount(members.indices) / max(linked.sum(), 1)
-        members.data *= np.sqrt(outside * _COMMUNITY_WEIGHT / len(_RESOLUTIONS))[members.indices]
+        members.data *= np.sqrt(outside * tuning.COMMUNITY_WEIGHT / len(tuning.LINK_RESOLUTIONS))[
+            members.indices
+        ]
         parts.append(members)
     vectors = sparse.hstack(parts, format="csr")
     vectors.eliminate_zeros()

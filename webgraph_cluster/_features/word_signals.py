@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .. import _tuning as tuning
 from .._support.matrices import renumbering, scale_rows, squared_lengths
 from .._text.counts import count_terms
 from .._text.words import stem_words, stop_words
@@ -19,9 +20,6 @@ from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
 WORD_SIGNALS = ("url", "title", "text")
 
-_IDF_POWER = 0.7
-# A page with few terms gets a short vector, in place of one that a single term would fill.
-_SOFTENING = 0.8
 _MAX_GRAM_SOURCE = 40
 _RUNS = re.compile(r"\d+|\D+")
 
@@ -48,12 +46,14 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
         shared = np.flatnonzero((frequency > 1) & (frequency < size))
         kept = [terms[column] for column in shared.tolist()]
-        idf = (inverse_document_frequency(frequency[shared], size) ** _IDF_POWER).round(4)
+        idf = (inverse_document_frequency(frequency[shared], size) ** tuning.IDF_POWER).round(4)
         for name, part in zip(present, counts, strict=True):
             weighted = tfidf(part[:, shared], idf)
             if weighted.nnz:
                 lengths = np.sqrt(squared_lengths(weighted))
-                softening = round(_SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4)
+                softening = round(
+                    tuning.SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4
+                )
                 signals[name] = WordSignal(kept, idf, softening, soften(weighted, softening))
     return signals
 

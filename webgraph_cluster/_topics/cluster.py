@@ -83,8 +83,11 @@ def cluster(
         rows = _placeable_rows(features, n_clusters, min_size)
         labels = np.full(len(pages), -1)
         if len(rows):
-            features, resize = features.take(rows), top_up_small if n_clusters else dissolve_small
-            labels[rows] = resize(features, partition(features, k, rng, threads), min_size)
+            features = features.take(rows)
+            found = partition(features, k, rng, threads)
+            # A count that was asked for is kept, and one that was found may shrink.
+            resize = top_up_small if n_clusters else dissolve_small
+            labels[rows] = resize(features, found, min_size)
     parameters = {
         "n_clusters": n_clusters,
         "semantic": model or False,

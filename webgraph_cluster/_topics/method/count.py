@@ -3,17 +3,11 @@
 import numpy as np
 from scipy import sparse
 
+from ... import _tuning as tuning
 from ..._features.stacked import Features
 from ..._support.matrices import indicator, sample_rows
 from ..._support.parallel import blocks
 from .ensemble import agreement, partitions
-
-_SAMPLE = 4_000
-_MAX_CLUSTERS = 100
-_GROWTH = 1.3
-_PATIENCE = 3
-_NEIGHBORS = 2.0
-_MIN_NEIGHBORS = 30
 
 
 def choose_count(features: Features, rng: np.random.Generator, threads: int | None) -> int:
@@ -22,7 +16,7 @@ def choose_count(features: Features, rng: np.random.Generator, threads: int | No
     A count's merit is the modularity of its partitions on the nearest-neighbour graph of a
     sample, times the square root of their agreement.
     """
-    sample = features.take(sample_rows(features.size, _SAMPLE, rng))
+    sample = features.take(sample_rows(features.size, tuning.COUNT_SAMPLE, rng))
     if sample.size < 4:
         return 1
     graph = _neighbor_graph(sample)
@@ -35,13 +29,13 @@ def choose_count(features: Features, rng: np.random.Generator, threads: int | No
         return float(modularity * max(agreement(runs), 0) ** 0.5)
 
     merits, k = {1: 0.01}, 2
-    while k <= min(sample.size // 2, _MAX_CLUSTERS):
+    while k <= min(sample.size // 2, tuning.MAX_COUNT):
         merits[k] = merit(k)
-        if sum(tried > max(merits, key=merits.__getitem__) for tried in merits) >= _PATIENCE + (
-            k < 12
-        ):
+        best = max(merits, key=merits.__getitem__)
+        failures = sum(tried > best for tried in merits)
+        if failures >= tuning.COUNT_PATIENCE + (k < 12):
             break
-        k = max(k + 1, round(k * _GROWTH))
+        k = max(k + 1, round(k * tuning.COUNT_GROWTH))
     best = max(merits, key=merits.__getitem__)
     # The steps skip some small counts, where being one out is plain to see.
     for k in (best - 1, best + 1):
@@ -52,7 +46,12 @@ def choose_count(features: Features, rng: np.random.Generator, threads: int | No
 
 def _neighbor_graph(features: Features) -> sparse.csr_array:
     terms, vectors = features
-    count = int(min(max(_NEIGHBORS * np.sqrt(features.size), _MIN_NEIGHBORS), features.size // 2))
+    count = int(
+        min(
+            max(tuning.NEIGHBORS_PER_ROOT * np.sqrt(features.size), tuning.MIN_NEIGHBORS),
+            features.size // 2,
+        )
+    )
     bands = []
     for band in blocks(features.size, 512):
         scores = (terms[band] @ terms.T).toarray() + vectors[band] @ vectors.T

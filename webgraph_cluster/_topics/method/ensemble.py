@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse
 
+from ... import _tuning as tuning
 from ..._features.stacked import Features
 from ..._support.matrices import indicator, sample_rows, unit, unit_rows
 from ..._support.parallel import map_threads
@@ -13,20 +14,13 @@ from .kmeans import fill_clusters, kmeans
 from .refine import Refiner
 from .spectral import embed
 
-_DIMENSIONS_PER_CLUSTER = (2, 3, 4)
-_MAX_DIMENSIONS = 128
-_SAMPLE = 10_000
-_MANY_ROWS = 50_000
 _SCALES = 16
-_MAX_RUNS, _MIN_RUNS = 24, 4
-# Runs are cut back from the most, so that their number × rows × clusters stays near this.
-_BUDGET = 1_500_000
 
 
 def one_partition(features: Features, k: int, seed: int, dimensions_per_cluster: int) -> np.ndarray:
     """Partition the rows once, with a random sample weight on each, as in a bootstrap."""
     rng = np.random.default_rng(seed)
-    dimensions = min(dimensions_per_cluster * k, _MAX_DIMENSIONS)
+    dimensions = min(dimensions_per_cluster * k, tuning.MAX_DIMENSIONS)
     points = embed(features, dimensions, rng.gamma(2, size=features.size), seed)
     labels = kmeans(points, k, seed, max_iter=20)
     return Refiner(features, labels, k).sweep(rng.permutation(features.size), 4)
@@ -39,7 +33,7 @@ def partitions(
     seeds = rng.integers(2**31, size=count).tolist()
 
     def run(number: int) -> np.ndarray:
-        dimensions = _DIMENSIONS_PER_CLUSTER[number % len(_DIMENSIONS_PER_CLUSTER)]
+        dimensions = tuning.DIMENSIONS_PER_CLUSTER[number % len(tuning.DIMENSIONS_PER_CLUSTER)]
         return one_partition(features, k, seeds[number], dimensions)
 
     return list(map_threads(run, range(count), "Clustering", threads))
@@ -57,7 +51,9 @@ def consensus(runs: Sequence[np.ndarray], k: int, seed: int) -> np.ndarray:
     from sklearn.utils.extmath import randomized_svd
 
     clusters = sparse.vstack([unit_rows(indicator(labels, k)) for labels in runs])
-    left, strengths, _ = randomized_svd(clusters.T, min(k, _MAX_DIMENSIONS), random_state=seed)
+    left, strengths, _ = randomized_svd(
+        clusters.T, min(k, tuning.MAX_DIMENSIONS), random_state=seed
+    )
     return kmeans(unit(left * strengths), k, seed, n_init=5 if k < 40 else 2)
 
 
@@ -67,13 +63,14 @@ def partition(
     """Return `k` clusters: the consensus of runs on a sample, refined on all rows."""
     if k in (1, features.size):
         return np.arange(features.size) % k
-    rows = sample_rows(features.size, max(_SAMPLE, 10 * k), rng)
-    count = int(np.clip(_BUDGET // (len(rows) * k), _MIN_RUNS, _MAX_RUNS))
+    rows = sample_rows(features.size, max(tuning.ENSEMBLE_SAMPLE, 10 * k), rng)
+    count = int(
+        np.clip(tuning.ENSEMBLE_BUDGET // (len(rows) * k), tuning.MIN_RUNS, tuning.MAX_RUNS)
+    )
     runs = partitions(features.take(rows), k, count, rng, threads)
     labels = np.full(features.size, -1)
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
-    # Among very many rows, those that still move after three sweeps no longer shift the clusters.
-    sweeps = 3 if features.size > _MANY_ROWS else 10
+    sweeps = 3 if features.size > tuning.MANY_PAGES else 10
     refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), sweeps)
     return fill_clusters(refined, k)
 
@@ -83,12 +80,15 @@ def partitions_at_all_scales(
 ) -> list[np.ndarray]:
     """Return partitions of all rows into from 2 to `finest` clusters."""
     rng = np.random.default_rng(0)
-    rows, order = sample_rows(features.size, _SAMPLE, rng), rng.permutation(features.size)
+    rows, order = (
+        sample_rows(features.size, tuning.ENSEMBLE_SAMPLE, rng),
+        rng.permutation(features.size),
+    )
     sample = features.take(rows)
     counts = np.geomspace(min(2, finest), finest, _SCALES).round().astype(int).tolist()
 
     def run(number: int) -> np.ndarray:
-        dimensions = _DIMENSIONS_PER_CLUSTER[number % len(_DIMENSIONS_PER_CLUSTER)]
+        dimensions = tuning.DIMENSIONS_PER_CLUSTER[number % len(tuning.DIMENSIONS_PER_CLUSTER)]
         labels = np.full(features.size, -1)
         labels[rows] = one_partition(sample, counts[number], number, dimensions)
         return Refiner(features, labels, counts[number]).sweep(order, 1)

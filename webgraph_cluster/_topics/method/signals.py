@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ... import _tuning as tuning
 from ..._features.link_signal import link_vectors
 from ..._features.page_words import PageWords
 from ..._features.stacked import Features
@@ -16,12 +17,6 @@ from ..._support.errors import InputError
 from .trust import Judge, Verdict
 
 SIGNALS = (*WORD_SIGNALS, "links", "embedding", "semantic")
-
-# No signal is silenced by learning, since it may be all that some pages have.
-_LEAST_WEIGHT = 0.002
-_CONTRAST_POWER = 0.5
-_MODEL_SHARE = 0.75
-_COARSE = 3
 
 
 class Combined(NamedTuple):
@@ -48,10 +43,10 @@ class Signals:
         wanted = [name for name in SIGNALS if self.given.get(name) != 0]
         # Those that can score a new page by its content.
         self.content: dict[str, WordSignal | VectorSignal] = {**word_signals(page_words, wanted)}
-        for name, source in (("embedding", None), ("semantic", model)):
-            is_asked = name in wanted and (name == "embedding" or model is not None)
-            if is_asked and (signal := vector_signal(self.pages, source, threads)):
-                self.content[name] = signal
+        if "embedding" in wanted and (own := vector_signal(self.pages, None, threads)):
+            self.content["embedding"] = own
+        if model and "semantic" in wanted and (read := vector_signal(self.pages, model, threads)):
+            self.content["semantic"] = read
         self.parts = {name: Features.of(signal.vectors) for name, signal in self.content.items()}
         if "links" in wanted and self.pages.links.nnz:
             rng = np.random.default_rng(seed)
@@ -69,7 +64,9 @@ class Signals:
 
     def combine(self, n_clusters: int | None = None) -> Combined:
         """Weigh the signals for finding `n_clusters`, or else clusters of any size."""
-        counts = [n_clusters] if n_clusters else [_COARSE, round(len(self.pages) ** (1 / 3))]
+        counts = (
+            [n_clusters] if n_clusters else [tuning.COARSE_COUNT, round(len(self.pages) ** (1 / 3))]
+        )
         verdicts = {
             name: judge.verdict(counts) if len(self.parts) > 1 else Verdict(1.0, 1.0)
             for name, judge in self._judges.items()
@@ -77,7 +74,9 @@ class Signals:
         shares = _shares({name: verdict.trust for name, verdict in verdicts.items()}, self.given)
         parts = {name: part for name, part in self.parts.items() if shares[name]}
         # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
-        scales = {name: shares[name] / verdicts[name].contrast ** _CONTRAST_POWER for name in parts}
+        scales = {
+            name: shares[name] / verdicts[name].contrast ** tuning.CONTRAST_POWER for name in parts
+        }
         scales = {name: (scale / sum(scales.values())) ** 0.5 for name, scale in scales.items()}
         return Combined(_stack(parts, scales, len(self.pages)), shares)
 
@@ -97,9 +96,9 @@ def _shares(trust: dict[str, float], given: Mapping[str, float]) -> dict[str, fl
     """Return weights that sum to 1: those given, and the rest shared out by trust."""
     if "semantic" in trust and (lexical := trust.keys() & set(WORD_SIGNALS)):
         # A model finds firm clusters in any words, so it takes the trust that the words earn.
-        trust["semantic"] = _MODEL_SHARE * sum(trust[name] for name in sorted(lexical))
+        trust["semantic"] = tuning.MODEL_SHARE * sum(trust[name] for name in sorted(lexical))
     fixed = {name: float(given[name]) for name in trust if name in given}
-    floor = _LEAST_WEIGHT * (sum(trust.values()) or 1)
+    floor = tuning.LEAST_WEIGHT * (sum(trust.values()) or 1)
     learned = {name: max(value, floor) for name, value in trust.items() if name not in fixed}
     left = max(1 - sum(fixed.values()), 0) / (sum(learned.values()) or 1)
     shares = {name: value * left for name, value in learned.items()} | fixed

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
+from ... import _tuning as tuning
 from ..._features.stacked import Features
 from ..._support.matrices import scale_rows, unit
 
-# Degrees are padded by this many mean degrees, or tiny cliques would own the main directions.
-_REGULARIZATION = 10
 _ITERATIONS = 4
 _OVERSAMPLING = 10
 
@@ -31,8 +30,8 @@ def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: 
 
 def _balance(terms: sparse.csr_array) -> sparse.csr_array:
     rows, columns = terms.sum(axis=1), terms.sum(axis=0)
-    balanced = scale_rows(terms, (rows + _REGULARIZATION * rows.mean()) ** -0.5)
-    balanced.data *= ((columns + _REGULARIZATION * columns.mean()) ** -0.5)[terms.indices]
+    balanced = scale_rows(terms, (rows + tuning.DEGREE_PADDING * rows.mean()) ** -0.5)
+    balanced.data *= ((columns + tuning.DEGREE_PADDING * columns.mean()) ** -0.5)[terms.indices]
     return balanced
 
 

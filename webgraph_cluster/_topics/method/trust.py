@@ -11,18 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ... import _tuning as tuning
 from ..._features.link_signal import link_vectors
 from ..._features.stacked import Features
 from ..._support.matrices import sample_rows
 from ..._support.parallel import map_threads
 from .ensemble import agreement, one_partition
 from .refine import Refiner
-
-_SAMPLE = 5_000
-_RUNS = 6
-_MAX_CLUSTERS = 30
-_KEPT_LINKS = 0.8
-_SHARPNESS = 5
 
 
 class Verdict(NamedTuple):
@@ -40,18 +35,22 @@ class Judge:
     ) -> None:
         self.features, self.threads, self.links = features, threads, links
         rng, filled = np.random.default_rng(seed), features.filled_rows()
-        self.rows = filled[sample_rows(len(filled), _SAMPLE, rng)]
-        self.seeds = rng.integers(2**31, size=_RUNS if len(filled) < _SAMPLE else 4).tolist()
+        self.rows = filled[sample_rows(len(filled), tuning.TRUST_SAMPLE, rng)]
+        self.seeds = rng.integers(
+            2**31, size=tuning.TRUST_RUNS if len(filled) < tuning.TRUST_SAMPLE else 4
+        ).tolist()
 
     def verdict(self, counts: Sequence[int]) -> Verdict:
         """Return the verdict for finding any of these numbers of clusters."""
         usable = sorted(
-            {min(max(k, 2), _MAX_CLUSTERS) for k in counts}.intersection(range(len(self.rows)))
+            {min(max(k, 2), tuning.TRUST_MAX_CLUSTERS) for k in counts}.intersection(
+                range(len(self.rows))
+            )
         )
         if not usable:
             return Verdict(0.0, 1.0)
         stability, contrast = np.mean([self._measure(k) for k in usable], axis=0).tolist()
-        return Verdict(max(stability, 0) ** _SHARPNESS, max(contrast, 0.02))
+        return Verdict(max(stability, 0) ** tuning.TRUST_POWER, max(contrast, 0.02))
 
     @cached_property
     def _samples(self) -> list[Features]:
@@ -63,7 +62,7 @@ class Judge:
         def from_most_links(seed: int) -> Features:
             # Communities agree with themselves, so they are found afresh for each run.
             rng, kept = np.random.default_rng(seed), links.copy()
-            kept.data *= rng.random(kept.nnz) < _KEPT_LINKS
+            kept.data *= rng.random(kept.nnz) < tuning.KEPT_LINKS
             kept.eliminate_zeros()
             return Features.of(link_vectors(kept, rng)).take(self.rows)
 
