@@ -1,6 +1,7 @@
 """The public API stays as released, and imports point one way."""
 
 import ast
+import importlib.metadata
 import inspect
 import subprocess
 import sys
@@ -82,7 +83,7 @@ def imports():
 
 def test_imports_point_one_way():
     edges = {(source[0], target[0]) for source, target in imports().edges}
-    assert {source for source, _ in edges} >= set(LAYERS) - {"_text", "_tuning"}
+    assert {source for source, _ in edges} >= set(LAYERS) - {"_text", "_tuning", "_version"}
     assert {(a, b) for a, b in edges if LAYERS.index(b) > LAYERS.index(a)} == set()
     assert {target for source, target in edges if source == "_cli"} == {"_cli"}
 
@@ -102,3 +103,7 @@ def test_bundled_data(name, labels):
 
 def test_no_modules_import_each_other():
     assert list(nx.simple_cycles(imports())) == []
+
+
+def test_the_version_is_that_of_the_installed_package():
+    assert wc.__version__ == importlib.metadata.version("webgraph-cluster")

@@ -36,6 +36,7 @@ from ._support.errors import InputError, WebgraphWarning
 from ._topics.assign import assign
 from ._topics.cluster import cluster
 from ._urlsim.definition import URLSim
+from ._version import __version__ as __version__
 
 __all__ = [
     "Clustering",

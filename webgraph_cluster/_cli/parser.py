@@ -1,8 +1,9 @@
 """The command's arguments and help."""
 
 import argparse
-from importlib.metadata import version
 from typing import NoReturn
+
+import webgraph_cluster as wc
 
 METHODS = ("default", "urlsim", "combined", "ngram", "hits", "kmedoids")
 
@@ -43,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog=_examples([lines[0] for lines in _EXAMPLES.values()]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=version("webgraph-cluster"))
+    parser.add_argument("--version", action="version", version=wc.__version__)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:

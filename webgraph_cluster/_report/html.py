@@ -2,7 +2,6 @@
 
 import hashlib
 from base64 import b64encode
-from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +18,7 @@ from .._support.files import PathLike, atomic_path
 from .._topics.describe import as_clustering
 from .._topics.partitions import labels_for
 from .._urls.identity import without_credentials
+from .._version import __version__
 from .figures import pictures
 
 _MAX_CLUSTERS = 500
@@ -97,7 +97,7 @@ def write_report(
         data={"names": groups.names, "colors": cluster_colors(groups), "rows": rows},
         has_labels=any(row[-1] for row in rows),
         skipped=G.graph.get("skipped") or {},
-        version=version("webgraph-cluster"),
+        version=__version__,
         style=folder.joinpath("report.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
