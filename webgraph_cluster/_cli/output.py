@@ -12,7 +12,6 @@ import webgraph_cluster as wc
 
 _PRINTED_CLUSTERS = 40
 _CELL_WIDTH = 60
-_TREE_PAGES = 3_000
 
 
 def printable(value: object) -> str:
@@ -66,7 +65,6 @@ def write_results(
         print(
             "\nWeights: " + ", ".join(f"{n} {weight:.2f}" for n, weight in groups.weights.items())
         )
-    labelled = sorted((n for n, value in G.nodes(data=label) if value is not None), key=str)
     if tree is not None:
         wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
     plots: dict[str, Callable[[Any], Any]] = {
@@ -74,13 +72,8 @@ def write_results(
         "dendrogram.png": lambda ax: wc.plot_dendrogram(tree or G, groups, G=G, label=label, ax=ax),
         "keywords.png": lambda ax: wc.plot_keywords(groups, ax=ax),
     }
-    if labelled:
-        sample = G.subgraph(labelled[:: len(labelled) // _TREE_PAGES + 1])
-        curves = {
-            "average link": tree or wc.average_link(sample, measure="combined"),
-            "these clusters": groups,
-        }
-        plots["purity.png"] = lambda ax: wc.plot_purity(curves, G=sample, label=label, ax=ax)
+    if any(value is not None for _, value in G.nodes(data=label)):
+        plots["purity.png"] = lambda ax: wc.plot_purity(G, clustering=groups, label=label, ax=ax)
         print(
             f"\nAgainst {printable(label)}: purity {wc.purity(G, groups, label=label):.2f}, "
             f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"

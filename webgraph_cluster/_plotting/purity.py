@@ -14,6 +14,8 @@ from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._results.purity_curve import PurityCurve
 from .._support.errors import InputError
+from .._support.matrices import sample_rows
+from .._topics.describe import as_clustering
 from .canvas import axes, legend, plain
 from .colors import color
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MAX_MISTAKE_MARKS = 400
+_TREE_PAGES = 3_000
 
 
 def plot_purity(
@@ -29,6 +32,7 @@ def plot_purity(
     x: Literal["merges", "clusters"] | None = None,
     G: nx.Graph | None = None,
     label: str = "label",
+    clustering: Any = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot purity against the merges done or the clusters left.
@@ -47,6 +51,9 @@ def plot_purity(
         Holds the labels for trees and clusterings.
     label : str
         The node attribute that holds the true labels.
+    clustering : Clustering or any partition, optional
+        With a graph for `curves`, mark these clusters beside its curves. Both are then scored
+        on at most 3,000 labelled pages, and the plot says so.
     ax : matplotlib.axes.Axes, optional
 
     Returns
@@ -62,6 +69,10 @@ def plot_purity(
     """
     if x not in (None, "merges", "clusters"):
         raise InputError(f"x must be 'merges' or 'clusters', not {x!r}.")
+    note = ""
+    if clustering is not None:
+        G, note = _labelled_sample(curves, label)
+        curves = {**_by_name(G, label), "these clusters": as_clustering(curves, clustering)}
     series = {name: _series(item, G, label) for name, item in _by_name(curves, label).items()}
     lines = [item for item in series.values() if isinstance(item, PurityCurve)]
     by_merges = x == "merges" or (x is None and len(lines) == len(series))
@@ -104,7 +115,18 @@ def plot_purity(
             ax.text(mark, 1.01, f"{fraction:.0%}", transform=where, ha=side, **plain(8))
     _finish_axes(ax, by_merges, len(sizes) == 1)
     legend(ax, entries, loc="best")
+    ax.set_title(note, loc="left", pad=14, **plain(8))
     return ax
+
+
+def _labelled_sample(G: nx.Graph, label: str) -> tuple[nx.Graph, str]:
+    """Return a view of the labelled pages, or of a sample of them with a note that says so."""
+    nodes = sorted_nodes(G)
+    labelled = np.flatnonzero(require_labels(G, nodes, label) >= 0)
+    rows = labelled[sample_rows(len(labelled), _TREE_PAGES, np.random.default_rng(0))]
+    note = f"From a sample of {len(rows):,} of the {len(labelled):,} labelled pages"
+    sample = G if len(rows) == len(G) else G.subgraph(nodes[row] for row in rows)
+    return sample, note if len(rows) < len(labelled) else ""
 
 
 def _finish_axes(ax: "Axes", by_merges: bool, is_one_corpus: bool) -> None:

@@ -11,13 +11,12 @@ import numpy as np
 
 from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import true_labels
-from .._graph.arrays import node_url, sorted_nodes
+from .._graph.arrays import sorted_nodes
 from .._plotting.dendrogram import plot_dendrogram
 from .._plotting.graph import plot_graph
 from .._plotting.purity import plot_purity
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
-from .._support.matrices import sample_rows
 
 _TREE_PAGES = 3_000
 
@@ -56,21 +55,9 @@ def pictures(
             ),
         ),
     ]
-    nodes = sorted_nodes(G)
-    labelled = np.flatnonzero(true_labels(G, nodes, label)[0] >= 0)
-    if len(labelled) > 1:
-        rows = labelled[sample_rows(len(labelled), _TREE_PAGES, np.random.default_rng(0))]
-        sample = G if len(rows) == len(G) else G.subgraph(nodes[row] for row in rows)
-        series: dict[str, Any] = {
-            "average link, combined": average_link(sample, measure="combined")
-        }
-        if all(map(node_url, sample)):
-            series["average link, URL-Sim"] = average_link(sample)
-        series["these clusters"] = clustering
+    if np.count_nonzero(true_labels(G, sorted_nodes(G), label)[0] >= 0) > 1:
         caption = "The share of pages that bear the commonest label of their cluster."
-        if len(rows) < len(labelled):
-            caption += f" From a sample of {len(rows):,} of the {len(labelled):,} labelled pages."
-        image = _png(lambda ax: plot_purity(series, G=sample, label=label, ax=ax), 4.5)
+        image = _png(lambda ax: plot_purity(G, clustering=clustering, label=label, ax=ax), 4.5)
         found.append(Picture("Purity", caption, image))
     return found
 
