@@ -60,3 +60,14 @@ def test_identity_is_idempotent_and_never_crashes(text):
 def test_folding(write, options, expected):
     path = write("http://www.a.example.co.uk/x/?utm_source=m&id=1\n")
     assert list(wc.read(path, **options)) == [expected]
+
+
+def test_a_folded_graph_takes_any_spelling_that_folds_to_its_pages():
+    G = wc.read(["https://a.org/boots", "https://a.org/boots-care"], fold=True)
+    typed = "http://www.a.org/boots/?utm_source=mail"
+    assert wc.similar_pages(G, typed, measure="urlsim")[0][0] == "https://a.org/boots-care"
+    wc.add_pages(G, [{"url": typed, "title": "Boots"}])
+    assert dict(G.nodes(data="title")) == {
+        "https://a.org/boots": "Boots",
+        "https://a.org/boots-care": None,
+    }

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node, require_node
+from .._graph.arrays import Node
+from .._graph.lookup import rows_of
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName, measure_on, signals_of
@@ -61,7 +62,7 @@ def kmedoids(
     rng = np.random.default_rng(seed)
     if medoids is None:
         start = rng.choice(len(pages), n_clusters, replace=False)
-    elif len(start := rows_of(G, pages, medoids)) != n_clusters:
+    elif len(start := np.unique(rows_of(G, pages.nodes, medoids))) != n_clusters:
         raise InputError(
             f"medoids names {counted(len(start), 'different page')}, and n_clusters is "
             f"{n_clusters}. Give one medoid for each cluster."
@@ -88,12 +89,6 @@ def kmedoids(
         centers=found,
         total_cost=float(similarities.sum()),
     )
-
-
-def rows_of(G: nx.Graph, pages: Pages, nodes: Iterable[Node]) -> np.ndarray:
-    """Return the rows of the different pages that `nodes` names."""
-    row_of = {node: row for row, node in enumerate(pages.nodes)}
-    return np.unique(np.array([row_of[require_node(G, node)] for node in nodes], np.int64))
 
 
 def pam(similarities: np.ndarray, medoids: np.ndarray, rng: np.random.Generator) -> np.ndarray:

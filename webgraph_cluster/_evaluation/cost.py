@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 import networkx as nx
+import numpy as np
 
 from .._clustering.centers import nearest_centers
-from .._clustering.kmedoids import rows_of
 from .._graph.arrays import Node
+from .._graph.lookup import rows_of
 from .._graph.pages import Pages
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on
 from .._support.errors import InputError
@@ -37,7 +38,7 @@ def total_cost(G: nx.Graph, centers: Iterable[Node], *, measure: MeasureName = "
     0.5
     """
     pages = Pages.of(G, links=measure in READ_LINKS)
-    rows = rows_of(G, pages, (center for center in centers if center is not None))
+    rows = np.unique(rows_of(G, pages.nodes, (page for page in centers if page is not None)))
     if not len(rows):
         raise InputError("total_cost needs at least one centre. Give pages of the graph.")
     return float(nearest_centers(measure_on(G, pages, measure), rows)[1].sum())

@@ -10,12 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from .._support.errors import InputError, quoted
+from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 
 Node = Hashable
 
 LINK = "link"
 SIMILARITY = "urlsim"
+# The attribute of a graph that lists how its URLs were folded.
+FOLDING = "url_folding"
 
 
 def sorted_nodes(G: nx.Graph) -> list[Node]:
@@ -100,27 +103,9 @@ def require_url(url: Node) -> str:
     return canonical
 
 
-def find_node(G: nx.Graph, url: Node, *, search: bool = True) -> Node | None:
-    """Return the visible node that `url` names. `search` also tries the nodes' own spellings."""
-    if url in G:
-        return url
-    wanted = node_url(url)
-    if not wanted:
-        return str(url) if str(url) in G else None
-    if wanted in G or not search:
-        return wanted if wanted in G else None
-    return next((node for node in sorted_nodes(G) if node_url(node) == wanted), None)
-
-
-def require_node(G: nx.Graph, url: Node, *, allow_new: bool = False) -> Node:
-    """Return the visible node that `url` names or, if allowed, the key that it would have."""
-    node = find_node(G, url)
-    if node is None and not (allow_new and node_url(url)):
-        raise InputError(
-            f"The page {quoted(url)} is not in this graph or view. "
-            "Check its scheme, www and trailing slash, or add it with add_pages."
-        )
-    return node_url(url) if node is None else node
+def folding_of(G: nx.Graph) -> Folding:
+    """Return how the graph's URLs were folded when it was read."""
+    return Folding(tuple(G.graph.get(FOLDING, "").split()))
 
 
 def stored_similarity(key: Hashable, attributes: Mapping[str, Any]) -> Any:

@@ -1,7 +1,7 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import networkx as nx
@@ -10,7 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from .._support.errors import InputError, quoted
-from .arrays import Node, link_matrix, node_url, sorted_nodes
+from .._urls.folding import Folding
+from .arrays import Node, folding_of, link_matrix, node_url, sorted_nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Pages:
     texts: Sequence[str]
     embeddings: Sequence[Any]
     links: sparse.csr_array
+    folding: Folding = field(default_factory=Folding)
 
     @classmethod
     def of(cls, G: nx.Graph, *, links: bool = True) -> "Pages":
@@ -37,6 +39,7 @@ class Pages:
             texts=[_as_text(page.get("text")) for page in attributes],
             embeddings=[page.get("embedding") for page in attributes],
             links=link_matrix(G, nodes) if links else _no_links(len(nodes)),
+            folding=folding_of(G),
         )
 
     def __len__(self) -> int:
@@ -47,13 +50,16 @@ class Pages:
         positions = rows.tolist()
         columns = (self.nodes, self.urls, self.titles, self.texts, self.embeddings)
         nodes, urls, titles, texts, embeddings = ([c[row] for row in positions] for c in columns)
-        return Pages(nodes, urls, titles, texts, embeddings, self.links[rows][:, rows])
+        return Pages(
+            nodes, urls, titles, texts, embeddings, self.links[rows][:, rows], self.folding
+        )
 
     def with_url(self, url: str) -> "Pages":
         """Return these pages and one more, of which only the canonical URL is known."""
         links = sparse.csr_array(sparse.block_diag([self.links, _no_links(1)]))
         titles, texts, embeddings = [*self.titles, ""], [*self.texts, ""], [*self.embeddings, None]
-        return Pages([*self.nodes, url], [*self.urls, url], titles, texts, embeddings, links)
+        nodes, urls = [*self.nodes, url], [*self.urls, url]
+        return Pages(nodes, urls, titles, texts, embeddings, links, self.folding)
 
     def require_urls(self, purpose: str) -> None:
         """Refuse pages that are keyed by ids, since `purpose` reads their URLs."""

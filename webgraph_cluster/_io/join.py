@@ -4,7 +4,7 @@ import gc
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import LINK, SIMILARITY
+from .._graph.arrays import LINK, SIMILARITY, folding_of
 from .._graph.values import is_number
 from .._support.errors import counted, quoted, warn
 from .._support.parallel import blocks, progress
@@ -28,9 +28,9 @@ _MAIN_CONTENT = {"content", "inhalt", "contenu", "contenido", "contenuto", "main
 _MAX_REDIRECTS = 20
 
 
-def join(G: nx.Graph, findings: Findings, fold: Callable[[str], str] | None = None) -> None:
+def join(G: nx.Graph, findings: Findings) -> None:
     """Add the findings to `G`, and tell the user once what was skipped or merged."""
-    joiner = _Joiner(G, findings, fold)
+    joiner = _Joiner(G, findings)
     with _collector_paused():
         # Tables that key pages by URL go first, since others may refer to their ids.
         for pages in sorted(findings.pages, key=lambda batch: not batch.ids):
@@ -64,8 +64,8 @@ def _collector_paused() -> Iterator[None]:
 
 
 class _Joiner:
-    def __init__(self, G: nx.Graph, findings: Findings, fold: Callable[[str], str] | None) -> None:
-        self.G, self.findings, self.fold = G, findings, fold
+    def __init__(self, G: nx.Graph, findings: Findings) -> None:
+        self.G, self.findings, self.fold = G, findings, folding_of(G)
         self.by_id: dict[str, str | None] = {}
         self.listed: dict[str, dict[str, Any]] = {}
         # A user's own graph may spell its nodes in any way.
@@ -126,7 +126,7 @@ class _Joiner:
         """Return the node for a URL or an id, or count why there is none."""
         url, text = canonical_url(typed), typed.strip()
         if url and url.startswith(_WEB):
-            return self.fold(url) if self.fold else url
+            return self.fold(url)
         if text in self.by_id:
             return self.by_id[text]
         if len(text) > MAX_URL_LENGTH:

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 import networkx as nx
 
+from .._graph.arrays import FOLDING
 from .._support.errors import InputError, quoted
-from .._urls.folding import folder
+from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 from .join import describe_skipped, join
 from .options import ReadOptions
@@ -124,7 +125,7 @@ def _read_all(
 ) -> nx.MultiDiGraph:
     if not sources:
         raise InputError("There is nothing to read. Give at least one file, folder or DataFrame.")
-    rewrite, options, reader = folder(fold, roll_up), sources[0][1], SourceReader()
+    folding, options, reader = Folding.of(fold, roll_up), sources[0][1], SourceReader()
     if options.base_url is not None and not canonical_url(options.base_url):
         raise InputError(
             f"base_url must be like https://example.com/, not {quoted(options.base_url)}."
@@ -133,7 +134,9 @@ def _read_all(
         reader.read(source, its_options)
     reader.check_columns(options)
     G, findings = nx.MultiDiGraph(), reader.findings
-    join(G, findings, rewrite)
+    if folding.rules:
+        G.graph[FOLDING] = " ".join(folding.rules)
+    join(G, findings)
     if not G:
         name = sources[0][0] if not hasattr(sources[0][0], "shape") else "the DataFrame"
         skipped = f" Skipped: {describe_skipped(findings)}." if findings.skipped else ""

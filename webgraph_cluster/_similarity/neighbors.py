@@ -6,7 +6,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import SIMILARITY, Node, edge_kind, require_node
+from .._graph.arrays import SIMILARITY, Node, edge_kind
+from .._graph.lookup import node_or_new_url
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
 from .._support.memory import require_memory
@@ -115,7 +116,7 @@ def similar_pages(
     """
     check_count("top", top)
     pages = Pages.of(G, links=measure in READ_LINKS)
-    node = require_node(G, url, allow_new=True)
+    node = node_or_new_url(G, url)
     if node not in G:
         pages = pages.with_url(str(node))
     row = pages.nodes.index(node)

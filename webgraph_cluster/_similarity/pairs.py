@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node, require_node, require_url
+from .._graph.arrays import Node, require_url
+from .._graph.lookup import rows_of
 from .._graph.pages import Pages
 from .._support.errors import InputError
 from .._urlsim.definition import URLSim
@@ -86,8 +87,7 @@ def similarity_matrix(
     if nodelist is None:
         require_matrix_memory(len(pages), 4)
         return measure_on(G, pages, measure, threads).matrix(threads)
-    row_of = {node: row for row, node in enumerate(pages.nodes)}
-    rows = np.array([row_of[require_node(G, node)] for node in nodelist], np.int64)
+    rows = rows_of(G, pages.nodes, nodelist)
     require_matrix_memory(len(rows), 8)
     if measure not in ("combined", "ranksum"):  # those depend on the other pages too
         distinct, rows = np.unique(rows, return_inverse=True)

@@ -6,7 +6,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node, find_node
+from .._graph.arrays import Node
+from .._graph.lookup import NodeFinder
 from .._results.clustering import Clustering
 from .._support.errors import InputError, quoted
 
@@ -29,7 +30,8 @@ def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
             "For a Hierarchy, pass tree.cut(n_clusters)."
         )
     if not isinstance(groups, Clustering):
-        numbers = {find_node(G, node, search=False): n for node, n in numbers.items()}
+        finder = NodeFinder.of(G)
+        numbers = {finder.find(node): n for node, n in numbers.items()}
     labels = np.array([numbers.get(node, -1) for node in nodes], np.int64)
     if len(labels) and (labels < 0).all():
         raise InputError(

@@ -1,14 +1,15 @@
 """Lossy rewrites of canonical URLs, made only when the user asks for them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._support.errors import InputError
 from .identity import UrlParts, split_url
 
 FOLDS = ("scheme", "www", "slash", "tracking")
+ROLL_UPS = ("host", "domain")
 
 _TRACKING = re.compile(
     r"(?:utm_[^=]*|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
@@ -17,34 +18,40 @@ _TRACKING = re.compile(
 )
 
 
-def folder(fold: bool | str | Collection[str], roll_up: str | None) -> Callable[[str], str] | None:
-    """Return the rewrite that the options ask for, or None if they ask for none."""
-    folds = set(FOLDS if fold is True else [fold] if isinstance(fold, str) else fold or ())
-    if unknown := folds.difference(FOLDS):
-        raise InputError(f"Cannot fold {unknown.pop()!r}. Choose among {', '.join(FOLDS)}.")
-    if roll_up not in (None, "host", "domain"):
-        raise InputError(f"roll_up must be 'host' or 'domain', not {roll_up!r}.")
+class Folding(NamedTuple):
+    """The rewrites that were asked for: any of `FOLDS`, and perhaps one of `ROLL_UPS`."""
 
-    def rewrite(url: str) -> str:
-        parts = split_url(url)
+    rules: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, fold: bool | str | Collection[str], roll_up: str | None) -> "Folding":
+        """Check the options of `read`."""
+        folds = set(FOLDS if fold is True else [fold] if isinstance(fold, str) else fold or ())
+        if unknown := folds.difference(FOLDS):
+            raise InputError(f"Cannot fold {unknown.pop()!r}. Choose among {', '.join(FOLDS)}.")
+        if roll_up not in (None, *ROLL_UPS):
+            raise InputError(f"roll_up must be 'host' or 'domain', not {roll_up!r}.")
+        return cls(tuple(rule for rule in (*FOLDS, *ROLL_UPS) if rule in folds or rule == roll_up))
+
+    def __call__(self, url: str) -> str:
+        """Return the URL that stands for a canonical one."""
+        parts = split_url(url) if self.rules else None
         if parts is None:
             return url
         scheme, host, port, rest = parts
-        if "www" in folds and host.count(".") > 1:
+        if "www" in self.rules and host.count(".") > 1:
             host = host.removeprefix("www.")
-        if roll_up:
-            return f"https://{registered_domain(host) if roll_up == 'domain' else host}/"
+        if self.rules[-1] in ROLL_UPS:
+            return f"https://{registered_domain(host) if 'domain' in self.rules else host}/"
         path, mark, query = rest.partition("?")
-        if "slash" in folds:
+        if "slash" in self.rules:
             path = path.rstrip("/") or "/"
-        if "tracking" in folds:
+        if "tracking" in self.rules:
             query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
             mark = "?" if query else ""
-        if "scheme" in folds and scheme == "http" and not port:
+        if "scheme" in self.rules and scheme == "http" and not port:
             scheme = "https"
         return str(UrlParts(scheme, host, port, path + mark + query))
-
-    return rewrite if folds or roll_up else None
 
 
 @lru_cache(maxsize=65_536)
