@@ -38,10 +38,10 @@ def scores(G: nx.Graph, seeds: range, semantic: bool) -> dict[str, float]:
         )
         methods["semantic, found"] = lambda seed: numbers(wc.cluster(G, seed=seed, semantic=True))
     # The model has no seed, so one reading of the pages serves all runs.
-    embed, read = sentence_model.embed_pages, {}
+    embed, read = sentence_model.embed_passages, {}
     once = cache(lambda: embed(read["pages"], sentence_model.DEFAULT_MODEL))
     with patch.object(
-        sentence_model, "embed_pages", lambda pages, *_: read.update(pages=pages) or once()
+        sentence_model, "embed_passages", lambda pages, *_: read.update(pages=pages) or once()
     ):
         runs = {name: [method(seed) for seed in seeds] for name, method in methods.items()}
     return {

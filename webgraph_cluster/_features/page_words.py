@@ -1,5 +1,6 @@
 """The words of pages, counted once for both clustering and naming."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +10,10 @@ from scipy import sparse
 from .._graph.pages import Pages
 from .._support.matrices import renumbering, unit_rows
 from .._text.counts import count_terms
-from .._text.words import stop_words, words
-from .._urls.terms import is_readable, url_tokens
+from .._text.words import stop_words
+from .._urls.terms import is_readable
 from .tfidf import document_frequency, inverse_document_frequency
-
-# A page's subject shows well before this, and one huge page must not stall a run.
-MAX_TEXT_LENGTH = 100_000
+from .tokenizer import CURRENT_TOKENIZER, Tokenizer
 
 # A word of the running text says less about a page than one of its title or URL.
 _TEXT_PROMINENCE = 0.5
@@ -30,22 +29,31 @@ class Counts(NamedTuple):
 class PageWords:
     """The words of pages' URLs, titles and text, each counted on first use."""
 
-    def __init__(self, pages: Pages) -> None:
-        self.pages = pages
+    def __init__(self, pages: Pages, tokenizer: Tokenizer = CURRENT_TOKENIZER) -> None:
+        self.pages, self.tokenizer = pages, tokenizer
 
     @cached_property
     def url(self) -> Counts:
-        return Counts(*count_terms(map(url_tokens, self.pages.urls)))
+        return self._count("url", self.pages.urls)
 
     @cached_property
     def title(self) -> Counts:
-        return Counts(*count_terms(words(t[:2_000]) if t else () for t in self.pages.titles))
+        return self._count("title", self.pages.titles)
 
     @cached_property
     def text(self) -> Counts:
+        return self._count("text", self.pages.texts)
+
+    def _count(self, signal: str, contents: Sequence[str]) -> Counts:
+        split = self.tokenizer.tokens
         return Counts(
-            *count_terms(words(t[:MAX_TEXT_LENGTH]) if t else () for t in self.pages.texts)
+            *count_terms(split(signal, content) if content else () for content in contents)
         )
+
+    def passages(self) -> list[str]:
+        """Return what a sentence model reads of each page."""
+        pages = self.pages
+        return list(map(self.tokenizer.passage, pages.urls, pages.titles, pages.texts))
 
     def readable(self, *, with_urls: bool = True) -> Counts:
         """Return whole words fit to show: 1 in a page's title or URL, less in its text alone."""

@@ -7,10 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .._graph.pages import Pages
 from .._support.errors import InputError, import_extra
 from .._support.parallel import blocks, map_threads
-from .._urls.terms import readable_words
 
 # The ONNX export of sentence-transformers/all-MiniLM-L6-v2.
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -20,12 +18,8 @@ _MAX_CHARACTERS = 1_000
 _BATCH_SIZE = 32
 
 
-def embed_pages(pages: Pages, model: str, threads: int | None = None) -> np.ndarray:
-    """Return a row for each page; zeros for a page with no title, URL words or text."""
-    passages = [
-        ". ".join(filter(None, (title, " ".join(readable_words(url)), text[:_MAX_CHARACTERS])))
-        for url, title, text in zip(pages.urls, pages.titles, pages.texts, strict=True)
-    ]
+def embed_passages(passages: Sequence[str], model: str, threads: int | None = None) -> np.ndarray:
+    """Return a row for each passage, with zeros for an empty one."""
     # Passages of like length share a batch, so that little time goes on padding.
     distinct = sorted(set(passages), key=lambda passage: (len(passage), passage))
     batches = [distinct[block] for block in blocks(len(distinct), _BATCH_SIZE)]

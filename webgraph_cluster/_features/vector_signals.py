@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._graph.pages import Pages
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
+from .page_words import PageWords
 
 
 class VectorSignal(NamedTuple):
@@ -17,9 +17,11 @@ class VectorSignal(NamedTuple):
     vectors: np.ndarray
 
 
-def vector_signal(pages: Pages, model: str | None, threads: int | None) -> VectorSignal | None:
+def vector_signal(
+    page_words: PageWords, model: str | None, threads: int | None
+) -> VectorSignal | None:
     """Return the pages' embeddings less what they have in common, if any have one."""
-    vectors = raw_vectors(pages, model, threads)
+    vectors = raw_vectors(page_words, model, threads)
     given = vectors.any(axis=1)
     if given.sum() < 2:
         return None
@@ -28,12 +30,13 @@ def vector_signal(pages: Pages, model: str | None, threads: int | None) -> Vecto
     return VectorSignal(model, mean, centered) if centered.any() else None
 
 
-def raw_vectors(pages: Pages, model: str | None, threads: int | None) -> np.ndarray:
+def raw_vectors(page_words: PageWords, model: str | None, threads: int | None) -> np.ndarray:
     """Return rows of unit length, with zeros for pages that have nothing to embed."""
+    pages = page_words.pages
     if model is not None and len(pages):
-        from .sentence_model import embed_pages
+        from .sentence_model import embed_passages
 
-        return unit(embed_pages(pages, model, threads).astype(np.float32))
+        return unit(embed_passages(page_words.passages(), model, threads).astype(np.float32))
     rows = [row for row, vector in enumerate(pages.embeddings) if vector is not None]
     vectors = np.zeros((len(pages), 0), np.float32)
     for row in rows:

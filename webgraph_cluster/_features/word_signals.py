@@ -1,9 +1,5 @@
-"""URLs, titles and text as weighted terms.
+"""URLs, titles and text as weighted terms."""
 
-Saved clusterings hold these terms, so a change to how they are made needs a new format version.
-"""
-
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,15 +9,10 @@ from scipy import sparse
 from .. import _tuning as tuning
 from .._support.matrices import renumbering, scale_rows, squared_lengths
 from .._text.counts import count_terms
-from .._text.words import stem_words, stop_words
-from .._urls.terms import PLUMBING
 from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
 WORD_SIGNALS = ("url", "title", "text")
-
-_MAX_GRAM_SOURCE = 40
-_RUNS = re.compile(r"\d+|\D+")
 
 
 class WordSignal(NamedTuple):
@@ -64,11 +55,7 @@ def signal_counts(
     """Return the terms of the named signals, and each signal's counts of them."""
     tables: list[Counts] = [getattr(page_words, name) for name in names]
     found = sorted(set().union(*(table.terms for table in tables)))
-    if names[0] == "text":
-        dropped, stemmed = stop_words(), zip(found, stem_words(found), strict=True)
-        terms, by_word = count_terms(() if word in dropped else (stem,) for word, stem in stemmed)
-    else:
-        terms, by_word = count_terms(map(word_terms, found))
+    terms, by_word = count_terms(page_words.tokenizer.terms(names[0], token) for token in found)
     if len(tables) == 1:
         return terms, [tables[0].counts @ by_word]
     row_of = {word: row for row, word in enumerate(found)}
@@ -77,22 +64,6 @@ def signal_counts(
         table.counts @ renumbering(its_rows, len(found)) @ by_word
         for table, its_rows in zip(tables, rows, strict=True)
     ]
-
-
-def word_terms(word: str) -> list[str]:
-    """Return a word and its 4- and 5-grams, which find ``tennis`` in ``tennisweek``."""
-    if word[0] in "/.":
-        return [word]
-    terms = []
-    for run in (word,) if word.isalpha() else _RUNS.findall(word):
-        if run in PLUMBING or run in stop_words():
-            continue
-        terms.append(" " + run)
-        if len(run) > 1 and not run.isdigit():
-            marked = f"<{run[:_MAX_GRAM_SOURCE]}>"
-            terms += [marked[i : i + 4] for i in range(len(marked) - 3)]
-            terms += [marked[i : i + 5] for i in range(len(marked) - 4)]
-    return terms
 
 
 def soften(vectors: sparse.csr_array, softening: float) -> sparse.csr_array:

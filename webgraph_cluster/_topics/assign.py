@@ -10,6 +10,7 @@ from scipy import sparse
 
 from .._features.page_words import PageWords
 from .._features.tfidf import tfidf
+from .._features.tokenizer import tokenizer_named
 from .._features.vector_signals import center, raw_vectors
 from .._features.word_signals import signal_counts, soften
 from .._graph.pages import Pages
@@ -113,7 +114,10 @@ def place(
 
 def _content_fit(pages: Pages, clustering: Clustering, threads: int | None) -> np.ndarray:
     scales, words, vectors = clustering._profiles
-    fit, page_words = np.zeros((len(pages), cluster_count(clustering))), PageWords(pages)
+    fit, page_words = (
+        np.zeros((len(pages), cluster_count(clustering))),
+        PageWords(pages, tokenizer_named("1")),
+    )
     for name, word_profile in words.items():
         fit += scales[name] * _word_fit(page_words, name, word_profile)
     for name, vector_profile in vectors.items():
@@ -129,7 +133,7 @@ def _word_fit(page_words: PageWords, name: str, profile: WordProfile) -> np.ndar
 
 
 def _vector_fit(pages: Pages, profile: VectorProfile, threads: int | None) -> np.ndarray | float:
-    vectors = raw_vectors(pages, profile.model, threads)
+    vectors = raw_vectors(PageWords(pages, tokenizer_named("1")), profile.model, threads)
     if not vectors.any():
         return 0.0
     if vectors.shape[1] != len(profile.mean):

@@ -43,9 +43,9 @@ class Signals:
         wanted = [name for name in SIGNALS if self.given.get(name) != 0]
         # Those that can score a new page by its content.
         self.content: dict[str, WordSignal | VectorSignal] = {**word_signals(page_words, wanted)}
-        if "embedding" in wanted and (own := vector_signal(self.pages, None, threads)):
+        if "embedding" in wanted and (own := vector_signal(page_words, None, threads)):
             self.content["embedding"] = own
-        if model and "semantic" in wanted and (read := vector_signal(self.pages, model, threads)):
+        if model and "semantic" in wanted and (read := vector_signal(page_words, model, threads)):
             self.content["semantic"] = read
         self.parts = {name: Features.of(signal.vectors) for name, signal in self.content.items()}
         if "links" in wanted and self.pages.links.nnz:
