@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import webgraph_cluster as wc
@@ -82,7 +83,7 @@ def test_format_version_1_still_opens():
         (lambda text: text.replace('"labels":[0', '"labels":[1'), "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "[1, 2]", "no saved clustering"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer.*Upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 3}), "newer.*Upgrade"),
     ],
 )
 def test_damaged_and_newer_files(shop, tmp_path, damage, message):
@@ -125,3 +126,47 @@ def test_titles_match_pages_whose_paths_do_not():
     ]
     assert wc.match_urls(old, new)["new"].tolist() == ["a.org/care"]
     assert wc.match_urls(site("/a"), [])["new"].tolist() == [None]
+
+
+PAPERS_METHODS = {
+    "ngram_kmeans": lambda G: wc.ngram_kmeans(G, 12, n_init=1),
+    "ngram_kmeans, merged down": lambda G: wc.ngram_kmeans(
+        G, 5, n=3, initial_clusters=20, n_init=1
+    ),
+    "hits_clusters": wc.hits_clusters,
+    "hits_clusters, given a count": lambda G: wc.hits_clusters(G, 12),
+    "kmedoids": lambda G: wc.kmedoids(G, 12),
+    "kmedoids by ngram": lambda G: wc.kmedoids(G, 12, measure="ngram"),
+    "kmedoids by urlsim": lambda G: wc.kmedoids(G, 12, measure=wc.URLSim(normalize=True)),
+}
+
+
+@pytest.mark.parametrize("method", PAPERS_METHODS)
+def test_copies_return_to_their_cluster_by_its_own_measure(method, tmp_path):
+    G = wc.load_dataset("postgres")
+    G = G.subgraph(sorted(G)[::3])
+    PAPERS_METHODS[method](G).save(tmp_path / "saved.json")
+    groups = wc.Clustering.load(tmp_path / "saved.json")
+    copy_of = {page: page.replace("https:", "http:") for page in G}
+    placed = wc.assign(nx.relabel_nodes(G, copy_of), groups)
+    assert not set(placed.membership) & set(G)
+    assert np.mean([placed.membership[copy_of[p]] == groups.membership[p] for p in G]) > 0.98
+
+
+def test_a_saved_clustering_folds_urls_as_its_graph_did(tmp_path):
+    G = wc.read(
+        [f"{SITE}/{folder}/{n}" for folder in ("boots", "tents") for n in (1, 2)], fold=True
+    )
+    wc.from_partition(G, {f"{SITE}/boots/1": "odd", f"{SITE}/boots/2": "even"}).save(tmp_path / "c")
+    typed = ["http://www.example.com/boots/1/", f"{SITE}/boots/2?utm_source=mail"]
+    placed = wc.assign(wc.from_pages(typed), wc.Clustering.load(tmp_path / "c"))
+    assert [placed.names[placed.membership[url]] for url in typed] == ["odd", "even"]
+
+
+def test_a_combined_tree_of_embeddings_places_new_pages():
+    vectors = np.eye(2).repeat(5, axis=0) + np.random.default_rng(0).random((10, 2)) / 5
+    G = wc.from_pages({"url": f"p{n}", "embedding": vector} for n, vector in enumerate(vectors))
+    groups = wc.average_link(G, measure="combined").cut(2)
+    assert min(groups.scores.values()) > 0
+    placed = wc.assign(wc.from_pages([{"url": "new", "embedding": [0, 1]}]), groups)
+    assert placed.membership["new"] == groups.membership["p9"]

@@ -91,7 +91,7 @@ def test_patterns():
 
 def test_every_cluster_explains_itself():
     G = wc.load_dataset("postgres")
-    groups, authority = wc.cluster(G, 27), wc.hits(G)[1]
+    groups = wc.cluster(G, 27)
     table = groups.to_frame()
     assert table["name"].is_unique
     assert table["size"].is_monotonic_decreasing
@@ -102,6 +102,7 @@ def test_every_cluster_explains_itself():
     assert nx.community.is_partition(G, groups)
     for members, center, top in zip(groups, table["center"], table["authority"], strict=True):
         assert groups.scores[center] == max(map(groups.scores.get, members))
+        authority = wc.hits(G.subgraph(members))[1]
         assert authority[top] == pytest.approx(max(map(authority.get, members)), abs=1e-6)
 
 

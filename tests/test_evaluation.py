@@ -68,6 +68,7 @@ def test_evaluate_several_with_and_without_labels(shop):
         "largest_share",
         "unplaced_share",
         "c_index",
+        "modularity",
     ]
 
 
@@ -86,3 +87,13 @@ def test_keyword_accuracy(shop):
     table = wc.keyword_accuracy(shop, {"tents": "zzz"})
     assert table["rank"].fillna(0).to_dict() == {"boots": 2, "recipes": 2, "tents": 0}
     assert not table.loc["tents", "in_top"]
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.Graph])
+def test_modularity_is_that_of_networkx(shop, kind):
+    G = kind(shop)
+    groups = wc.cluster(G, 5)
+    expected = nx.community.modularity(G, groups)
+    wc.add_similarity_edges(G, k=3)
+    assert wc.evaluate(G, groups)["modularity"].item() == pytest.approx(expected)
+    assert wc.evaluate(nx.create_empty_copy(G), groups)["modularity"].isna().all()

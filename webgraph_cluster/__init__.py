@@ -35,6 +35,7 @@ from ._sites.matching import match_urls
 from ._support.errors import InputError, WebgraphWarning
 from ._topics.assign import assign
 from ._topics.cluster import cluster
+from ._topics.given import from_partition
 from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
 
@@ -55,6 +56,7 @@ __all__ = [
     "dask_hits",
     "evaluate",
     "from_pages",
+    "from_partition",
     "hits",
     "hits_clusters",
     "keyword_accuracy",

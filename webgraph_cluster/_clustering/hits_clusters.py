@@ -14,8 +14,8 @@ from .._results.clustering import Clustering
 from .._support.errors import check_cluster_count, warn
 from .._support.matrices import squared_lengths
 from .._support.parallel import progress
-from .._topics.describe import Describer
 from .centers import nearest_centers
+from .result import center_rule, one_page_each, paper_clustering
 
 _CANDIDATES_PER_CLUSTER = 30
 _MIN_CANDIDATES = 1_000
@@ -90,12 +90,16 @@ def hits_clusters(
     if len(centroids) == 1:
         labels[:] = 0
     parameters = {"n_clusters": n_clusters, "tfidf": tfidf, "per_component": per_component}
-    return Describer(pages, ("url", "title", "text"))(
+    rule = center_rule(pages, "text", one_page_each(centroids, len(pages)))
+    return paper_clustering(
+        pages,
         labels,
-        method="hits_clusters",
-        parameters=parameters,
+        rule and rule._replace(settings={"tfidf": bool(tfidf)}),
+        "hits_clusters",
+        parameters,
         centers=centroids,
         total_cost=float(similarities.sum()),
+        threads=threads,
     )
 
 

@@ -9,12 +9,12 @@ from .._graph.arrays import Node
 from .._graph.lookup import rows_of
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._similarity.choose import MeasureName, measure_on, signals_of
+from .._similarity.choose import MeasureName, measure_on
 from .._support.errors import InputError, check_cluster_count, check_count, counted, warn
 from .._support.matrices import indicator, sample_rows
 from .._support.parallel import blocks, progress
-from .._topics.describe import Describer
 from .centers import nearest_centers
+from .result import center_rule, one_page_each, paper_clustering
 
 
 def kmedoids(
@@ -82,12 +82,15 @@ def kmedoids(
         "seed": seed,
         "sample": len(rows),
     }
-    return Describer(pages, signals_of(measure))(
+    return paper_clustering(
+        pages,
         labels,
-        method="kmedoids",
-        parameters=parameters,
+        center_rule(pages, measure, one_page_each(found, len(pages))),
+        "kmedoids",
+        parameters,
         centers=found,
         total_cost=float(similarities.sum()),
+        threads=threads,
     )
 
 

@@ -12,9 +12,10 @@ from .._support.errors import check_cluster_count, check_count
 from .._support.matrices import indicator, scale_rows, squared_lengths, unit_rows
 from .._support.memory import require_memory
 from .._support.parallel import progress
-from .._topics.describe import Describer
 from .._topics.method.kmeans import kmeans, reproducible
+from .._topics.model.centers import CenterRule
 from .average_link.tree import to_linkage
+from .result import paper_clustering
 
 
 def ngram_kmeans(
@@ -76,6 +77,7 @@ def ngram_kmeans(
         rows = np.arange(len(pages))
     labels = np.full(len(pages), -1)
     labels[rows] = best_kmeans(vectors[rows], first_count, seed, n_init)
+    rule = CenterRule("ngram", {"n": int(n)}, labels.copy())
     if first_count > n_clusters:
         labels[rows] = _merge_down(vectors[rows], labels[rows], n_clusters)[labels[rows]]
     parameters = {
@@ -85,7 +87,7 @@ def ngram_kmeans(
         "n_init": n_init,
         "seed": seed,
     }
-    return Describer(pages, ("url",))(labels, method="ngram_kmeans", parameters=parameters)
+    return paper_clustering(pages, labels, rule, "ngram_kmeans", parameters)
 
 
 def best_kmeans(vectors: sparse.csr_array, k: int, seed: int, n_init: int) -> np.ndarray:

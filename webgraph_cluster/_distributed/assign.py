@@ -21,7 +21,7 @@ from .._results.summary import UNPLACED_NAME
 from .._support.errors import InputError, import_extra
 from .._support.files import PathLike
 from .._support.parallel import blocks
-from .._topics.assign import cluster_count, place, require_clustering
+from .._topics.assign import place
 from .._urls.identity import without_credentials
 from .frames import BLOCK_BYTES, as_frame, column
 
@@ -70,7 +70,11 @@ def dask_assign(
     >>> wc.dask_assign(rows, wc.cluster(old, 2)).compute()["cluster_name"].tolist()
     ['tents', '(unplaced)']
     """
-    require_clustering(clustering)
+    if not isinstance(clustering, Clustering):
+        raise InputError(
+            f"Expected a Clustering, not a {type(clustering).__name__}. Use cluster(G), "
+            "from_partition(G, partition) or Clustering.load(path)."
+        )
     if output_format not in ("parquet", "csv"):
         raise InputError(f"output_format must be 'parquet' or 'csv', not {output_format!r}.")
     frame = as_frame(pages, ["url"], blocksize)
@@ -111,10 +115,11 @@ def connected(client: Any) -> Iterator[Any]:
 
 
 def _assign_rows(rows: pd.DataFrame, box: _Box, url: str) -> pd.DataFrame:
-    clustering, k = box.clustering, cluster_count(box.clustering)
+    clustering, k = box.clustering, len(box.clustering._fitted)
     labels, scores = np.zeros(len(rows), np.int64), np.zeros(len(rows))
     for block in blocks(len(rows), _ROWS_AT_ONCE):
-        labels[block], scores[block] = place(_pages(rows.iloc[block], url), clustering, 1)
+        placement = place(_pages(rows.iloc[block], url), clustering, 1)
+        labels[block], scores[block] = placement.labels, placement.scores
     labels[labels < 0] = k
     cluster_names = np.array([*clustering.names[:k], UNPLACED_NAME], object)[labels]
     rows = rows.rename(columns={name: f"{name}_original" for name in _ADDED})

@@ -32,7 +32,7 @@ def c_index(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering, sets of nodes, or dict of node to cluster
+    clustering : Clustering or any partition
     measure : {"text", "urlsim", "ngram", "ranksum", "combined", "edges"} or URLSim
         By default the cosine of term frequencies, as in the second paper.
     sample_size : int

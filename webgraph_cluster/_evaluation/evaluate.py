@@ -1,5 +1,6 @@
 """One table of scores for one or several clusterings."""
 
+import os
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -8,8 +9,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import sorted_nodes
+from .._graph.arrays import link_matrix, sorted_nodes
 from .._graph.pages import Pages
+from .._links.modularity import modularity
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName
 from .._support.errors import InputError, counted, warn
@@ -33,7 +35,7 @@ def evaluate(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering or sets of nodes, or a list or a dict by name of several
+    clustering : Clustering or any partition, or a list or a dict by name of several
     label : str, optional
         The node attribute that holds the true labels. By default ``"label"``, if there is one.
     measure : str or URLSim, optional
@@ -44,8 +46,9 @@ def evaluate(
     Returns
     -------
     pandas.DataFrame
-        A row for each clustering: ``n_clusters``, ``largest_share``, ``unplaced_share`` and
-        ``c_index``; with labels also ``purity``, its ``baseline`` (the purity of one cluster),
+        A row for each clustering: ``n_clusters``, ``largest_share``, ``unplaced_share``,
+        ``c_index``, and the ``modularity`` of the links as networkx has it (NaN with none).
+        With labels also ``purity``, its ``baseline`` (the purity of one cluster),
         and ``ami`` and ``ari``, which are 0 for chance and 1 for a perfect match.
         Unplaced pages count as one more cluster in the scores.
 
@@ -67,14 +70,13 @@ def evaluate(
     if measure is None:
         measure = "text" if all(Pages.of(G, links=False).texts) else "combined"
     pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
-    rows = {}
-    for name, groups in _by_name(clustering).items():
+    links, rows = link_matrix(G, nodes), {}
+    for name, groups in _by_name(clustering, G).items():
         numbers = labels_for(G, nodes, groups)
         if missing := np.count_nonzero(numbers < 0):
             warn(f"Scores leave out {counted(missing, 'page')} that {name!r} does not hold.")
-        sizes = np.bincount(numbers[numbers >= 0], minlength=len(groups))
-        has_unplaced = isinstance(groups, Clustering) and bool(groups.unplaced)
-        placed = sizes[: len(sizes) - has_unplaced]
+        sizes = np.bincount(numbers[numbers >= 0])
+        placed = sizes[: len(groups._fitted)] if isinstance(groups, Clustering) else sizes
         _warn_if_degenerate(name, placed[placed > 0])
         rows[name] = {
             "n_clusters": np.count_nonzero(placed),
@@ -82,26 +84,33 @@ def evaluate(
             "unplaced_share": 1 - placed.sum() / sizes.sum(),
             **({} if truth is None else _against_labels(truth, numbers)),
             "c_index": pairs.c_index(numbers),
+            "modularity": modularity(links, numbers),
         }
     table = pd.DataFrame.from_dict(rows, "index")
     table.attrs["measure"] = str(measure)
     return table
 
 
-def _by_name(given: Any) -> dict[Any, Any]:
+def _by_name(given: Any, G: nx.Graph) -> dict[Any, Any]:
+    """Tell one partition from a list or a dict of several."""
+    attributes = {name for page in G.nodes.values() for name in page}
+
     def is_clustering(item: Any) -> bool:
-        return isinstance(item, Clustering | dict) or (
-            isinstance(item, list | tuple)
-            and all(isinstance(g, set | frozenset | list) for g in item)
-        )
+        if isinstance(item, list | tuple):
+            return bool(item) and all(isinstance(group, set | frozenset | list) for group in item)
+        if isinstance(item, str):
+            return item in attributes
+        return isinstance(item, Clustering | Mapping | pd.Series | pd.DataFrame | os.PathLike)
 
     if isinstance(given, Mapping) and given and all(map(is_clustering, given.values())):
-        return dict(given)
+        is_by_page = all(isinstance(v, str) for v in given.values()) and any(k in G for k in given)
+        if not is_by_page:
+            return dict(given)
     several = isinstance(given, list | tuple) and given and all(map(is_clustering, given))
     named: dict[Any, Any] = {}
     for number, item in enumerate(given if several else [given], 1):
         item = list(item) if hasattr(item, "__next__") else item
-        name = item.method if isinstance(item, Clustering) else "clustering"
+        name = item if isinstance(item, str) else getattr(item, "method", "clustering")
         named[f"{name} {number}" if name in named else name] = item
     return named
 

@@ -22,7 +22,7 @@ def purity(G: nx.Graph, clustering: Any, *, label: str = "label") -> float:
     ----------
     G : networkx graph or view
         Only its visible, labelled pages count.
-    clustering : Clustering, sets of nodes, or dict of node to cluster
+    clustering : Clustering or any partition
     label : str
         The node attribute that holds the true labels.
 

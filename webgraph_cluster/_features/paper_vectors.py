@@ -16,16 +16,22 @@ from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
 
 def ngram_vectors(urls: Sequence[str], n: int) -> sparse.csr_array:
-    """Return counts of the letter n-grams inside each URL's segments, scaled to sum to 1."""
+    """Return the first paper's vectors."""
+    return ngram_shares(urls, n)[1]
+
+
+def ngram_shares(urls: Sequence[str], n: int) -> tuple[list[str], sparse.csr_array]:
+    """Return the letter n-grams inside URLs' segments, and each URL's counts scaled to sum to 1."""
     check_count("n", n)
     settings = URLSim()
     segments, counts = count_terms(
         [segment for level in segment_levels(url, settings) for segment in level] for url in urls
     )
-    vectors = (counts @ count_terms(_letter_ngrams(s, n) for s in segments)[1]).astype(np.float64)
+    grams, by_segment = count_terms(_letter_ngrams(segment, n) for segment in segments)
+    vectors = (counts @ by_segment).astype(np.float64)
     vectors.data /= vectors.sum(axis=1).repeat(np.diff(vectors.indptr))
     vectors.sort_indices()
-    return vectors
+    return grams, vectors
 
 
 def _letter_ngrams(segment: str, n: int) -> Iterable[str]:
@@ -33,12 +39,17 @@ def _letter_ngrams(segment: str, n: int) -> Iterable[str]:
     return grams if segment.isalpha() else (g for g in grams if not any(map(str.isnumeric, g)))
 
 
-def term_counts(pages: Pages) -> tuple[list[str], sparse.csr_array]:
-    """Count each page's stemmed words. Title and URL words stand in for missing text."""
-    passages = [
+def paper_passages(pages: Pages) -> list[str]:
+    """Return each page's text. Title and URL words stand in for missing text."""
+    return [
         text if text.strip() else " ".join([title, *readable_words(url)])
         for url, title, text in zip(pages.urls, pages.titles, pages.texts, strict=True)
     ]
+
+
+def term_counts(pages: Pages) -> tuple[list[str], sparse.csr_array]:
+    """Count each page's stemmed words, and say so if anything must stand in for them."""
+    passages = paper_passages(pages)
     if len(pages) and not any(map(str.strip, passages)) and pages.links.nnz:
         warn("These pages have no text, titles or URL words, so their links are used instead.")
         itself = sparse.eye_array(len(pages), dtype=np.float32)
@@ -64,3 +75,11 @@ def term_vectors(pages: Pages, *, use_idf: bool = False) -> sparse.csr_array:
     if use_idf:
         tfidf(counts, inverse_document_frequency(document_frequency(counts), len(pages), "one"))
     return unit_rows(counts)
+
+
+def closeness(squares_a: np.ndarray, squares_b: np.ndarray, products: np.ndarray) -> np.ndarray:
+    """Return ``1 - distance / √2`` from squared lengths and dot products.
+
+    It runs from 0 to 1 for vectors that sum to 1.
+    """
+    return 1 - np.sqrt(np.maximum((squares_a + squares_b) / 2 - products, 0))

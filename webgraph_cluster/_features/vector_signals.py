@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
 from .page_words import PageWords
 
 
 class VectorSignal(NamedTuple):
-    """Centred rows of unit length, or zeros. `model` is None for the user's own vectors."""
+    """Centred rows of unit length, or zeros."""
 
-    model: str | None
-    mean: np.ndarray
+    space: VectorSpace
     vectors: np.ndarray
 
 
@@ -27,7 +27,20 @@ def vector_signal(
         return None
     mean = vectors[given].mean(axis=0, dtype=np.float64).round(6)
     centered = center(vectors, mean)
-    return VectorSignal(model, mean, centered) if centered.any() else None
+    return VectorSignal(VectorSpace(model, mean), centered) if centered.any() else None
+
+
+def centered_vectors(page_words: PageWords, space: VectorSpace, threads: int | None) -> np.ndarray:
+    """Return further pages as vectors of a signal."""
+    vectors = raw_vectors(page_words, space.model, threads)
+    if not vectors.any():
+        return np.zeros((len(vectors), len(space.mean)), np.float32)
+    if vectors.shape[1] != len(space.mean):
+        raise InputError(
+            f"These pages' embeddings have {vectors.shape[1]} numbers, and the clustering's had "
+            f"{len(space.mean)}. Embed them with the same model."
+        )
+    return center(vectors, space.mean)
 
 
 def raw_vectors(page_words: PageWords, model: str | None, threads: int | None) -> np.ndarray:

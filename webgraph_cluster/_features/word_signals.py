@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from .. import _tuning as tuning
+from .._results.model import WordSpace
 from .._support.matrices import renumbering, scale_rows, squared_lengths
-from .._text.counts import count_terms
+from .._text.counts import count_terms, over_terms
 from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
@@ -18,9 +19,7 @@ WORD_SIGNALS = ("url", "title", "text")
 class WordSignal(NamedTuple):
     """Pages as rows of at most unit length, with all that is needed to add more."""
 
-    terms: Sequence[str]
-    idf: np.ndarray
-    softening: float
+    space: WordSpace
     vectors: sparse.csr_array
 
 
@@ -33,7 +32,7 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
             continue
         terms, counts = signal_counts(page_words, present)
         frequency = document_frequency(sum(counts[1:], counts[0]))
-        size = np.count_nonzero(sum(np.diff(part.indptr) for part in counts))
+        size = int(np.count_nonzero(sum(np.diff(part.indptr) for part in counts)))
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
         shared = np.flatnonzero((frequency > 1) & (frequency < size))
         kept = [terms[column] for column in shared.tolist()]
@@ -45,8 +44,15 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
                 softening = round(
                     tuning.SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4
                 )
-                signals[name] = WordSignal(kept, idf, softening, soften(weighted, softening))
+                space = WordSpace(kept, idf, softening)
+                signals[name] = WordSignal(space, soften(weighted, softening))
     return signals
+
+
+def word_vectors(page_words: PageWords, name: str, space: WordSpace) -> sparse.csr_array:
+    """Return further pages as vectors of a signal. Terms that it lacks are dropped."""
+    terms, (counts,) = signal_counts(page_words, [name])
+    return soften(tfidf(over_terms(counts, terms, space.terms), space.idf), space.softening)
 
 
 def signal_counts(

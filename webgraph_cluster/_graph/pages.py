@@ -1,7 +1,7 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import networkx as nx
@@ -53,6 +53,12 @@ class Pages:
         return Pages(
             nodes, urls, titles, texts, embeddings, self.links[rows][:, rows], self.folding
         )
+
+    def folded(self, folding: Folding) -> "Pages":
+        """Return these pages with their URLs folded, and their nodes as they are."""
+        if folding in (self.folding, Folding()):
+            return self
+        return replace(self, urls=[folding(url) for url in self.urls], folding=folding)
 
     def with_url(self, url: str) -> "Pages":
         """Return these pages and one more, of which only the canonical URL is known."""

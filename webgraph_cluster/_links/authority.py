@@ -1,6 +1,7 @@
 """Kleinberg's hub and authority scores on a link matrix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from scipy import sparse
 from .._support.parallel import progress
 
 MAX_ITERATIONS = 10_000
+# Every clustering ranks its clusters' pages, and one that settles slowly must not hold it up.
+_ITERATIONS_WITHIN = 500
 
 
 class HitsScores(NamedTuple):
@@ -74,3 +77,16 @@ def component_authorities(links: sparse.csr_array, max_iter: int = 1_000) -> np.
 
 def _unit(vector: np.ndarray) -> np.ndarray:
     return vector / np.sqrt(np.square(vector).sum())
+
+
+def hits_within(links: sparse.csr_array, groups: Sequence[np.ndarray]) -> HitsScores:
+    """Run HITS in each group of rows by itself, on the links among them alone."""
+    hubs, authorities, converged = np.zeros(links.shape[0]), np.zeros(links.shape[0]), True
+    if links.nnz and groups:
+        order = np.concatenate(groups)
+        ordered = links[order][:, order]
+        for start, end in pairwise(np.cumsum([0, *map(len, groups)])):
+            scores = hits_scores(ordered[start:end, start:end], _ITERATIONS_WITHIN)
+            hubs[order[start:end]], authorities[order[start:end]] = scores[:2]
+            converged &= scores.converged
+    return HitsScores(hubs, authorities, converged)

@@ -9,7 +9,7 @@ from .._graph.arrays import Node
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy, roots_at
 from .._support.matrices import indicator, unit_rows
-from .._topics.assign import cluster_count
+from .._topics.model.centers import cluster_vectors
 from .canvas import short_urls, shorten
 
 
@@ -50,18 +50,15 @@ def tree_of_clusters(clustering: Clustering, n_leaves: int, links: np.ndarray) -
     from scipy.sparse import csr_array
     from scipy.spatial.distance import squareform
 
-    count = min(cluster_count(clustering), n_leaves)
-    scales, words, vectors = clustering._profiles
+    count, model = min(len(clustering._fitted), n_leaves), clustering._model
+    profiles = {name: profile.sums for name, profile in model.profiles.items()}
+    if "links" in model.scales:
+        profiles["links"] = csr_array(links + links.T)
+    if model.centers:
+        profiles[model.centers.measure] = cluster_vectors(model.centers, model.n_clusters)
     cosines, total = np.zeros((count, count)), 0.0
-    profiles = {name: profile.centroids for name, profile in words.items()}
-    profiles |= {name: profile.centroids for name, profile in vectors.items()}
-    for name, rows in (
-        profiles | ({"links": links + links.T} if "links" in scales else {})
-    ).items():
-        units, weight = (
-            unit_rows(csr_array(rows[:count], dtype=float)),
-            clustering.weights.get(name, 1),
-        )
+    for name, rows in profiles.items():
+        units, weight = unit_rows(rows[:count].astype(float)), clustering.weights.get(name, 1)
         cosines += weight * (units @ units.T).toarray()
         total += weight
     merges = np.zeros((0, 4))

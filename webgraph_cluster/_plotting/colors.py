@@ -1,4 +1,4 @@
-"""One colour for each cluster number, in every plot and in the report."""
+"""One colour for each cluster, in every plot and in the report."""
 
 from .._results.clustering import Clustering
 
@@ -22,5 +22,4 @@ def color(number: int) -> str:
 
 def cluster_colors(clustering: Clustering) -> list[str]:
     """Return each cluster's colour, with grey for the unplaced pages."""
-    placed = len(clustering) - bool(clustering.unplaced)
-    return [color(number) if number < placed else GREY for number in range(len(clustering))]
+    return [color(s.color) if s.color >= 0 else GREY for s in clustering._summaries]

@@ -12,7 +12,7 @@ from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator
-from .._topics.assign import cluster_count, require_clustering
+from .._topics.given import as_clustering
 from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters
 from .canvas import axes, legend, plain
 from .colors import GREY, cluster_colors, color
@@ -28,7 +28,7 @@ _STRIP_SHARE = 0.07
 
 def plot_dendrogram(
     tree: Hierarchy | nx.Graph,
-    clustering: Clustering | None = None,
+    clustering: Any = None,
     *,
     n_clusters: int | None = None,
     G: nx.Graph | None = None,
@@ -45,7 +45,7 @@ def plot_dendrogram(
     tree : Hierarchy, or networkx graph or view
         A graph alone gives ``average_link(G, measure="combined")``. A graph with a
         `clustering` gives a tree of those clusters.
-    clustering : Clustering, optional
+    clustering : Clustering or any partition, optional
         Colour the branches by these clusters.
     n_clusters : int, optional
         Draw the cut at this count, and colour by it.
@@ -69,17 +69,17 @@ def plot_dendrogram(
     ['/boots/1', '/boots/2', '/tents/3', '/tents/4']
     """
     check_count("max_leaves", max_leaves, 2)
-    if clustering is not None:
-        require_clustering(clustering)
-        if n_clusters is not None:
-            raise InputError("Give a clustering or n_clusters, not both: each sets the colours.")
+    if clustering is not None and n_clusters is not None:
+        raise InputError("Give a clustering or n_clusters, not both: each sets the colours.")
     if not isinstance(tree, Hierarchy | nx.Graph):
         raise InputError(f"Expected a Hierarchy or a graph, not a {type(tree).__name__}.")
     if not len(tree.nodes):
         raise InputError("There are no pages to draw. Widen the view.")
     G = tree if isinstance(tree, nx.Graph) else G
+    if clustering is not None and not isinstance(clustering, Clustering):
+        clustering = as_clustering(nx.empty_graph(tree.nodes) if G is None else G, clustering)
     cut = None
-    if isinstance(tree, nx.Graph) and clustering is not None and cluster_count(clustering):
+    if isinstance(tree, nx.Graph) and clustering is not None and clustering._fitted:
         branches = _cluster_branches(tree, clustering, max_leaves)
     else:
         tree = tree if isinstance(tree, Hierarchy) else average_link(tree, measure="combined")
@@ -159,7 +159,7 @@ def _leaf_order(children: np.ndarray, n_leaves: int) -> list[int]:
 def _leaf_colors(branches: Branches, clustering: Clustering | None) -> list[str]:
     if clustering is None:
         return [color(0)] * len(branches.names)
-    numbers = np.array([clustering.membership.get(node, -1) for node in branches.nodes])
+    numbers = clustering._numbers(branches.nodes)
     palette, shares = cluster_colors(clustering), leaf_shares(branches, numbers)
     return [palette[row.argmax()] if row.max() > 0.5 else _TRUNK for row in shares]
 

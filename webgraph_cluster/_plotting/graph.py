@@ -12,7 +12,7 @@ from .._links.authority import hits_scores
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator
 from .._topics.cluster import cluster
-from .._topics.describe import as_clustering
+from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
 from .canvas import axes, legend, plain, short_urls, shorten
 from .colors import GREY, cluster_colors
@@ -48,7 +48,7 @@ def plot_graph(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering or sets of nodes, optional
+    clustering : Clustering or any partition, optional
         By default, ``cluster(G)``.
     max_pages : int
         A larger graph is drawn as a graph of its clusters, each with its strongest ties.

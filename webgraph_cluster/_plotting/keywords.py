@@ -8,7 +8,7 @@ import networkx as nx
 from .._results.clustering import Clustering
 from .._similarity.keywords import keywords
 from .._support.errors import check_count
-from .._topics.describe import as_clustering
+from .._topics.given import as_clustering
 from .canvas import axes, plain, shorten
 from .colors import cluster_colors, color
 
@@ -34,7 +34,7 @@ def plot_keywords(
     ----------
     source : networkx graph or view, Clustering, or list of (word, score)
         A graph gives its URL-Sim `keywords`; a clustering, the words that set each cluster apart.
-    clustering : Clustering or sets of nodes, optional
+    clustering : Clustering or any partition, optional
         With a graph, draw these clusters' words.
     top : int, optional
         The words to show: by default 15 for a corpus, and 5 for each cluster.

@@ -15,7 +15,7 @@ from .._results.hierarchy import Hierarchy
 from .._results.purity_curve import PurityCurve
 from .._support.errors import InputError
 from .._support.matrices import sample_rows
-from .._topics.describe import as_clustering
+from .._topics.given import as_clustering
 from .canvas import axes, legend, plain
 from .colors import color
 

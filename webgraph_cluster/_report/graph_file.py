@@ -7,6 +7,7 @@ import networkx as nx
 from .._graph.arrays import sorted_nodes
 from .._io.write.graph import write_graph_file
 from .._support.files import PathLike
+from .._topics.given import as_clustering
 from .result_columns import result_columns
 
 
@@ -19,9 +20,9 @@ def write_graph(G: nx.Graph, path: PathLike, clustering: Any = None) -> None:
     path : path
         Ends in ``.gexf``, ``.graphml``, ``.csv``, ``.tsv``, ``.txt``, ``.edges`` or
         ``.edgelist``, and then perhaps in ``.gz``, ``.bz2`` or ``.xz``.
-    clustering : Clustering, optional
-        Adds ``cluster``, ``cluster_name`` and ``cluster_score`` to each page and, if there are
-        links, ``hub`` and ``authority``.
+    clustering : Clustering or any partition, optional
+        Adds the columns of ``pages.csv`` to each page: ``cluster``, ``cluster_name``,
+        ``cluster_score``, ``runner_up`` and, if there are links, hub and authority scores.
 
     Examples
     --------
@@ -32,4 +33,12 @@ def write_graph(G: nx.Graph, path: PathLike, clustering: Any = None) -> None:
     ...     round(wc.read(f"{folder}/site.gexf").nodes["I"]["authority"], 4)
     0.5046
     """
-    write_graph_file(G, path, result_columns(G, sorted_nodes(G), clustering))
+    nodes, results = sorted_nodes(G), {}
+    if clustering is not None:
+        results = result_columns(G, nodes, as_clustering(G, clustering))
+    if isinstance(clustering, list | tuple):
+        # Callers join on the numbers of their own sets.
+        number_of = {node: number for number, group in enumerate(clustering) for node in group}
+        if number_of.keys() & set(nodes):
+            results["cluster"] = list(map(number_of.get, nodes))
+    write_graph_file(G, path, results)

@@ -15,7 +15,7 @@ from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._support.errors import check_count
 from .._support.files import PathLike, atomic_path
-from .._topics.describe import as_clustering
+from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
 from .._urls.identity import without_credentials
 from .._version import __version__
@@ -41,7 +41,7 @@ def write_report(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering or sets of nodes
+    clustering : Clustering or any partition
     path : path
     title : str
     tree : Hierarchy, optional
@@ -63,7 +63,7 @@ def write_report(
     check_count("max_pages", max_pages)
     groups, pages = as_clustering(G, clustering), Pages.of(G)
     numbers = labels_for(G, pages.nodes, groups)
-    scores = np.array([groups.scores.get(node, 0.0) for node in pages.nodes])
+    scores = groups._placement.take(groups._rows(pages.nodes)).scores
     order = np.lexsort((-scores, numbers))
     order = order[numbers[order] >= 0]
     sizes = np.bincount(numbers[order], minlength=len(groups))
@@ -110,7 +110,14 @@ def _clusters(
     groups: Clustering, pages: Pages, sizes: np.ndarray, top: np.ndarray, numbers: np.ndarray
 ) -> list[dict[str, Any]]:
     clusters = [
-        summary._asdict() | {"color": shade, "size": int(size), "top": []}
+        summary._asdict()
+        | {
+            "authority": summary.authority,
+            "hub": summary.hub,
+            "color": shade,
+            "size": int(size),
+            "top": [],
+        }
         for summary, shade, size in zip(
             groups._summaries, cluster_colors(groups), sizes, strict=True
         )

@@ -10,9 +10,9 @@ from .._graph.arrays import sorted_nodes
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of, is_additive
 from .._io.write.delimited import beside, write_columns
-from .._results.clustering import Clustering
 from .._support.errors import InputError
 from .._support.files import PathLike
+from .._topics.given import as_clustering
 from .result_columns import result_columns
 
 # Features, which would fill a spreadsheet's cells past their limit.
@@ -20,7 +20,7 @@ _LEFT_OUT = ("text", "embedding")
 
 
 def write_tables(
-    G: nx.Graph, clustering: Clustering, folder: PathLike, *, totals: Iterable[str] | None = None
+    G: nx.Graph, clustering: Any, folder: PathLike, *, totals: Iterable[str] | None = None
 ) -> None:
     """Write ``pages.csv`` and ``clusters.csv``.
 
@@ -31,7 +31,7 @@ def write_tables(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering
+    clustering : Clustering or any partition
     folder : path
         Made if it is missing.
     totals : iterable of str, optional
@@ -46,8 +46,7 @@ def write_tables(
     ...     pd.read_csv(f"{folder}/clusters.csv")["clicks"].tolist()
     [3]
     """
-    if not isinstance(clustering, Clustering):
-        raise InputError(f"Expected a Clustering, not a {type(clustering).__name__}.")
+    clustering = as_clustering(G, clustering)
     nodes = sorted_nodes(G)
     own = columns_of([G.nodes[node] for node in nodes])
     typed, others = own.pop(URL_AS_TYPED, [None] * len(nodes)), own.pop(OTHER_SPELLINGS, None)

@@ -1,30 +1,37 @@
 """A flat clustering that explains itself."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
 from functools import cached_property
 from html import escape
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._graph.arrays import Node
-from .._support.errors import counted
+from .._graph.lookup import NodeFinder
+from .._support.errors import InputError, counted, quoted
 from .._support.files import PathLike
-from .profiles import Profiles
+from .model import Model
+from .placement import Placement
 from .saved import load, save
-from .summary import Summary
+from .summary import UNPLACED_NAME, Summary, checked_name
 
 _SHOWN_CLUSTERS = 30
+_SUGGESTED_NAMES = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering(Sequence[frozenset[Node]]):
-    """Clusters of pages: a sequence of frozensets of nodes, largest first.
+    """Clusters of pages: a sequence of frozensets of nodes, largest first when fitted.
 
     Every page is in exactly one set, as networkx's community functions expect. Pages with
     nothing to go on join no cluster: they form one more set, the last, named ``(unplaced)``.
+    A clustering never changes: `rename`, `merge_clusters`, `split_cluster` and `move_pages`
+    return new ones.
 
     Attributes
     ----------
@@ -33,7 +40,7 @@ class Clustering(Sequence[frozenset[Node]]):
     parameters : mapping
         The settings that it ran with.
     weights : mapping
-        Each signal's share of trust, as `cluster` learned it or was told.
+        Each signal's share of trust, as `cluster` or `from_partition` learned it or was told.
     total_cost : float or None
         For `hits_clusters` and `kmedoids`, the summed similarity of pages to their centres.
 
@@ -50,15 +57,34 @@ class Clustering(Sequence[frozenset[Node]]):
     """
 
     _nodes: Sequence[Node]
-    _labels: np.ndarray
-    _scores: np.ndarray
-    _summaries: Sequence[Summary]
-    _has_unplaced: bool
-    _profiles: Profiles
+    _placement: Placement
+    _fitted: Sequence[Summary]  # of the clusters proper, and not of the unplaced pages
+    _model: Model
     method: str
     parameters: Mapping[str, Any]
     weights: Mapping[str, float]
     total_cost: float | None = None
+
+    @cached_property
+    def _has_unplaced(self) -> bool:
+        return bool((self._placement.labels < 0).any())
+
+    @cached_property
+    def _summaries(self) -> list[Summary]:
+        return [*self._fitted, *[Summary(UNPLACED_NAME)] * self._has_unplaced]
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        """The number of each page's set, which for an unplaced page is the last."""
+        return np.where(self._placement.labels < 0, len(self._fitted), self._placement.labels)
+
+    @cached_property
+    def _row_of(self) -> dict[Node, int]:
+        return {node: row for row, node in enumerate(self._nodes)}
+
+    @cached_property
+    def _finder(self) -> NodeFinder:
+        return NodeFinder(self._row_of, self._model.folding)
 
     @cached_property
     def _clusters(self) -> tuple[frozenset[Node], ...]:
@@ -66,6 +92,33 @@ class Clustering(Sequence[frozenset[Node]]):
         for node, number in zip(self._nodes, self._labels.tolist(), strict=True):
             members[number].append(node)
         return tuple(map(frozenset, members))
+
+    def _rows(self, pages: Iterable[Node]) -> np.ndarray:
+        """Return each page's place in `_nodes`, in any spelling, or -1 if it is not held."""
+        row_of, find = self._row_of, self._finder.find
+        return np.array([row_of.get(find(page), -1) for page in pages], np.int64)
+
+    def _numbers(self, pages: Iterable[Node]) -> np.ndarray:
+        """Return the number of each page's set, or -1 if it is not held."""
+        return np.append(self._labels, -1)[self._rows(pages)]
+
+    def _number(self, cluster: object) -> int:
+        """Return the number of the set that a user calls by name or by number."""
+        names = self.names
+        if isinstance(cluster, str) and cluster in names:
+            return names.index(cluster)
+        is_number = isinstance(cluster, Integral) and not isinstance(cluster, bool)
+        if is_number and cluster in range(len(self)):
+            return int(cluster)  # type: ignore[call-overload]
+        likely = get_close_matches(str(cluster)[:200], names, _SUGGESTED_NAMES, 0)
+        raise InputError(
+            f"There is no cluster {cluster if is_number else quoted(cluster)}. Give a number from "
+            f"0 to {len(self) - 1}, or a name such as {', '.join(map(quoted, likely))}."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What is cached can be made again, and the caller may have changed `membership`.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __len__(self) -> int:
         return len(self._summaries)
@@ -84,17 +137,17 @@ class Clustering(Sequence[frozenset[Node]]):
 
     @cached_property
     def membership(self) -> dict[Node, int]:
-        """Each page's cluster number."""
+        """Each page's cluster number. This is your own copy: to move a page, use `move_pages`."""
         return dict(zip(self._nodes, self._labels.tolist(), strict=True))
 
     @cached_property
     def scores(self) -> dict[Node, float]:
         """How well each page fits its cluster, from 0 to 1. A typical member has about 0.5."""
-        return dict(zip(self._nodes, self._scores.tolist(), strict=True))
+        return dict(zip(self._nodes, self._placement.scores.tolist(), strict=True))
 
     @property
     def names(self) -> list[str]:
-        """A short name for each cluster, different from all the others."""
+        """A different name for each cluster. This is your own copy: to change one, use `rename`."""
         return [summary.name for summary in self._summaries]
 
     @property
@@ -108,8 +161,18 @@ class Clustering(Sequence[frozenset[Node]]):
         return [list(summary.keywords) for summary in self._summaries]
 
     @property
+    def authorities(self) -> list[list[tuple[Node, float]]]:
+        """For each cluster, its top five authorities and their scores, by HITS on it alone."""
+        return [list(summary.authorities) for summary in self._summaries]
+
+    @property
+    def hubs(self) -> list[list[tuple[Node, float]]]:
+        """For each cluster, its top five hubs and their scores, by HITS on it alone."""
+        return [list(summary.hubs) for summary in self._summaries]
+
+    @property
     def unplaced(self) -> frozenset[Node]:
-        """The pages that had nothing to go on."""
+        """The pages that are in no cluster: they had nothing to go on, or were left out."""
         return self[-1] if self._has_unplaced else frozenset()
 
     def to_frame(self) -> pd.DataFrame:
@@ -118,13 +181,13 @@ class Clustering(Sequence[frozenset[Node]]):
         Returns
         -------
         pandas.DataFrame
-            Its name, size, keywords, URL pattern, most central page and top authority.
+            Its name, size, keywords, URL pattern, most central page, and top authority and hub.
 
         Examples
         --------
         >>> import webgraph_cluster as wc
         >>> list(wc.cluster(wc.load_dataset("ten_pages"), 2).to_frame())
-        ['name', 'size', 'keywords', 'pattern', 'center', 'authority']
+        ['name', 'size', 'keywords', 'pattern', 'center', 'authority', 'hub']
         """
         return pd.DataFrame(
             {
@@ -134,8 +197,48 @@ class Clustering(Sequence[frozenset[Node]]):
                 "pattern": [summary.pattern for summary in self._summaries],
                 "center": pd.Series(self.centers, dtype=object),
                 "authority": pd.Series([s.authority for s in self._summaries], dtype=object),
+                "hub": pd.Series([s.hub for s in self._summaries], dtype=object),
             }
         ).rename_axis("cluster")
+
+    def rename(self, names: Mapping[str | int, str]) -> "Clustering":
+        """Return the same clusters, some under new names. No later edit changes those.
+
+        Parameters
+        ----------
+        names : dict
+            From a cluster, by name or number, to its new name.
+
+        Returns
+        -------
+        Clustering
+
+        Examples
+        --------
+        >>> import webgraph_cluster as wc
+        >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+        >>> wc.cluster(G, 2).rename({"boots": "Footwear"}).names
+        ['Footwear', 'tents']
+        """
+        if not isinstance(names, Mapping):
+            raise InputError(f"rename takes a dict such as {{'old': 'new'}}, not {quoted(names)}.")
+        new_names: dict[int, str] = {}
+        for cluster, name in names.items():
+            number = self._number(cluster)
+            if number == len(self._fitted):
+                raise InputError(
+                    f"{UNPLACED_NAME!r} is no cluster, and keeps its name. To make one of its "
+                    "pages, use move_pages(G, clustering, pages, name, create=True)."
+                )
+            if new_names.setdefault(number, name) != name:
+                raise InputError(f"The cluster {quoted(cluster)} is given two names. Keep one.")
+        summaries = list(self._fitted)
+        taken = {summary.name for n, summary in enumerate(summaries) if n not in new_names}
+        for number, name in new_names.items():
+            name = checked_name(name, taken)
+            summaries[number] = summaries[number]._replace(name=name, is_named_by_user=True)
+            taken.add(name)
+        return replace(self, _fitted=summaries)
 
     def save(self, path: PathLike) -> None:
         """Write the clustering as JSON, with all that `assign` needs.
@@ -152,7 +255,7 @@ class Clustering(Sequence[frozenset[Node]]):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     groups.save(f"{folder}/clustering.json")
         """
-        save(self, path)
+        save(self.__getstate__(), path)
 
     @classmethod
     def load(cls, path: PathLike) -> "Clustering":
@@ -175,10 +278,10 @@ class Clustering(Sequence[frozenset[Node]]):
         ...     wc.Clustering.load(f"{folder}/clustering.json") == groups
         True
         """
-        return cls(*load(path))
+        return cls(**load(path))
 
     def _heading(self) -> str:
-        clusters = counted(len(self) - self._has_unplaced, "cluster")
+        clusters = counted(len(self._fitted), "cluster")
         heading = f"{clusters} of {counted(len(self._nodes), 'page')}"
         if self._has_unplaced:
             heading += f", {np.count_nonzero(self._labels == len(self) - 1):,} of them unplaced"
@@ -193,7 +296,7 @@ class Clustering(Sequence[frozenset[Node]]):
         return self._heading() + ("\n" + shown.to_string(max_colwidth=50) if len(self) else "")
 
     def _repr_html_(self) -> str:
-        shown = self.to_frame().drop(columns="authority").head(_SHOWN_CLUSTERS).fillna("")
+        shown = self.to_frame().drop(columns=["authority", "hub"]).head(_SHOWN_CLUSTERS).fillna("")
         shown["center"] = [str(node).rpartition("://")[2][:70] for node in shown["center"]]
         # The class keeps Jupyter from reading text between dollar signs as mathematics.
         table = shown.to_html(classes="tex2jax_ignore mathjax_ignore", border=0)

@@ -67,7 +67,7 @@ class Hierarchy:
         check_cluster_count(n_clusters, len(self.nodes))
         parameters = {**self.parameters, "n_clusters": int(n_clusters)}
         labels = roots_at(self.linkage, n_clusters)
-        return self._describe(labels, method="average_link", parameters=parameters)
+        return self._describe(labels, parameters)
 
     def to_networkx(self) -> nx.DiGraph:
         """Return the tree, with edges from each merge to its two sides.

@@ -1,17 +1,48 @@
 """What is said of one cluster."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from .._graph.arrays import Node
+from .._support.errors import InputError, quoted
 
 UNPLACED_NAME = "(unplaced)"
 
+Ranked = tuple[tuple[Node, float], ...]
+
 
 class Summary(NamedTuple):
-    """What sets one cluster apart."""
+    """What sets one cluster apart. `color` is a place in the palette, which edits leave alone."""
 
     name: str
     keywords: tuple[tuple[str, float], ...] = ()
     pattern: str = ""
     center: Node | None = None
-    authority: Node | None = None
+    authorities: Ranked = ()
+    hubs: Ranked = ()
+    color: int = -1
+    is_named_by_user: bool = False
+
+    @property
+    def authority(self) -> Node | None:
+        """The top authority, if any page of the cluster links to another."""
+        return self.authorities[0][0] if self.authorities else None
+
+    @property
+    def hub(self) -> Node | None:
+        """The top hub, likewise."""
+        return self.hubs[0][0] if self.hubs else None
+
+
+def checked_name(name: object, taken: Collection[str] = ()) -> str:
+    """Return a name that a user gave, unless it cannot be a cluster's."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"A cluster's name must be text that is not blank, unlike {quoted(name)}.")
+    if name == UNPLACED_NAME:
+        raise InputError(f"{UNPLACED_NAME!r} stands for pages in no cluster. Choose another name.")
+    if name in taken:
+        raise InputError(
+            f"Two clusters would be named {quoted(name)}. "
+            "Choose another name, or join them with merge_clusters."
+        )
+    return str(name)

@@ -69,10 +69,3 @@ def _rank_sum(measures: list[Measure], threads: int | None) -> Measure:
     shares = squareform((ranks / max(len(ranks), 1)).astype(np.float32))[:size, :size]
     np.fill_diagonal(shares, 1)
     return StoredMeasure(shares)
-
-
-def signals_of(measure: MeasureName) -> tuple[str, ...]:
-    """Return the signals by which new pages should join clusters that `measure` made."""
-    if measure == "combined":
-        return ("url", "title", "text", "links")
-    return ("url", "title", "text") if measure in ("text", "edges") else ("url",)

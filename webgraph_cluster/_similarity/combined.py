@@ -8,7 +8,7 @@ the share of partitions, from coarse to fine, that put the two pages together.
 import numpy as np
 from scipy import sparse
 
-from .._features.page_words import PageWords
+from .._features.content import Content
 from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._support.matrices import indicator, scale_rows, squared_lengths
@@ -25,7 +25,7 @@ _MAX_DIMENSIONS = 64
 def combined_measure(pages: Pages, threads: int | None) -> Measure:
     """Return a similarity from 0 to 1. A page with nothing to go on has 0 with all."""
     with reproducible():
-        features = Signals(PageWords(pages), threads=threads).combine().features
+        features = Signals(Content(pages), threads=threads).combine().features
         rows = features.filled_rows()
         if not len(rows):
             return DotMeasure(features.terms)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from .._features.paper_vectors import closeness
 from .._support.compiled import kernel
 from .._support.matrices import squared_lengths
 from .._support.products import add_products
@@ -45,8 +46,7 @@ class EuclideanMeasure(DotMeasure):
         # Double precision, since the difference cancels for pages that are nearly the same.
         products = np.zeros(out.shape)
         add_products(self.vectors[rows], self.postings, products)
-        halves = (self.squares[rows, None] + self.squares[: out.shape[1]]) / 2 - products
-        out[:] = 1 - np.sqrt(np.maximum(halves, 0))
+        out[:] = closeness(self.squares[rows, None], self.squares[: out.shape[1]], products)
 
 
 class EdgeMeasure(Measure):

@@ -51,3 +51,14 @@ def unit(points: np.ndarray) -> np.ndarray:
     """Return rows of unit length, or of zeros."""
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     return points / np.where(lengths > 1e-9, lengths, np.inf).astype(points.dtype)
+
+
+def rows_by_label(labels: np.ndarray, n_labels: int) -> list[np.ndarray]:
+    """Return the rows that bear each label, in order."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.searchsorted(labels[order], np.arange(n_labels)))[1:]
+
+
+def evenly_spaced(rows: np.ndarray, limit: int) -> np.ndarray:
+    """Return at most `limit` of `rows`, from all along them."""
+    return rows[:: -(-len(rows) // limit) or 1]

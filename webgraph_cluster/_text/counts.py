@@ -2,11 +2,14 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+
+from .._support.matrices import renumbering
 
 
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[list[str], sparse.csr_array]:
@@ -29,3 +32,11 @@ def count_terms(documents: Iterable[Iterable[str]]) -> tuple[list[str], sparse.c
     )
     counts.sum_duplicates()
     return terms, counts
+
+
+def over_terms(
+    counts: sparse.csr_array, terms: Sequence[str], wanted: Sequence[str]
+) -> sparse.csr_array:
+    """Return `counts`, whose columns are `terms`, with a column for each of `wanted` instead."""
+    columns = pd.Index(wanted, dtype=object).get_indexer(pd.Index(terms, dtype=object))
+    return sparse.csr_array(counts @ renumbering(columns, len(wanted)))

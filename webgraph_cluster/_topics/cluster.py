@@ -1,20 +1,19 @@
 """The default method."""
 
-import os
 from collections.abc import Mapping
 from numbers import Real
 
 import networkx as nx
 import numpy as np
 
-from .._features.sentence_model import DEFAULT_MODEL
-from .._features.stacked import Features
+from .._features.content import Content
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._support.errors import InputError, check_cluster_count, check_count, counted, warn
+from .._support.errors import InputError, check_cluster_count, check_count, counted
 from .._support.files import PathLike
-from .describe import Describer
-from .method.kmeans import reproducible
+from .describe import by_size, describe
+from .method.steps import Options, find_topics
+from .model.fitting import fit_signals
 
 
 def cluster(
@@ -66,38 +65,19 @@ def cluster(
     >>> wc.cluster(wc.from_pages(f"https://example.com/docs/{path}" for path in paths)).names
     ['api', 'guide']
     """
-    from .method.ensemble import partition
-    from .method.signals import Signals
-    from .method.sizes import dissolve_small, top_up_small
-
     pages = Pages.of(G)
     _check_options(len(pages), n_clusters, seed, resolution, min_size)
-    model = DEFAULT_MODEL if semantic is True else os.fspath(semantic) if semantic else None
-    describe = Describer(pages)
-    with reproducible():
-        signals = Signals(describe.words, model=model, weights=weights, seed=seed, threads=threads)
-        rng, k = np.random.default_rng(seed), n_clusters
-        if k is None:
-            k = _found_count(signals.combine().features, resolution, min_size, rng, threads)
-        features, shares = signals.combine(k)
-        rows = _placeable_rows(features, n_clusters, min_size)
-        labels = np.full(len(pages), -1)
-        if len(rows):
-            features = features.take(rows)
-            found = partition(features, k, rng, threads)
-            # A count that was asked for is kept, and one that was found may shrink.
-            resize = top_up_small if n_clusters else dissolve_small
-            labels[rows] = resize(features, found, min_size)
+    content = Content(pages, semantic, weights, threads)
+    labels, shares = find_topics(content, n_clusters, Options(seed, resolution, min_size, threads))
     parameters = {
         "n_clusters": n_clusters,
-        "semantic": model or False,
+        "semantic": content.model or False,
         "seed": seed,
         "resolution": resolution,
         "min_size": min_size,
     }
-    return describe(
-        labels, method="cluster", parameters=parameters, signals=signals.content, weights=shares
-    )
+    fit = fit_signals(content, by_size(labels), shares, threads)
+    return describe(content.words, fit, "cluster", parameters)
 
 
 def _check_options(
@@ -116,30 +96,3 @@ def _check_options(
             f"Cannot make {counted(n_clusters or 1, 'cluster')} of at least {min_size:,} pages "
             f"from {counted(size, 'page')}. Lower min_size."
         )
-
-
-def _found_count(
-    features: Features,
-    resolution: float,
-    min_size: int,
-    rng: np.random.Generator,
-    threads: int | None,
-) -> int:
-    from .method.count import choose_count
-
-    features = features.take(features.filled_rows())
-    k = round(choose_count(features, rng, threads) * resolution)
-    return max(min(k, features.size // min_size), 1)
-
-
-def _placeable_rows(features: Features, n_clusters: int | None, min_size: int) -> np.ndarray:
-    """Return the pages with something to go on, or all if those cannot fill the clusters."""
-    rows, size = features.filled_rows(), features.size
-    if len(rows) >= (n_clusters or 1) * min_size:
-        return rows
-    if n_clusters and 1 < n_clusters < size:
-        warn(
-            f"Only {len(rows):,} of {counted(size, 'page')} have anything in common with another, "
-            "so these clusters are partly arbitrary. Add titles, text or links."
-        )
-    return np.arange(size if n_clusters or size < 3 else 0)

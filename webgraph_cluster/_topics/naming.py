@@ -1,11 +1,13 @@
 """The words that set each cluster apart from the others."""
 
+import itertools
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from .._features.page_words import Counts
+from .._results.summary import Summary
 from .._support.matrices import indicator
 from .._text.words import stem_words
 
@@ -18,9 +20,9 @@ _SMOOTHING = 0.02
 Keywords = tuple[tuple[str, float], ...]
 
 
-def cluster_keywords(words: Counts, labels: np.ndarray) -> list[Keywords]:
+def cluster_keywords(words: Counts, labels: np.ndarray, k: int) -> list[Keywords]:
     """Score words by their share of a cluster's pages × the log of that over the share outside."""
-    sizes = np.bincount(labels[labels >= 0])
+    sizes = np.bincount(labels[labels >= 0], minlength=k)
     members = indicator(labels, len(sizes))
     inside, frequency = members @ words.counts, members @ words.counts.sign()
     inside.sort_indices()
@@ -50,17 +52,24 @@ def _without_abbreviations(found: list[tuple[str, float]]) -> Keywords:
     )
 
 
-def cluster_names(keywords: Sequence[Keywords], patterns: Sequence[str]) -> list[str]:
-    """Return a different name for each cluster: its best words, or failing those its pattern."""
+def cluster_names(summaries: Sequence[Summary]) -> list[str]:
+    """Give each cluster that has no name its best words, or failing those its pattern."""
     names: list[str] = []
-    taken: set[frozenset[str]] = set()
-    for number, (found, pattern) in enumerate(zip(keywords, patterns, strict=True)):
+    taken = {frozenset(summary.name.lower().split()) for summary in summaries}
+    for number, (given, found, pattern, *_) in enumerate(summaries):
+        if given:
+            names.append(given)
+            continue
         words = [word for word, _ in found]
         strong = sum(score >= _NAME_SHARE * found[0][1] for _, score in found[:_NAME_WORDS])
         options = [words[:count] for count in range(strong, _NAME_WORDS + 2) if words]
         options.append([*words[:strong], f"({number})"] if words else _from_pattern(pattern))
-        options.append(["cluster", str(number)])
-        name = next(option for option in options if option and frozenset(option) not in taken)
+        numbered = (["cluster", str(n)] for n in itertools.count(number))
+        name = next(
+            option
+            for option in chain(options, numbered)
+            if option and frozenset(option) not in taken
+        )
         taken.add(frozenset(name))
         names.append(" ".join(name))
     return names

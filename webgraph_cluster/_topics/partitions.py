@@ -1,40 +1,159 @@
 """The forms in which users give a partition."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+import os
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
-from .._graph.arrays import Node
+from .._graph.arrays import Node, folding_of, in_order
 from .._graph.lookup import NodeFinder
+from .._graph.values import present
+from .._io.tables.partition_table import partition_rows
 from .._results.clustering import Clustering
-from .._support.errors import InputError, quoted
+from .._results.summary import UNPLACED_NAME
+from .._support.errors import InputError, quoted, warn
+
+_FORMS = (
+    "Give a Clustering, sets of pages, a dict or Series from pages to clusters or the other way "
+    "round, or the name of a node attribute. For a Hierarchy, pass tree.cut(n_clusters)."
+)
+
+
+class Partition(NamedTuple):
+    """A cluster number or -1 for each node, and the names of the clusters that have one."""
+
+    labels: np.ndarray
+    names: dict[int, str]
+
+
+def read_partition(
+    G: nx.Graph, nodes: Sequence[Node], given: Any, *, strict: bool = False
+) -> Partition:
+    """Return any form of partition over `nodes`, which are those of `G`.
+
+    A page that a whole graph lacks is refused if `strict`, and otherwise left out with a
+    warning. A view is meant to hide pages, so only `strict` warns of those.
+    """
+    row_of = {node: row for row, node in enumerate(nodes)}
+    finder = NodeFinder(row_of, folding_of(G))
+    origin, pairs = _pairs(G, finder, given)
+    labels, numbers, unknown = [-1] * len(nodes), {}, []  # type: ignore[var-annotated]
+    for page, label in pairs:
+        if (node := finder.find(page)) is None:
+            unknown.append(page)
+        elif (label := _plain_label(label)) is not None:
+            row, number = row_of[node], numbers.setdefault(label, len(numbers))
+            if labels[row] not in (-1, number):
+                raise InputError(
+                    f"{origin}The page {quoted(page)} is in two clusters, "
+                    f"{quoted(list(numbers)[labels[row]])} and {quoted(label)}. Keep it in one."
+                )
+            labels[row] = number
+    if unknown:
+        _tell_of_unknown(origin, unknown, bool(nodes) and not numbers, nx.is_frozen(G), strict)
+    names = {number: label for label, number in numbers.items() if isinstance(label, str)}
+    return Partition(np.array(labels, np.int64), names)
 
 
 def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
-    """Return the cluster number of each of `nodes`, or -1 for one that `groups` leaves out."""
+    """Return the number of the set that each of `nodes` is in, or -1 if it is left out."""
     if isinstance(groups, Clustering):
-        numbers: Mapping[Any, Any] = groups.membership
-    elif isinstance(groups, Mapping):
-        codes: dict[Any, int] = {}
-        numbers = {node: codes.setdefault(value, len(codes)) for node, value in groups.items()}
-    elif isinstance(groups, Iterable) and not isinstance(groups, str | nx.Graph):
-        groups = list(groups)
-        if any(isinstance(group, str) or not isinstance(group, Iterable) for group in groups):
-            raise InputError(f"Each cluster must be a set of pages, unlike {quoted(groups[0])}.")
-        numbers = {node: number for number, group in enumerate(groups) for node in group}
+        labels = groups._numbers(nodes)
     else:
-        raise InputError(
-            f"Expected a Clustering or sets of pages, not a {type(groups).__name__}. "
-            "For a Hierarchy, pass tree.cut(n_clusters)."
-        )
-    if not isinstance(groups, Clustering):
-        finder = NodeFinder.of(G)
-        numbers = {finder.find(node): n for node, n in numbers.items()}
-    labels = np.array([numbers.get(node, -1) for node in nodes], np.int64)
+        labels = read_partition(G, nodes, groups).labels
     if len(labels) and (labels < 0).all():
         raise InputError(
             "The clustering holds none of this graph's pages. Use assign(G, it) first."
         )
     return labels
+
+
+def is_collection(value: Any) -> bool:
+    """Tell several pages or clusters from one."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _pairs(G: nx.Graph, finder: NodeFinder, given: Any) -> tuple[str, Iterable[tuple[Any, Any]]]:
+    """Return what messages should begin with, and each page with its cluster."""
+    if isinstance(given, Clustering):
+        names = given.names
+        numbers = zip(finder.nodes, given._numbers(finder.nodes).tolist(), strict=True)
+        return "", [(node, names[number]) for node, number in numbers if number >= 0]
+    if isinstance(given, os.PathLike | pd.DataFrame):
+        origin, rows = partition_rows(given)
+        known = (
+            next((key for key in keys if finder.find(key) is not None), keys[0]) for keys, _ in rows
+        )
+        return f"{origin}: ", zip(known, (label for _, label in rows), strict=True)
+    if isinstance(given, str):
+        return "", _from_attribute(G, given)
+    if isinstance(given, Mapping | pd.Series):
+        return "", _from_items(list(given.items()), finder)
+    if not is_collection(given) or isinstance(given, nx.Graph):
+        raise InputError(f"A {type(given).__name__} is no partition. {_FORMS}")
+    groups = list(given)
+    for group in groups:
+        if not is_collection(group):
+            raise InputError(
+                f"Each cluster must be a set of pages, unlike {quoted(group)}. {_FORMS}"
+            )
+    return "", [(page, number) for number, group in enumerate(groups) for page in group]
+
+
+def _from_attribute(G: nx.Graph, name: str) -> list[tuple[Node, Any]]:
+    if len(G) and not any(name in page for page in G.nodes.values()):
+        found = sorted({str(key) for page in G.nodes.values() for key in page})[:20]
+        raise InputError(
+            f"No page has the attribute {quoted(name)}. Choose among {found} or, for a file, "
+            "pass a pathlib.Path."
+        )
+    return sorted(G.nodes(data=name), key=lambda pair: str(pair[0]))
+
+
+def _from_items(items: list[tuple[Any, Any]], finder: NodeFinder) -> list[tuple[Any, Any]]:
+    """Read pairs of page and cluster, or of cluster and pages, whichever they are."""
+    # A tuple may be a cluster's label, or a node, or several pages.
+    has_lists = any(is_collection(v) and not isinstance(v, tuple) for _, v in items)
+    keys_are_pages = any(finder.find(key) is not None for key, _ in items)
+    if keys_are_pages and not has_lists:
+        return items
+    pairs = [(page, label) for label, pages in items for page in as_pages(pages, finder)]
+    if any(finder.find(page) is not None for page, _ in pairs):
+        return pairs
+    return pairs if has_lists and not keys_are_pages else items
+
+
+def as_pages(given: Any, finder: NodeFinder) -> list[Any]:
+    """Return one page, or several, as a list."""
+    is_node = isinstance(given, tuple | frozenset) and given in finder.nodes
+    return list(given) if is_collection(given) and not is_node else [given]
+
+
+def _plain_label(label: Any) -> Hashable | None:
+    """Return a cluster's label, or None for one that stands for no cluster."""
+    if not isinstance(label, Hashable):
+        raise InputError(f"A page is in one cluster, so {quoted(label)} cannot be its label.")
+    if isinstance(label, str):
+        return str(label) if label.strip() not in ("", UNPLACED_NAME) else None
+    return present(label)
+
+
+def _tell_of_unknown(
+    origin: str, unknown: list[Any], is_all: bool, is_view: bool, strict: bool
+) -> None:
+    others = f", nor {len(unknown) - 1:,} more of the partition's" if len(unknown) > 1 else ""
+    missing = (
+        f"{origin}The page {quoted(in_order(unknown)[0])} is not in this graph or view{others}."
+    )
+    if is_all and not strict:
+        raise InputError(f"The partition holds none of this graph's pages. {missing}")
+    if strict and (is_all or not is_view):
+        raise InputError(
+            f"{missing} Check its scheme, www and trailing slash, or remove it. "
+            "To put a new crawl in old clusters, use assign."
+        )
+    if strict or not is_view:
+        warn(f"{missing} Such pages are left out.")

@@ -1,16 +1,19 @@
 """Average-link agglomerative clustering."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
+from ..._graph.packed import PackedPages
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.hierarchy import Hierarchy
-from ..._similarity.choose import MeasureName, measure_on, signals_of
-from ..._topics.describe import Describer
+from ..._similarity.choose import MeasureName, measure_on
+from ..._topics.describe import by_size
+from ..result import center_rule, paper_clustering
 
 _ROW_BYTES = 2 * 2**30
 # That of pages which share a cluster at every scale, and nothing else.
@@ -68,17 +71,24 @@ def average_link(
     else:
         merges = best_first_merges(similarity, _ROW_BYTES // (4 * len(pages)), threads)
     linkage, similarities = to_linkage(*merges)
-    describe = partial(_describe_cut, Describer(pages, signals_of(measure)), blank)
+    kept = PackedPages(pages, whole=measure in ("text", "combined"))
+    describe = partial(_describe_cut, kept, measure, blank)
     return Hierarchy(tuple(pages.nodes), linkage, similarities, {"measure": str(measure)}, describe)
 
 
 def _describe_cut(
-    describe: Describer, blank: np.ndarray, labels: np.ndarray, **details: Any
+    kept: PackedPages,
+    measure: MeasureName,
+    blank: np.ndarray,
+    labels: np.ndarray,
+    parameters: Mapping[str, Any],
 ) -> Clustering:
     """Describe a cut, in which a branch of just the pages with nothing to go on is unplaced."""
     if blank.any() and not blank.all() and np.array_equal(labels == labels[blank][0], blank):
         labels = np.where(blank, -1, labels)
-    return describe(labels, **details)
+    pages = kept.unpack()
+    rule = center_rule(pages, measure, by_size(labels))
+    return paper_clustering(pages, labels, rule, "average_link", parameters)
 
 
 def to_linkage(

@@ -5,7 +5,8 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.stacked import Features
-from ..._support.matrices import indicator, sample_rows
+from ..._links.modularity import modularity
+from ..._support.matrices import sample_rows
 from ..._support.parallel import blocks
 from .ensemble import agreement, partitions
 
@@ -25,8 +26,8 @@ def choose_count(features: Features, rng: np.random.Generator, threads: int | No
 
     def merit(k: int) -> float:
         runs = partitions(sample, k, 4, rng, threads)
-        modularity = np.mean([_modularity(graph, labels, k) for labels in runs])
-        return float(modularity * max(agreement(runs), 0) ** 0.5)
+        cohesion = np.mean([modularity(graph, labels) for labels in runs])
+        return float(cohesion * max(agreement(runs), 0) ** 0.5)
 
     merits, k = {1: 0.01}, 2
     while k <= min(sample.size // 2, tuning.MAX_COUNT):
@@ -61,10 +62,3 @@ def _neighbor_graph(features: Features) -> sparse.csr_array:
         bands.append(sparse.csr_array(np.where(scores >= np.maximum(bar * 0.9999, 0), scores, 0)))
     graph = sparse.vstack(bands)
     return sparse.csr_array(graph + graph.T)
-
-
-def _modularity(graph: sparse.csr_array, labels: np.ndarray, k: int) -> float:
-    members = indicator(labels, k)
-    between = (members @ graph @ members.T).toarray()
-    between /= between.sum()
-    return float(np.trace(between) - np.square(between.sum(axis=1)).sum())

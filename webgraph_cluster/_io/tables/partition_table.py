@@ -1,0 +1,69 @@
+"""A table that gives each page's cluster, such as an edited ``pages.csv``."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..._support.errors import InputError, quoted, warn
+from ..batches import Findings
+from ..contents import read_bytes, text_stream
+from . import column_names as names
+from .attributes import addresses, attributes
+from .column_names import named
+from .delimited import read_delimited
+from .records import frame_table, sheet_tables
+from .table import Table
+
+_CLUSTER_COLUMNS = ("cluster name", "cluster")
+
+
+def partition_rows(source: Any) -> tuple[str, list[tuple[list[str], Any]]]:
+    """Return a file's or a DataFrame's name and, for each row, its page's spellings and cluster."""
+    table = _table_with_clusters(source)
+    column = named(table.columns, _CLUSTER_COLUMNS)[0]
+    keys = named(table.columns, ("node",)) + named(table.columns, names.URL + names.ID)[:1]
+    if not keys:
+        raise InputError(f"{table.origin}: has no column of pages. Name one 'url'.")
+    spellings = zip(*(addresses(table, key, None) for key in keys), strict=True)
+    labels = _same_case(attributes(table, set(table.columns) - {column}, {})[column], table.origin)
+    rows = [
+        ([key for key in found if key.strip()], label)
+        for found, label in zip(spellings, labels, strict=True)
+    ]
+    return table.origin, [(found, label) for found, label in rows if found]
+
+
+def _table_with_clusters(source: Any) -> Table:
+    if isinstance(source, pd.DataFrame):
+        tables = [frame_table(source)]
+    else:
+        path = Path(source).expanduser()
+        data = read_bytes(path)
+        if data.startswith(b"PK\x03\x04"):
+            tables = list(sheet_tables(data, str(path), Findings()))
+        else:
+            tables = [
+                read_delimited(text_stream(data, str(path), None), str(path), None, Findings())
+            ]
+    for table in tables:
+        if named(table.columns, _CLUSTER_COLUMNS):
+            return table
+    raise InputError(
+        f"{tables[0].origin}: has no column 'cluster_name' among {list(tables[0].columns)[:20]}. "
+        "Give the pages.csv of an earlier run, or any table with url and cluster_name."
+    )
+
+
+def _same_case(labels: Sequence[Any], origin: str) -> list[Any]:
+    """Give names that a spreadsheet's filter shows as one their commonest spelling."""
+    usual: dict[str, str] = {}
+    spelled = {}
+    counts = Counter(label for label in labels if isinstance(label, str))
+    for name in sorted(counts, key=lambda name: (-counts[name], name)):
+        spelled[name] = usual.setdefault(" ".join(name.casefold().split()), name.strip())
+        if spelled[name] != name.strip():
+            warn(f"{origin}: the cluster {quoted(name)} is taken to be {quoted(spelled[name])}.")
+    return [spelled.get(label, label) for label in labels]

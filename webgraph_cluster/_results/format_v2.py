@@ -1,0 +1,121 @@
+"""Saved clusterings of format version 2, which docs/formats.md describes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .._urls.folding import Folding
+from .json_values import node_from_json, node_to_json, rows_from_json, rows_to_json
+from .model import Centers, Model, Profile, VectorSpace, WordSpace
+from .placement import Placement
+from .summary import Summary
+
+_AS_THEY_ARE = ("method", "parameters", "weights", "total_cost")
+_TOKENIZERS = ("1", "2")
+
+
+def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a clustering's fields as JSON values."""
+    model: Model = fields["_model"]
+    placement: Placement = fields["_placement"]
+    vocabularies: list[dict[str, Any]] = []
+    return {
+        **{key: fields[key] for key in _AS_THEY_ARE},
+        "tokenizer": model.tokenizer,
+        "fold": list(model.folding.rules),
+        "clusters": list(map(_summary_to_json, fields["_fitted"])),
+        "nodes": list(map(node_to_json, fields["_nodes"])),
+        "labels": placement.labels.tolist(),
+        "scores": placement.scores.tolist(),
+        "runners_up": placement.runners_up.tolist(),
+        "settled": placement.settled.astype(int).tolist(),
+        "sizes": model.sizes.tolist(),
+        "scales": dict(model.scales),
+        "profiles": {name: _profile_to_json(p, vocabularies) for name, p in model.profiles.items()},
+        "vocabularies": vocabularies,
+        "centers": model.centers and _centers_to_json(model.centers),
+    }
+
+
+def fields_of(content: dict[str, Any]) -> dict[str, Any]:
+    """Undo `content_of`."""
+    if content["tokenizer"] not in _TOKENIZERS:
+        raise ValueError("unknown tokenizer")
+    vocabularies = content["vocabularies"]
+    return {
+        **{key: content[key] for key in _AS_THEY_ARE},
+        "_nodes": list(map(node_from_json, content["nodes"])),
+        "_placement": Placement(
+            np.array(content["labels"], np.int64),
+            np.array(content["scores"], float),
+            np.array(content["runners_up"], np.int64),
+            np.array(content["settled"], bool),
+        ),
+        "_fitted": list(map(_summary, content["clusters"])),
+        "_model": Model(
+            content["scales"],
+            np.array(content["sizes"], np.int64),
+            {name: _profile(entry, vocabularies) for name, entry in content["profiles"].items()},
+            content["centers"] and _centers(content["centers"]),
+            content["tokenizer"],
+            Folding(tuple(content["fold"])),
+        ),
+    }
+
+
+def _summary_to_json(summary: Summary) -> dict[str, Any]:
+    return summary._asdict() | {
+        "center": node_to_json(summary.center),
+        "authorities": node_to_json(summary.authorities),
+        "hubs": node_to_json(summary.hubs),
+    }
+
+
+def _summary(entry: dict[str, Any]) -> Summary:
+    # Its lists all stand for tuples, as those of nodes do.
+    values: Any = [node_from_json(entry[key]) for key in Summary._fields]
+    return Summary(*values)
+
+
+def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> dict[str, Any]:
+    """Return a profile. Its terms go to `vocabularies`, since URLs and titles share theirs."""
+    space = profile.space
+    entry = {"sums": rows_to_json(profile.sums), "lengths": profile.lengths.tolist()}
+    if isinstance(space, VectorSpace):
+        return {"model": space.model, "mean": space.mean.tolist()} | entry
+    vocabulary = {"terms": list(space.terms), "idf": space.idf.tolist()}
+    if vocabulary not in vocabularies:
+        vocabularies.append(vocabulary)
+    return {"vocabulary": vocabularies.index(vocabulary), "softening": space.softening} | entry
+
+
+def _profile(entry: dict[str, Any], vocabularies: list[dict[str, Any]]) -> Profile:
+    space: WordSpace | VectorSpace
+    if "mean" in entry:
+        space, width = VectorSpace(entry["model"], np.array(entry["mean"])), len(entry["mean"])
+    else:
+        vocabulary = vocabularies[entry["vocabulary"]]
+        space = WordSpace(vocabulary["terms"], np.array(vocabulary["idf"]), entry["softening"])
+        width = len(space.terms)
+    sums = rows_from_json(entry["sums"], width, np.int64)
+    return Profile(space, sums, np.array(entry["lengths"], float))
+
+
+def _centers_to_json(centers: Centers) -> dict[str, Any]:
+    return centers._asdict() | {
+        "idf": None if centers.idf is None else centers.idf.tolist(),
+        "vectors": rows_to_json(centers.vectors),
+        "owners": centers.owners.tolist(),
+    }
+
+
+def _centers(entry: dict[str, Any]) -> Centers:
+    return Centers(
+        entry["measure"],
+        entry["settings"],
+        entry["terms"],
+        None if entry["idf"] is None else np.array(entry["idf"]),
+        rows_from_json(entry["vectors"], len(entry["terms"]), float),
+        np.array(entry["owners"], np.int64),
+    )

@@ -1,0 +1,70 @@
+"""What is kept of a partition, so that any page can be scored against its clusters."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._urls.folding import Folding
+
+# Vectors are summed as whole multiples of this, so that sums add up and come apart exactly.
+SUM_UNIT = 1e-5
+
+
+class WordSpace(NamedTuple):
+    """How counts of terms become a page's vector. `idf` has a value for each term."""
+
+    terms: Sequence[str]
+    idf: np.ndarray
+    softening: float
+
+
+class VectorSpace(NamedTuple):
+    """How an embedding becomes a page's vector. `model` is None for the user's own."""
+
+    model: str | None
+    mean: np.ndarray
+
+
+class Profile(NamedTuple):
+    """One signal: a row for each cluster with the sum of its pages' vectors, and their lengths."""
+
+    space: WordSpace | VectorSpace
+    sums: sparse.csr_array
+    lengths: np.ndarray
+
+
+class Centers(NamedTuple):
+    """The centres of one of the papers' methods, in the measure that made them.
+
+    For "text" and "ngram", `vectors` has a row for each centre over `terms`. For "urlsim",
+    `terms` are URLs, and a centre's row holds their weights in its mean similarity.
+    """
+
+    measure: str
+    settings: Mapping[str, Any]
+    terms: Sequence[str]
+    idf: np.ndarray | None
+    vectors: sparse.csr_array
+    owners: np.ndarray  # the cluster of each centre; one that was merged has several
+
+
+class Model(NamedTuple):
+    """A page's fit to a cluster is the sum over signals of `scales` × its similarity there.
+
+    A signal is a profile, the measure of the centres, or "links", which needs neither since a
+    page's neighbours are looked up among the members.
+    """
+
+    scales: Mapping[str, float]
+    sizes: np.ndarray  # how many pages each cluster was fitted on
+    profiles: Mapping[str, Profile]
+    centers: Centers | None
+    tokenizer: str
+    folding: Folding
+
+    @property
+    def n_clusters(self) -> int:
+        """The number of clusters."""
+        return len(self.sizes)

@@ -1,0 +1,84 @@
+"""Clusterings from partitions that were made elsewhere."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from .._features.content import Content
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._support.errors import InputError
+from .._support.files import PathLike
+from .describe import by_size, describe
+from .model.fitting import fit_signals
+from .partitions import Partition, read_partition
+
+
+def from_partition(
+    G: nx.Graph,
+    partition: Any,
+    *,
+    semantic: bool | PathLike = False,
+    weights: Mapping[str, float] | None = None,
+    threads: int | None = None,
+) -> Clustering:
+    """Turn any partition into a `Clustering`, which can be named, explained, edited and saved.
+
+    Text labels become the names, and other clusters are named by their words. Pages that are
+    left out are ``(unplaced)``, and `assign` places them. Each signal is weighted by how well
+    it tells these clusters apart.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    partition : sets of pages, dict, Series, str, DataFrame or pathlib.Path
+        Sets, as networkx's community functions return them; a dict or Series from page to
+        label, or from label to pages; the name of a node attribute; or a table with ``url`` and
+        ``cluster_name``, such as an edited ``pages.csv``. URLs may be in any spelling.
+    semantic, weights, threads
+        As in `cluster`.
+
+    Returns
+    -------
+    Clustering
+
+    Examples
+    --------
+    >>> import networkx as nx, webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> groups = wc.from_partition(G, {"a.org/boots/1": "Footwear", "a.org/tents/3": "Camping"})
+    >>> groups.names
+    ['Footwear', 'Camping', '(unplaced)']
+    >>> [len(group) for group in wc.assign(G, groups)]
+    [2, 2]
+    """
+    pages = Pages.of(G)
+    given = read_partition(G, pages.nodes, partition, strict=True)
+    return _described(Content(pages, semantic, weights, threads), given, threads)
+
+
+def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
+    """Return a clustering as it is, or any other form of partition as a clustering."""
+    if isinstance(groups, Clustering):
+        return groups
+    pages = Pages.of(G)
+    return _described(Content(pages), read_partition(G, pages.nodes, groups), None)
+
+
+def renumbered(labels: np.ndarray, names: Mapping[int, str]) -> Partition:
+    """Number clusters from the largest down, with their names."""
+    numbers = by_size(labels)
+    number_of = dict(zip(labels.tolist(), numbers.tolist(), strict=True))
+    return Partition(numbers, {number_of[label]: name for label, name in names.items()})
+
+
+def _described(content: Content, given: Partition, threads: int | None) -> Clustering:
+    if len(given.labels) and given.labels.max() < 0:
+        raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
+    labels, names = renumbered(*given)
+    fit = fit_signals(content, labels, threads=threads)
+    return describe(
+        content.words, fit, "from_partition", {"semantic": content.model or False}, names
+    )

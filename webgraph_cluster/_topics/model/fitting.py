@@ -1,0 +1,113 @@
+"""Building a model from any labels."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._features.content import Content
+from ..._features.tokenizer import CURRENT_TOKENIZER
+from ..._graph.pages import Pages
+from ..._results.model import Model
+from ..._results.placement import Placement
+from ..._support.matrices import evenly_spaced
+from .centers import CenterRule, fit_centers
+from .scoring import Scorer
+from .sums import new_profile
+
+_SAMPLE = 3_000
+_SAMPLE_CELLS = 2_000_000
+# A signal in which members are hardly alike must not be blown up to look telling.
+_LEAST_TYPICAL = 0.05
+# With few labelled pages, learned weights stay near equal. This is the prior's mean and precision.
+_PRIOR_WEIGHT, _PRIOR_PRECISION = 2.0, 1.0
+
+
+class Fit(NamedTuple):
+    """A model, the pages' places and scores under it, and each signal's share of trust."""
+
+    model: Model
+    placement: Placement
+    weights: Mapping[str, float]
+
+
+def fit_signals(
+    content: Content,
+    labels: np.ndarray,
+    weights: Mapping[str, float] | None = None,
+    threads: int | None = None,
+) -> Fit:
+    """Sum up each cluster. With no `weights`, learn which signals tell the clusters apart."""
+    names = [name for name in content.names if weights is None or weights[name]]
+    signals = {name: signal for name, signal in content.signals.items() if name in names}
+    model = _blank_model(content.pages, labels, names)
+    profiles = {n: new_profile(signal, labels, model.n_clusters) for n, signal in signals.items()}
+    vectors = {name: signal.vectors for name, signal in signals.items()}
+    model = model._replace(profiles=profiles)
+    scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
+    return _calibrated(scorer, weights, content.shares)
+
+
+def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
+    """Keep the centres of clusters that one of the papers' measures made."""
+    centers, vectors = fit_centers(pages, rule, labels)
+    model = _blank_model(pages, labels, [rule.measure])._replace(centers=centers)
+    scorer = Scorer(pages, model, _settled(labels), {rule.measure: vectors}, threads)
+    return _calibrated(scorer, {rule.measure: 1.0}, dict)
+
+
+def _blank_model(pages: Pages, labels: np.ndarray, names: Sequence[str]) -> Model:
+    sizes, scales = np.bincount(labels[labels >= 0]), dict.fromkeys(names, 1.0)
+    return Model(scales, sizes, {}, None, CURRENT_TOKENIZER.name, pages.folding)
+
+
+def _settled(labels: np.ndarray) -> Placement:
+    return Placement.nowhere(len(labels))._replace(labels=labels, settled=labels >= 0)
+
+
+def _calibrated(
+    scorer: Scorer,
+    weights: Mapping[str, float] | None,
+    as_shares: Callable[[Mapping[str, float]], Mapping[str, float]],
+) -> Fit:
+    """Scale the signals so that each adds its weight to the fit of a typical member."""
+    labels, k = scorer.placement.labels, scorer.model.n_clusters
+    if not k:
+        return Fit(scorer.model, scorer.placement, weights or {})
+    rows = evenly_spaced(np.flatnonzero(labels >= 0), min(_SAMPLE, _SAMPLE_CELLS // k + 1))
+    similarities, typical = scorer.similarities(rows), {}
+    for name, table in similarities.items():
+        own = table[np.arange(len(rows)), labels[rows]]
+        typical[name] = max(own[own > 1e-3].mean(), _LEAST_TYPICAL) if own.max() > 1e-3 else 1.0
+    if weights is None:
+        has_company = scorer.model.sizes[labels[rows]] > 1
+        tables = {name: table[has_company] / typical[name] for name, table in similarities.items()}
+        weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
+    scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
+    scorer.model = scorer.model._replace(scales=scales)
+    return Fit(scorer.model, scorer.score(np.arange(len(labels))), weights)
+
+
+def _telling_weights(tables: Mapping[str, np.ndarray], labels: np.ndarray) -> dict[str, float]:
+    """Return the weights under which pages are likeliest to be where they are.
+
+    Each table has one signal's similarities of pages to clusters. This is a conditional logit.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import log_softmax
+
+    if len(tables) < 2 or not len(labels):
+        return dict.fromkeys(tables, 1.0)
+    stacked, rows = np.stack(list(tables.values()), axis=2), np.arange(len(labels))
+    observed = stacked[rows, labels].sum(axis=0)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(np.einsum("pks,s->pk", stacked, weights), axis=1)
+        offsets = weights - _PRIOR_WEIGHT
+        value = _PRIOR_PRECISION * np.square(offsets).sum() / 2 - logs[rows, labels].sum()
+        expected = np.einsum("pk,pks->s", np.exp(logs), stacked)
+        return value, _PRIOR_PRECISION * offsets + expected - observed
+
+    start = np.full(len(tables), _PRIOR_WEIGHT)
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(tables))
+    return dict(zip(tables, best.x.round(3).tolist(), strict=True))
