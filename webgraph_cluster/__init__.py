@@ -35,6 +35,8 @@ from ._sites.matching import match_urls
 from ._support.errors import InputError, WebgraphWarning
 from ._topics.assign import assign
 from ._topics.cluster import cluster
+from ._topics.edit import merge_clusters, move_pages, split_cluster
+from ._topics.explain import explain
 from ._topics.given import from_partition
 from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
@@ -55,6 +57,7 @@ __all__ = [
     "dask_assign",
     "dask_hits",
     "evaluate",
+    "explain",
     "from_pages",
     "from_partition",
     "hits",
@@ -65,6 +68,8 @@ __all__ = [
     "link_view",
     "load_dataset",
     "match_urls",
+    "merge_clusters",
+    "move_pages",
     "ngram_kmeans",
     "plot_dendrogram",
     "plot_graph",
@@ -78,6 +83,7 @@ __all__ = [
     "similar_pages",
     "similarity_matrix",
     "similarity_view",
+    "split_cluster",
     "total_cost",
     "url_sim",
     "write_csv",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -52,6 +53,12 @@ class Content:
     def names(self) -> list[str]:
         """The signals, links among them."""
         return [*self.signals, *["links"] * self.has_links]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """What a result records, so that the same signals can be made again."""
+        ignored = [name for name in SIGNALS if self.given.get(name) == 0]
+        return {"semantic": self.model or False} | ({"ignored": ignored} if ignored else {})
 
     def shares(self, trust: Mapping[str, float]) -> dict[str, float]:
         """Return weights that sum to 1: those given, and the rest shared out by trust."""

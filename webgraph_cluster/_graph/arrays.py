@@ -21,14 +21,19 @@ SIMILARITY = "urlsim"
 FOLDING = "url_folding"
 
 
-def sorted_nodes(G: nx.Graph) -> list[Node]:
-    """Return the visible nodes in the order of their text."""
+def require_graph(G: object) -> None:
+    """Refuse anything but a graph or a view."""
     if not isinstance(G, nx.Graph):
         raise InputError(
             f"Expected a networkx graph, not {type(G).__name__}. "
             "Make one with read() for files or from_pages() for URLs. "
             "Dask tables go to dask_assign() and dask_hits()."
         )
+
+
+def sorted_nodes(G: nx.Graph) -> list[Node]:
+    """Return the visible nodes in the order of their text."""
+    require_graph(G)
     return in_order(G)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .._support.errors import InputError, quoted
 from .._urls.folding import Folding
-from .arrays import Node, folding_of, in_order, node_url
+from .arrays import Node, folding_of, in_order, node_url, require_graph
 from .values import as_key
 
 
@@ -22,6 +22,7 @@ class NodeFinder:
     @classmethod
     def of(cls, G: nx.Graph) -> "NodeFinder":
         """Return a finder of the visible nodes."""
+        require_graph(G)
         return cls(G, folding_of(G))
 
     @cached_property

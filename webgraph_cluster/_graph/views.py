@@ -8,7 +8,16 @@ import networkx as nx
 
 from .._support.errors import InputError
 from .._urls.identity import host_of
-from .arrays import LINK, Node, edge_kind, link_matrix, node_url, sorted_nodes, stored_similarity
+from .arrays import (
+    LINK,
+    Node,
+    edge_kind,
+    link_matrix,
+    node_url,
+    require_graph,
+    sorted_nodes,
+    stored_similarity,
+)
 
 _MIN_SITE_PAGES = 5
 
@@ -93,8 +102,7 @@ def similarity_view(G: nx.Graph) -> nx.Graph:
 
 
 def _edge_view(G: nx.Graph, shows: Callable[..., bool]) -> nx.Graph:
-    if not isinstance(G, nx.Graph):
-        sorted_nodes(G)  # raises the usual error
+    require_graph(G)
 
     def filter_edge(source: Node, target: Node, *key: Hashable) -> bool:
         return shows(source, target, key[0] if key else None, G.get_edge_data(source, target, *key))

@@ -71,7 +71,7 @@ def cluster(
     labels, shares = find_topics(content, n_clusters, Options(seed, resolution, min_size, threads))
     parameters = {
         "n_clusters": n_clusters,
-        "semantic": content.model or False,
+        **content.parameters,
         "seed": seed,
         "resolution": resolution,
         "min_size": min_size,

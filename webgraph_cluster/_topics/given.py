@@ -79,6 +79,4 @@ def _described(content: Content, given: Partition, threads: int | None) -> Clust
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
     labels, names = renumbered(*given)
     fit = fit_signals(content, labels, threads=threads)
-    return describe(
-        content.words, fit, "from_partition", {"semantic": content.model or False}, names
-    )
+    return describe(content.words, fit, "from_partition", content.parameters, names)

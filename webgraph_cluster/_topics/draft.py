@@ -1,0 +1,139 @@
+"""A clustering while it is being edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from .._features.page_words import PageWords
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._results.summary import Summary, checked_name
+from .describe import summarize
+from .given import as_clustering
+from .model.centers import with_centers, with_owners
+from .model.scoring import Scorer, encode
+from .model.sums import regrouped, with_moves
+
+
+class Draft:
+    """Changes to a clustering, made through the pages of it that a graph shows.
+
+    Clusters keep their numbers until `finish`. -1 stands for the unplaced pages.
+    """
+
+    def __init__(self, G: nx.Graph, clustering: Any, threads: int | None = None) -> None:
+        self.original, self.threads = as_clustering(G, clustering), threads
+        pages = Pages.of(G)
+        rows = self.original._rows(pages.nodes)
+        shown = np.flatnonzero(rows >= 0)
+        self.pages = pages if len(shown) == len(pages) else pages.take(shown)
+        self.rows = rows[shown]  # the place of each of `pages` in the clustering
+        self.placement = self.original._placement.take(np.arange(len(self.original._nodes)))
+        self.model, self.summaries = self.original._model, list(self.original._fitted)
+        self.changed: set[int] = set()
+        self.dropped: set[int] = set()
+
+    @property
+    def labels(self) -> np.ndarray:
+        """The cluster of each of `pages`."""
+        return self.placement.labels[self.rows]
+
+    def number(self, cluster: object) -> int:
+        """Return the number of a cluster that the user gave by name or number."""
+        number = self.original._number(cluster)
+        return number if number < len(self.original._fitted) else -1
+
+    def add_cluster(self, name: str | None = None) -> int:
+        """Add an empty cluster in the first free colour, and return its number."""
+        k, colors = len(self.summaries), {summary.color for summary in self.summaries}
+        self.summaries.append(Summary("", color=min(set(range(k + 1)) - colors)))
+        self.model = regrouped(self.model, np.arange(k), k + 1)
+        if name is not None:
+            self.set_name(k, name)
+        return k
+
+    def set_name(self, number: int, name: str) -> None:
+        """Give a cluster the user's name for it."""
+        others = set(range(len(self.summaries))) - self.dropped - {number}
+        name = checked_name(name, {self.summaries[other].name for other in others})
+        self.summaries[number] = self.summaries[number]._replace(name=name, is_named_by_user=True)
+
+    def forget_name(self, number: int) -> None:
+        """Have a cluster named afresh, unless the user named it or none of its pages is shown."""
+        if not self.summaries[number].is_named_by_user and (self.labels == number).any():
+            self.summaries[number] = self.summaries[number]._replace(name="")
+
+    def merge(self, numbers: Sequence[int]) -> int:
+        """Join clusters in the place of the first in order, and return that number."""
+        kept, k = min(numbers), len(self.summaries)
+        new_numbers = np.where(np.isin(np.arange(k), numbers), kept, np.arange(k))
+        self._renumber(new_numbers, k)
+        self.changed.add(kept)
+        self.dropped |= set(numbers) - {kept}
+        return kept
+
+    def move(self, shown: np.ndarray, targets: np.ndarray, *, recenter: bool = False) -> None:
+        """Put the pages at these rows of `pages` in these clusters, and teach the model so.
+
+        Centres stay as they are unless `recenter`, which gives each target its pages' mean.
+        """
+        rows, model = self.rows[shown], self.model
+        vectors = encode(self.pages.take(shown), model, self.threads)
+        model = with_moves(model, vectors, self.placement.homes[rows], targets)
+        if recenter and (centers := model.centers):
+            others = with_owners(
+                centers, np.where(np.isin(centers.owners, targets), -1, centers.owners)
+            )
+            model = model._replace(
+                centers=with_centers(others, vectors[centers.measure], targets, targets)
+            )
+        sources = set(self.placement.labels[rows].tolist()) - {-1}
+        self.model, self.placement.labels[rows], self.placement.settled[rows] = model, targets, True
+        self.changed |= sources | set(targets.tolist()) - {-1}
+        self.dropped |= {
+            n for n in sources - set(self.placement.labels.tolist()) if not model.sizes[n]
+        }
+
+    def finish(self) -> Clustering:
+        """Close the gaps in the numbers, score the pages again and describe what changed."""
+        is_kept = ~np.isin(np.arange(len(self.summaries)), list(self.dropped))
+        numbers = np.where(is_kept, is_kept.cumsum() - 1, -1)
+        self._renumber(numbers, int(is_kept.sum()))
+        summaries = [summary for summary, kept in zip(self.summaries, is_kept, strict=True) if kept]
+        changed = [int(numbers[number]) for number in sorted(self.changed - self.dropped)]
+        for number in changed:
+            if not self._keeps_center(summaries[number], number):
+                summaries[number] = summaries[number]._replace(center=None)
+        scorer = Scorer(
+            self.pages, self.model, self.placement.take(self.rows), threads=self.threads
+        )
+        shown = scorer.score(np.arange(len(self.rows)))
+        self.placement.scores[self.rows] = shown.scores
+        self.placement.runners_up[self.rows] = shown.runners_up
+        return replace(
+            self.original,
+            _placement=self.placement,
+            _fitted=summarize(PageWords(self.pages), shown, summaries, changed),
+            _model=self.model,
+            total_cost=None,
+        )
+
+    def _renumber(self, numbers: np.ndarray, k: int) -> None:
+        self.model = regrouped(self.model, numbers, k)
+        labels, runners_up = (
+            np.append(numbers, -1)[old]
+            for old in (self.placement.labels, self.placement.runners_up)
+        )
+        runners_up[runners_up == labels] = -1
+        self.placement = self.placement._replace(labels=labels, runners_up=runners_up)
+
+    def _keeps_center(self, summary: Summary, number: int) -> bool:
+        """A centre that a method chose stays while it is a member, as does one with no rival."""
+        if not (self.labels == number).any():
+            return True
+        row = self.original._row_of.get(summary.center)
+        is_member = row is not None and self.placement.labels[row] == number
+        return is_member and self.model.centers is not None

@@ -1,0 +1,184 @@
+"""Correcting a clustering. Each edit leaves other clusters' names, members and colours alone."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from .._features.content import Content
+from .._graph.arrays import in_order
+from .._graph.lookup import NodeFinder
+from .._results.clustering import Clustering
+from .._results.summary import UNPLACED_NAME, checked_name
+from .._support.errors import InputError, check_count, counted, quoted
+from .describe import by_size
+from .draft import Draft
+from .method.steps import Options, find_topics
+from .partitions import as_pages, is_collection
+
+
+def merge_clusters(
+    G: nx.Graph, clustering: Any, clusters: Iterable[str | int], *, name: str | None = None
+) -> Clustering:
+    """Join clusters into one, which takes the place and colour of the first in the table.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    clustering : Clustering or any partition
+    clusters : iterable of str or int
+        Two or more, by name or number.
+    name : str, optional
+        By default a name that you gave one of them (the first, if several have one), or else
+        new words.
+
+    Returns
+    -------
+    Clustering
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> folders = ["boots", "sandals", "tents"]
+    >>> G = wc.from_pages(f"a.org/{folder}/{n}{folder[0]}" for folder in folders for n in "xy")
+    >>> wc.merge_clusters(G, wc.cluster(G, 3), ["boots", "sandals"], name="Footwear").names
+    ['Footwear', 'tents']
+    """
+    draft = Draft(G, clustering)
+    listed = list(clusters) if is_collection(clusters) else [clusters]
+    if isinstance(clusters, set | frozenset):
+        listed.sort(key=draft.number)
+    numbers = list(dict.fromkeys(map(draft.number, listed)))
+    if len(numbers) < 2:
+        raise InputError(f"Merging needs two or more different clusters, not {quoted(listed)}.")
+    proper = [number for number in numbers if number >= 0]
+    given = [draft.summaries[n].name for n in proper if draft.summaries[n].is_named_by_user]
+    kept = draft.merge(proper)
+    if -1 in numbers:
+        unplaced = np.flatnonzero(draft.labels < 0)
+        draft.move(unplaced, np.full(len(unplaced), kept))
+    if name is not None or given:
+        draft.set_name(kept, given[0] if name is None else name)
+    draft.forget_name(kept)
+    return draft.finish()
+
+
+def split_cluster(
+    G: nx.Graph,
+    clustering: Any,
+    cluster: str | int,
+    n_clusters: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Clustering:
+    """Divide one cluster by the default method.
+
+    The largest part keeps the cluster's place and colour, and its name if you gave it one. So
+    do any of its pages that `G` hides or that have nothing to go on. The other parts come last.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    clustering : Clustering or any partition
+    cluster : str or int
+        Its name or number.
+    n_clusters : int, optional
+        The number of parts. By default it is found from the pages, and is at least 2.
+    seed, threads
+        As in `cluster`.
+
+    Returns
+    -------
+    Clustering
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> wc.split_cluster(G, wc.cluster(G, 1), 0).names
+    ['boots', 'tents']
+    """
+    check_count("seed", seed, 0)
+    draft = Draft(G, clustering, threads)
+    number = draft.number(cluster)
+    members = np.flatnonzero(draft.labels == number)
+    if n_clusters is not None:
+        check_count("n_clusters", n_clusters, 2)
+    if len(members) < (n_clusters or 2):
+        raise InputError(
+            f"Cannot split the cluster {quoted(cluster)} in {n_clusters or 2}, since this graph "
+            f"shows {counted(len(members), 'page')} of it. Ask for fewer parts, or widen the view."
+        )
+    parts = _parts(draft, members, n_clusters, Options(seed, threads=threads))
+    first = number if number >= 0 else draft.add_cluster()
+    targets = np.array([first, *(draft.add_cluster() for _ in range(parts.max())), number])
+    is_moved = (parts >= 0) | (number >= 0)
+    draft.move(members[is_moved], targets[parts[is_moved]], recenter=True)
+    draft.forget_name(first)
+    return draft.finish()
+
+
+def move_pages(
+    G: nx.Graph, clustering: Any, pages: Any, to: str | int, *, create: bool = False
+) -> Clustering:
+    """Move pages to another cluster. New pages like them will lean that way too.
+
+    No name changes. A cluster that loses all its pages is removed.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    clustering : Clustering or any partition
+    pages : node, or iterable of nodes
+        URLs may be in any spelling.
+    to : str or int
+        A cluster's name or number. ``"(unplaced)"`` sets the pages aside, and `assign` then
+        leaves them so.
+    create : bool
+        Make a new cluster named `to`.
+
+    Returns
+    -------
+    Clustering
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> groups = wc.move_pages(G, wc.cluster(G, 2), "a.org/boots/2", "tents")
+    >>> [len(group) for group in groups]
+    [1, 3]
+    """
+    draft, finder = Draft(G, clustering), NodeFinder.of(G)
+    row_of = {node: row for row, node in enumerate(draft.pages.nodes)}
+    nodes = in_order({finder.require(page) for page in as_pages(pages, finder)})
+    if strangers := [node for node in nodes if node not in row_of]:
+        raise InputError(
+            f"The clustering does not hold the page {quoted(strangers[0])}. "
+            "Place it first, with assign(G, clustering)."
+        )
+    if create:
+        if not nodes:
+            raise InputError(f"The new cluster {quoted(to)} needs at least one page.")
+        target = draft.add_cluster(checked_name(to))
+    else:
+        target = -1 if to == UNPLACED_NAME else draft.number(to)
+    rows = np.array([row_of[node] for node in nodes], np.int64)
+    draft.move(rows, np.full(len(rows), target), recenter=create)
+    return draft.finish()
+
+
+def _parts(
+    draft: Draft, members: np.ndarray, n_clusters: int | None, options: Options
+) -> np.ndarray:
+    """Cluster some pages afresh, with the same sentence model and the same signals off."""
+    original = draft.original
+    semantic = original.parameters.get("semantic", False)
+    turned_off = dict.fromkeys(original.parameters.get("ignored", ()), 0.0)
+    content = Content(draft.pages.take(members), semantic, turned_off, options.threads)
+    labels = find_topics(content, n_clusters, options)[0]
+    if len(np.unique(labels[labels >= 0])) < 2:
+        labels = find_topics(content, 2, options)[0]
+    return by_size(labels)

@@ -1,0 +1,85 @@
+"""Why a page is where it is."""
+
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from .._graph.arrays import Node
+from .._graph.lookup import node_or_new_url
+from .._graph.pages import Pages
+from .._results.summary import UNPLACED_NAME
+from .._support.errors import check_count
+from .given import as_clustering
+from .model.evidence import Evidence
+from .model.scoring import Scorer
+
+_COLUMNS = ["cluster", "signal", "score", "evidence"]
+
+
+def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.DataFrame:
+    """Tell how well a page fits its cluster and the runners-up, signal by signal, and why.
+
+    A page is compared with the *other* members of its cluster.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    clustering : Clustering or any partition
+    page : node
+        In any spelling. One that the clustering does not hold, or a new URL, is shown where
+        `assign` would put it.
+    top : int
+        The most clusters to show. A runner-up that has nothing in common with it is left out.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each ``cluster`` (its name) and ``signal``: the page's own cluster first, then
+        the runners-up in order. ``score`` is the signal's part in the page's fit. A cluster's
+        parts add up to about 1 for a typical member, and ``1 - 0.5 ** sum`` is the page's entry
+        in ``clustering.scores``. ``evidence`` holds the shared words, with ``~`` before those
+        that match only in part, or the members that it links to or from.
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
+    >>> wc.explain(G, wc.cluster(G, 2), "a.org/boots/1")
+      cluster signal  score               evidence
+    0   boots    url    1.0  boots, /a.org/boots/
+    """
+    check_count("top", top)
+    groups, node = as_clustering(G, clustering), node_or_new_url(G, page)
+    pages = _neighborhood(G, node)
+    row = np.array([pages.nodes.index(node)])
+    placement = groups._placement.take(groups._rows(pages.nodes))
+    scorer = Scorer(pages, groups._model, placement)
+    scales = groups._model.scales if len(groups._fitted) else {}
+    similarities = scorer.similarities(row) if scales else {}
+    parts = {name: scales[name] * similarities[name][0] for name in scales}
+    fits = sum(parts.values(), np.zeros(len(groups._fitted)))
+    ranked = [number for number in np.argsort(-fits, kind="stable").tolist() if fits[number] > 0]
+    own, rows = int(placement.labels[row[0]]), []
+    if own >= 0:
+        ranked = [own, *(number for number in ranked if number != own)]
+    elif groups._rows([node])[0] >= 0 or not ranked:
+        reason = "it was left out" if ranked else "it has nothing in common with any cluster"
+        rows.append((UNPLACED_NAME, "", 0.0, reason))
+    evidence, names = Evidence(scorer, int(row[0])), groups.names
+    for number in ranked[: top - len(rows)]:
+        for signal in sorted(parts, key=lambda name: -parts[name][number]):
+            score = round(float(parts[signal][number]), 4)
+            found = evidence.of(signal, number, float(similarities[signal][0, number]))
+            rows.append((names[number], signal, score, found))
+        if not parts:
+            rows.append((names[number], "", 0.0, "these pages share no words and no links"))
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _neighborhood(G: nx.Graph, node: Node) -> Pages:
+    """Return a page and its neighbours, which is all that its fit depends on."""
+    if node not in G:
+        return Pages.of(G.subgraph(())).with_url(str(node))
+    return Pages.of(G.subgraph({node, *nx.all_neighbors(G, node)}))

@@ -1,0 +1,102 @@
+"""What a page has in common with a cluster, in words that a person can check."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..._features.paper_vectors import paper_passages
+from ..._features.tokenizer import tokenizer_named
+from ..._results.model import SUM_UNIT, Centers, WordSpace
+from ..._support.errors import counted
+from ..._text.words import stem_words, words
+from ..._urls.identity import without_credentials
+from .centers import center_similarities, url_similarities
+from .scoring import Scorer, encode
+
+_SHOWN_WORDS = 6
+_SHOWN_PAGES = 3
+# A word that adds less than this share of the best one's part is noise.
+_LEAST_SHARE = 0.05
+
+
+class Evidence:
+    """The evidence for one of a scorer's pages."""
+
+    def __init__(self, scorer: Scorer, row: int) -> None:
+        self.scorer, self.row, self.model = scorer, row, scorer.model
+        self.page = scorer.pages.take(np.array([row])).folded(self.model.folding)
+
+    @cached_property
+    def vectors(self) -> dict[str, Any]:
+        return encode(self.page, self.model)
+
+    def of(self, signal: str, cluster: int, similarity: float) -> str:
+        """Return what lies behind one signal's similarity to one cluster."""
+        if signal == "links":
+            return self._linked_members(cluster)
+        if not similarity:
+            return ""
+        if self.model.centers:
+            return self._nearest_center(self.model.centers, cluster)
+        space, sums, _ = self.model.profiles[signal]
+        if not isinstance(space, WordSpace):
+            return f"cosine {similarity:.2f} with its members' mean"
+        vector = self.vectors[signal]
+        others = sums[[cluster]][:, vector.indices].toarray()[0]
+        if self.scorer.homes[self.row] == cluster:
+            others -= np.rint(vector.data / SUM_UNIT).astype(np.int64)
+        # Rounding may leave one unit of the page's own.
+        products = np.where(others > 1, others, 0) * vector.data
+        by_term = {space.terms[c]: p for c, p in zip(vector.indices, products, strict=True)}
+        return self._shared_words(signal, by_term)
+
+    def _shared_words(self, signal: str, by_term: Mapping[str, float]) -> str:
+        tokenizer = tokenizer_named(self.model.tokenizer)
+        content = {"url": self.page.urls, "title": self.page.titles, "text": self.page.texts}
+        by_word, seen = {}, set()
+        for token in tokenizer.tokens(signal, content[signal][0]):
+            terms = tuple(tokenizer.terms(signal, token))
+            if terms and terms not in seen:
+                seen.add(terms)
+                shown = token + "/" if token[0] == "/" else token
+                # A token's first term is the whole word, and the others are its pieces.
+                shown = shown if by_term.get(terms[0]) else "~" + shown
+                by_word[shown] = sum(by_term.get(term, 0) for term in terms)
+        return _strongest(by_word)
+
+    def _nearest_center(self, centers: Centers, cluster: int) -> str:
+        vector, own = self.vectors[centers.measure], np.flatnonzero(centers.owners == cluster)
+        center = centers.vectors[[own[center_similarities(centers, vector)[0, own].argmax()]]]
+        if centers.measure == "urlsim":
+            others = [c for c in center.indices if centers.terms[c] != vector[0]] or center.indices
+            scores = url_similarities(centers, vector)[0]
+            closest = max(others, key=scores.__getitem__)
+            return f"closest: {centers.terms[closest]} ({scores[closest]:.2f})"
+        products = vector.multiply(center).tocsr()
+        by_term = {
+            centers.terms[c]: p for c, p in zip(products.indices, products.data, strict=True)
+        }
+        if centers.measure == "text":
+            found = words(paper_passages(self.page)[0])[::-1]
+            word_of = dict(zip(stem_words(found), found, strict=True))
+            by_term = {word_of[stem]: product for stem, product in by_term.items()}
+        return _strongest(by_term)
+
+    def _linked_members(self, cluster: int) -> str:
+        pages, labels = self.scorer.pages, self.scorer.placement.labels
+        neighbors = (pages.links + pages.links.T)[[self.row]].tocsr().indices
+        members = np.sort(neighbors[labels[neighbors] == cluster])
+        if not len(members):
+            return ""
+        shown = [without_credentials(str(pages.nodes[row])) for row in members[:_SHOWN_PAGES]]
+        more = ", …" if len(members) > len(shown) else ""
+        total = counted(len(neighbors), "linked page")
+        return f"{len(members):,} of its {total}: {', '.join(shown)}{more}"
+
+
+def _strongest(parts: Mapping[str, float]) -> str:
+    bar = _LEAST_SHARE * max(parts.values(), default=0)
+    ranked = sorted((word for word in parts if parts[word] > bar), key=lambda w: (-parts[w], w))
+    return ", ".join(ranked[:_SHOWN_WORDS])
