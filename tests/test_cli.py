@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -44,6 +45,32 @@ def test_assign(run, write):
     write(f"{SITE}/tents/new\n", "new.txt")
     assert run("assign out new.txt -o placed")[0] == 0
     assert "tents" in pd.read_csv("placed/pages.csv")["cluster_name"].item()
+    assert f"{SITE}/tents/new" in Path("placed/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda table, path: table.to_csv(path, index=False, encoding="utf-8-sig"),
+        lambda table, path: table.to_csv(
+            path, sep=";", decimal=",", index=False, encoding="cp1252"
+        ),
+        lambda table, path: table.to_csv(path, sep="\t", index=False, encoding="utf-16"),
+        lambda table, path: table[["cluster_name", "url"]].to_excel(path.open("wb"), index=False),
+    ],
+)
+def test_the_spreadsheet_is_the_editor(run, tmp_path, save):
+    run("cluster shop.csv -o out")
+    table = pd.read_csv("out/pages.csv").sort_values("url", ignore_index=True)
+    table["cluster_name"] = table["label"].map({"boots": "Café", "recipes": "2024", "tents": "'=A"})
+    expected = table.set_index("url")["cluster_name"].to_dict() | {table["url"][0]: "2024"}
+    table.loc[:3, "cluster_name"] = ["2024", "", "(unplaced)", " café"]
+    save(table[:-1], tmp_path / "edited.csv")
+    assert run("cluster shop.csv --partition edited.csv -o again")[0] == 0
+    assert {file.name for file in (tmp_path / "again").iterdir()} == RESULTS | PLOTS
+    found = pd.read_csv("again/pages.csv", dtype=str).set_index("url")["cluster_name"]
+    assert found.to_dict() == expected
+    assert set(wc.Clustering.load("again/clustering.json").names) == {"Café", "2024", "=A"}
 
 
 def test_keywords_and_match(run, write):
@@ -64,6 +91,8 @@ def test_keywords_and_match(run, write):
         ("cluster shop.csv -o out --method hits --min-size 3", "for the default method"),
         ("cluster shop.csv -o out --fold everything", "Cannot fold"),
         ("cluster shop.csv -o out --encoding klingon", "klingon"),
+        ("cluster shop.csv -o out --partition shop.csv", "no column 'cluster_name'"),
+        ("cluster shop.csv -o out --partition x.csv -k 2", "Leave them out"),
         ("cluster shop.csv", "required"),
         ("assign shop.csv shop.csv -o out", "no saved clustering"),
     ],

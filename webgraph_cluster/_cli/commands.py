@@ -20,29 +20,38 @@ def cluster(options: Namespace) -> None:
             "--semantic, --model, --weight, --resolution and --min-size are for the default "
             "method. Leave them out, or leave out --method."
         )
+    counted = options.n_clusters is not None or options.resolution != 1 or options.min_size != 1
+    if options.partition and (counted or options.method != "default"):
+        raise wc.InputError(
+            "--partition gives the clusters, so -k, --method, --resolution and --min-size have "
+            "nothing to set. Leave them out."
+        )
     G = _read(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
     folder = make_folder(options.output)
     groups, tree = _run_method(G, options)
-    title = "Clusters of " + ", ".join(Path(name).name for name in options.inputs[:3])
-    write_results(G, groups, tree, folder, title, options.label)
+    write_results(G, groups, tree, folder, _title(options.inputs), options.label)
 
 
 def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hierarchy | None]:
     k, seed, threads = options.n_clusters, options.seed, options.threads
+    signals: dict[str, Any] = {
+        "semantic": options.model or options.semantic,
+        "weights": dict(options.weight or ()),
+        "threads": threads,
+    }
+    if options.partition:
+        listed = wc.from_partition(G, Path(options.partition), **signals)
+        groups = wc.assign(G, listed, threads=threads)
+        kept, placed = len(G) - len(listed.unplaced), len(listed.unplaced) - len(groups.unplaced)
+        print(f"Pages that keep their listed cluster: {kept:,}. Others placed: {placed:,}.\n")
+        return groups, None
     if options.method == "hits":
         return wc.hits_clusters(G, k, threads=threads), None
     if options.method == "default" or k is None:
         groups = wc.cluster(
-            G,
-            k,
-            semantic=options.model or options.semantic,
-            seed=seed,
-            weights=dict(options.weight or ()),
-            resolution=options.resolution,
-            min_size=options.min_size,
-            threads=threads,
+            G, k, seed=seed, resolution=options.resolution, min_size=options.min_size, **signals
         )
         if options.method == "default":
             return groups, None
@@ -111,9 +120,15 @@ def assign(options: Namespace) -> None:
         return
     G = _read(options.inputs, options)
     placed = wc.assign(G, groups)
-    wc.write_tables(G, placed, options.output)
+    folder = make_folder(options.output)
+    wc.write_tables(G, placed, folder)
+    wc.write_report(G, placed, folder / "report.html", title=_title(options.inputs))
     print_clusters(placed)
-    print(f"\nWrote pages.csv and clusters.csv to {printable(options.output)}")
+    print(f"\nWrote pages.csv and clusters.csv\nOpen {printable(folder / 'report.html')}")
+
+
+def _title(inputs: list[str]) -> str:
+    return "Clusters of " + ", ".join(Path(name).name for name in inputs[:3])
 
 
 def _read(patterns: list[str], options: Namespace, *, keep_non_pages: bool = False) -> nx.Graph:

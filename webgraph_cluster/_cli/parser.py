@@ -20,6 +20,7 @@ _EXAMPLES = {
         "cluster urls.txt -o out",
         "cluster internal_all.csv all_inlinks.csv Pages.csv -o audit --min-size 10",
         "cluster links.tsv pages.csv -o out --method hits -k 20",
+        "cluster urls.txt --partition out/pages.csv -o corrected",
     ],
     "keywords": ["keywords sitemap.xml --top 20"],
     "match": ["match old_urls.txt new_sitemap.xml -o redirects.csv"],
@@ -99,6 +100,11 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
         choices=METHODS,
         default="default",
         help="urlsim and combined cut an average-link tree; all but default and hits need -k",
+    )
+    add(
+        "--partition",
+        metavar="FILE",
+        help="an edited pages.csv: its pages keep their cluster_name, and the rest are placed",
     )
     add("--seed", type=int, default=0)
     add("--label", default="label", metavar="COLUMN", help="true labels, for purity")
