@@ -34,6 +34,12 @@ ALGORITHMS = {
     "cluster": wc.cluster,
     "cluster, given a count": lambda G: wc.cluster(G, min(len(G), 4)),
     "evaluate": lambda G: wc.evaluate(G, halves(G)),
+    "examples": lambda G: wc.cluster(G, examples={"first": sorted(G)[:1]}),
+    "explain": lambda G: wc.explain(G, "label", min(G, default="a.org")),
+    "from_partition": lambda G: wc.from_partition(G, halves(G)),
+    "merge_clusters": lambda G: wc.merge_clusters(G, halves(G), [0, 1]),
+    "move_pages": lambda G: wc.move_pages(G, "label", sorted(G)[-1:], 0),
+    "split_cluster": lambda G: wc.split_cluster(G, [set(G)], 0),
     "hits": wc.hits,
     "hits_clusters": wc.hits_clusters,
     "hits_clusters, given a count": lambda G: wc.hits_clusters(G, 2),
@@ -52,9 +58,15 @@ ALGORITHMS = {
     **{f"average_link by {m}": lambda G, m=m: wc.average_link(G, measure=m) for m in MEASURES},
     **{f"matrix by {m}": lambda G, m=m: wc.similarity_matrix(G, measure=m) for m in MEASURES},
 }
-NEED_LINKS = {"hits", "hits_clusters", "hits_clusters, given a count"}
+NEED_TWO_PAGES = {
+    "merge_clusters",
+    "split_cluster",
+    "hits",
+    "hits_clusters",
+    "hits_clusters, given a count",
+}
 NEED_PAGES = {"c_index", "cluster, given a count", "evaluate", "keyword_accuracy", "kmedoids"}
-NEED_PAGES |= {"ngram_kmeans", "purity", "purity_curve", "total_cost"}
+NEED_PAGES |= {"ngram_kmeans", "purity", "purity_curve", "total_cost", "examples", "move_pages"}
 
 
 def comparable(result):
@@ -116,7 +128,7 @@ def test_a_view_gives_what_its_shuffled_copy_gives(corpus, name, shape):
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_tiny_graphs_give_a_result_or_a_clear_error(corpus, name, size):
     G = corpus.subgraph(min(wc.link_view(corpus).edges())[:size])
-    if name == "rank_correlation" or size < (2 if name in NEED_LINKS else name in NEED_PAGES):
+    if name == "rank_correlation" or size < (2 if name in NEED_TWO_PAGES else name in NEED_PAGES):
         with pytest.raises(wc.InputError):
             ALGORITHMS[name](G)
         return

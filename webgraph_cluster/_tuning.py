@@ -55,3 +55,5 @@ ENSEMBLE_BUDGET = 1_500_000
 MIN_RUNS, MAX_RUNS = 4, 24
 # Among more pages, those that still move after three sweeps no longer shift the clusters.
 MANY_PAGES = 50_000
+# The fitted model has the last word. Few pages still move after this many of its sweeps.
+MODEL_SWEEPS = 3

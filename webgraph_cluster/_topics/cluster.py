@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Real
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -9,17 +10,21 @@ import numpy as np
 from .._features.content import Content
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._support.errors import InputError, check_cluster_count, check_count, counted
+from .._results.summary import checked_name
+from .._support.errors import InputError, check_cluster_count, check_count, counted, quoted
 from .._support.files import PathLike
-from .describe import by_size, describe
+from .describe import describe
+from .method.sizes import least_pages
 from .method.steps import Options, find_topics
-from .model.fitting import fit_signals
+from .model.fitting import fit_and_settle
+from .partitions import Partition, is_collection, read_partition
 
 
 def cluster(
     G: nx.Graph,
     n_clusters: int | None = None,
     *,
+    examples: Any = None,
     semantic: bool | PathLike = False,
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
@@ -38,6 +43,10 @@ def cluster(
     n_clusters : int, optional
         By default the count is found from the data. Pages that have nothing in common with
         any other form one more set, ``(unplaced)``.
+    examples : dict, optional
+        From a name to a few pages, or any other form that `from_partition` takes. Each name
+        grows into a cluster, and its examples stay in it. If `n_clusters` is larger, or is not
+        given, the topics that the examples miss are found too.
     semantic : bool, str or path
         Also read the pages with a sentence model: all-MiniLM-L6-v2 for True (a download of
         90 MB, once), or the hub name or folder of another with an ONNX export.
@@ -64,11 +73,18 @@ def cluster(
     >>> paths = ["api/get", "api/put", "guide/start", "guide/tips"]
     >>> wc.cluster(wc.from_pages(f"https://example.com/docs/{path}" for path in paths)).names
     ['api', 'guide']
+    >>> G = wc.from_pages(f"example.com/docs/{path}" for path in paths)
+    >>> wc.cluster(G, examples={"Reference": ["example.com/docs/api/get"]}).names
+    ['Reference', 'guide']
     """
     pages = Pages.of(G)
     _check_options(len(pages), n_clusters, seed, resolution, min_size)
+    seeds, names = _read_examples(G, pages, examples, n_clusters, min_size)
     content = Content(pages, semantic, weights, threads)
-    labels, shares = find_topics(content, n_clusters, Options(seed, resolution, min_size, threads))
+    options = Options(seed, resolution, min_size, threads)
+    labels, shares = find_topics(
+        content, n_clusters, options, seeds if (seeds >= 0).any() else None
+    )
     parameters = {
         "n_clusters": n_clusters,
         **content.parameters,
@@ -76,8 +92,35 @@ def cluster(
         "resolution": resolution,
         "min_size": min_size,
     }
-    fit = fit_signals(content, by_size(labels), shares, threads)
-    return describe(content.words, fit, "cluster", parameters)
+    fit = fit_and_settle(content, labels, shares, seeds >= 0, min_size, threads)
+    return describe(content.words, fit, "cluster", parameters, names)
+
+
+def _read_examples(
+    G: nx.Graph, pages: Pages, examples: Any, n_clusters: int | None, min_size: int
+) -> Partition:
+    if examples is None or (isinstance(examples, Mapping) and not examples):
+        return Partition(np.full(len(pages), -1), {})
+    given = read_partition(G, pages.nodes, examples, strict=True)
+    for name, listed in examples.items() if isinstance(examples, Mapping) else ():
+        if is_collection(listed) and isinstance(name, str) and name not in given.names.values():
+            raise InputError(
+                f"The examples give {quoted(checked_name(name))} no page of this graph."
+            )
+    count = given.labels.max(initial=-1) + 1
+    if not count:
+        raise InputError("The examples hold no page of this graph. Give a few for each name.")
+    if n_clusters is not None and n_clusters < count:
+        raise InputError(
+            f"The examples make {counted(count, 'cluster')}, and n_clusters is {n_clusters}. "
+            "Raise it, or leave it out."
+        )
+    if least_pages(given.labels, n_clusters or 1, min_size) > len(pages):
+        raise InputError(
+            f"Too few pages are not examples to fill {counted(n_clusters or count, 'cluster')} "
+            f"of at least {counted(min_size, 'page')}. Lower the count or min_size."
+        )
+    return given
 
 
 def _check_options(

@@ -12,6 +12,7 @@ from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
 from .model.fitting import Fit
+from .model.sums import regrouped
 from .naming import cluster_keywords, cluster_names
 from .patterns import PatternFinder
 
@@ -34,20 +35,25 @@ def describe(
     names: Mapping[int, str] | None = None,
     centers: Iterable[int] = (),
 ) -> Clustering:
-    """Name a fit's clusters, other than those in `names`, which the user gave.
+    """Number a fit's clusters by size, and name those that the user has not, in `names`.
 
     `centers` are the rows of the pages that the method itself took as centres.
     """
-    names, labels = names or {}, fit.placement.labels
+    labels, is_placed = by_size(fit.placement.labels), fit.placement.labels >= 0
+    numbers = np.full(fit.model.n_clusters + 1, -1)
+    numbers[fit.placement.labels[is_placed]] = labels[is_placed]
+    model = regrouped(fit.model, numbers[:-1], fit.model.n_clusters)
+    placement = fit.placement._replace(labels=labels, runners_up=numbers[fit.placement.runners_up])
+    names = {int(numbers[old]): name for old, name in (names or {}).items()}
     center_of = {int(labels[row]): words.pages.nodes[row] for row in centers}
     blanks = [
         Summary(names.get(n, ""), center=center_of.get(n), color=n, is_named_by_user=n in names)
         for n in range(fit.model.n_clusters)
     ]
-    summaries = summarize(words, fit.placement, blanks, range(len(blanks)))
+    summaries = summarize(words, placement, blanks, range(len(blanks)))
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
-        words.pages.nodes, fit.placement, summaries, fit.model, method, plain, dict(fit.weights)
+        words.pages.nodes, placement, summaries, model, method, plain, dict(fit.weights)
     )
 
 

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from .._features.content import Content
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._support.errors import InputError
 from .._support.files import PathLike
-from .describe import by_size, describe
+from .describe import describe
 from .model.fitting import fit_signals
 from .partitions import Partition, read_partition
 
@@ -67,16 +66,9 @@ def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
     return _described(Content(pages), read_partition(G, pages.nodes, groups), None)
 
 
-def renumbered(labels: np.ndarray, names: Mapping[int, str]) -> Partition:
-    """Number clusters from the largest down, with their names."""
-    numbers = by_size(labels)
-    number_of = dict(zip(labels.tolist(), numbers.tolist(), strict=True))
-    return Partition(numbers, {number_of[label]: name for label, name in names.items()})
-
-
 def _described(content: Content, given: Partition, threads: int | None) -> Clustering:
     if len(given.labels) and given.labels.max() < 0:
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
-    labels, names = renumbered(*given)
+    labels, names = given
     fit = fit_signals(content, labels, threads=threads)
     return describe(content.words, fit, "from_partition", content.parameters, names)

@@ -8,6 +8,7 @@ from ..._features.content import Content
 from ..._features.stacked import Features
 from ..._support.errors import counted, warn
 from .kmeans import reproducible
+from .sizes import dissolve_small, least_pages, top_up_small
 
 
 class Options(NamedTuple):
@@ -20,12 +21,15 @@ class Options(NamedTuple):
 
 
 def find_topics(
-    content: Content, n_clusters: int | None, options: Options
+    content: Content, n_clusters: int | None, options: Options, examples: np.ndarray | None = None
 ) -> tuple[np.ndarray, dict[str, float]]:
-    """Return each page's cluster, or -1 if it has nothing to go on, and the signals' weights."""
+    """Return each page's cluster, or -1 if it has nothing to go on, and the signals' weights.
+
+    `examples` holds a cluster number or -1 for each page. Those clusters keep their numbers.
+    """
     from .ensemble import partition
+    from .examples import grow_examples
     from .signals import Signals
-    from .sizes import dissolve_small, top_up_small
 
     seed, resolution, min_size, threads = options
     with reproducible():
@@ -33,15 +37,21 @@ def find_topics(
         k = n_clusters or _found_count(
             signals.combine().features, resolution, min_size, rng, threads
         )
-        features, shares = signals.combine(k)
-        rows = _placeable_rows(features, n_clusters, min_size)
+        given = np.full(len(content.pages), -1) if examples is None else examples
+        features, shares = signals.combine(max(k, given.max(initial=-1) + 1))
+        rows = _placeable_rows(features, given, n_clusters, min_size)
         labels = np.full(features.size, -1)
-        if len(rows):
-            features = features.take(rows)
+        if not len(rows):
+            return labels, shares
+        features, given = features.take(rows), given[rows]
+        if examples is None:
             found = partition(features, k, rng, threads)
-            # A count that was asked for is kept, and one that was found may shrink.
-            resize = top_up_small if n_clusters else dissolve_small
-            labels[rows] = resize(features, found, min_size)
+        else:
+            found = grow_examples(features, given, k, bool(n_clusters), rng, threads)
+        # A count that was asked for is kept, and one that was found may shrink.
+        if not n_clusters:
+            found = dissolve_small(features, found, min_size, given)
+        labels[rows] = top_up_small(features, found, min_size, given)
     return labels, shares
 
 
@@ -59,14 +69,16 @@ def _found_count(
     return max(min(k, features.size // min_size), 1)
 
 
-def _placeable_rows(features: Features, n_clusters: int | None, min_size: int) -> np.ndarray:
-    """Return the pages with something to go on, or all if those cannot fill the clusters."""
-    rows, size = features.filled_rows(), features.size
-    if len(rows) >= (n_clusters or 1) * min_size:
+def _placeable_rows(
+    features: Features, given: np.ndarray, n_clusters: int | None, min_size: int
+) -> np.ndarray:
+    """Return the examples and pages with something to go on, or all if those are too few."""
+    rows, size = np.union1d(features.filled_rows(), np.flatnonzero(given >= 0)), features.size
+    if len(rows) >= least_pages(given, n_clusters or 1, min_size):
         return rows
     if n_clusters and 1 < n_clusters < size:
         warn(
             f"Only {len(rows):,} of {counted(size, 'page')} have anything in common with another, "
             "so these clusters are partly arbitrary. Add titles, text or links."
         )
-    return np.arange(size if n_clusters or size < 3 else 0)
+    return np.arange(size if n_clusters or size < 3 or (given >= 0).any() else 0)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ... import _tuning as tuning
 from ..._features.content import Content
 from ..._features.tokenizer import CURRENT_TOKENIZER
 from ..._graph.pages import Pages
@@ -13,7 +14,7 @@ from ..._results.placement import Placement
 from ..._support.matrices import evenly_spaced
 from .centers import CenterRule, fit_centers
 from .scoring import Scorer
-from .sums import new_profile
+from .sums import new_profile, with_moves
 
 _SAMPLE = 3_000
 _SAMPLE_CELLS = 2_000_000
@@ -38,6 +39,52 @@ def fit_signals(
     threads: int | None = None,
 ) -> Fit:
     """Sum up each cluster. With no `weights`, learn which signals tell the clusters apart."""
+    return _scored(*_signal_scorer(content, labels, weights, threads))
+
+
+def fit_and_settle(
+    content: Content,
+    labels: np.ndarray,
+    weights: Mapping[str, float],
+    pinned: np.ndarray,
+    min_size: int,
+    threads: int | None,
+) -> Fit:
+    """Fit a model, and let it move pages to the clusters that they fit best.
+
+    So the model that explains and assigns is the one that had the last word in clustering.
+    Pages marked in `pinned` stay, and no cluster falls below `min_size`.
+    """
+    scorer, weights = _signal_scorer(content, labels, weights, threads)
+    model, vectors, k = scorer.model, scorer.vectors or {}, scorer.model.n_clusters
+    free = np.flatnonzero((labels >= 0) & ~pinned)
+    for _ in range(tuning.MODEL_SWEEPS if len(labels) <= tuning.MANY_PAGES else 1):
+        wanted = scorer.score(free, move=True).labels
+        moves = (wanted != labels) & (wanted >= 0)
+        stayers = np.bincount(labels[(labels >= 0) & ~moves], minlength=k)
+        rows = np.flatnonzero(moves)
+        rows = rows[stayers[labels[rows]] >= min_size]
+        if not len(rows):
+            break
+        moved = {name: part[rows] for name, part in vectors.items()}
+        model = with_moves(model, moved, labels[rows], wanted[rows])
+        labels = labels.copy()
+        labels[rows] = wanted[rows]
+        scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
+    return _scored(scorer, weights)
+
+
+def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
+    """Keep the centres of clusters that one of the papers' measures made."""
+    centers, vectors = fit_centers(pages, rule, labels)
+    model = _blank_model(pages, labels, [rule.measure])._replace(centers=centers)
+    scorer = Scorer(pages, model, _settled(labels), {rule.measure: vectors}, threads)
+    return _scored(*_calibrated(scorer, {rule.measure: 1.0}, dict))
+
+
+def _signal_scorer(
+    content: Content, labels: np.ndarray, weights: Mapping[str, float] | None, threads: int | None
+) -> tuple[Scorer, Mapping[str, float]]:
     names = [name for name in content.names if weights is None or weights[name]]
     signals = {name: signal for name, signal in content.signals.items() if name in names}
     model = _blank_model(content.pages, labels, names)
@@ -46,14 +93,6 @@ def fit_signals(
     model = model._replace(profiles=profiles)
     scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
     return _calibrated(scorer, weights, content.shares)
-
-
-def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
-    """Keep the centres of clusters that one of the papers' measures made."""
-    centers, vectors = fit_centers(pages, rule, labels)
-    model = _blank_model(pages, labels, [rule.measure])._replace(centers=centers)
-    scorer = Scorer(pages, model, _settled(labels), {rule.measure: vectors}, threads)
-    return _calibrated(scorer, {rule.measure: 1.0}, dict)
 
 
 def _blank_model(pages: Pages, labels: np.ndarray, names: Sequence[str]) -> Model:
@@ -69,11 +108,11 @@ def _calibrated(
     scorer: Scorer,
     weights: Mapping[str, float] | None,
     as_shares: Callable[[Mapping[str, float]], Mapping[str, float]],
-) -> Fit:
+) -> tuple[Scorer, Mapping[str, float]]:
     """Scale the signals so that each adds its weight to the fit of a typical member."""
     labels, k = scorer.placement.labels, scorer.model.n_clusters
     if not k:
-        return Fit(scorer.model, scorer.placement, weights or {})
+        return scorer, weights or {}
     rows = evenly_spaced(np.flatnonzero(labels >= 0), min(_SAMPLE, _SAMPLE_CELLS // k + 1))
     similarities, typical = scorer.similarities(rows), {}
     for name, table in similarities.items():
@@ -85,7 +124,11 @@ def _calibrated(
         weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
     scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
     scorer.model = scorer.model._replace(scales=scales)
-    return Fit(scorer.model, scorer.score(np.arange(len(labels))), weights)
+    return scorer, weights
+
+
+def _scored(scorer: Scorer, weights: Mapping[str, float]) -> Fit:
+    return Fit(scorer.model, scorer.score(np.arange(len(scorer.pages))), weights)
 
 
 def _telling_weights(tables: Mapping[str, np.ndarray], labels: np.ndarray) -> dict[str, float]:
