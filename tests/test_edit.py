@@ -195,3 +195,20 @@ def test_any_edits_leave_the_others_alone_and_the_sums_exact(steps):
 def test_bad_edits_are_named(shop, groups, edit, message):
     with pytest.raises(wc.InputError, match=message):
         edit(shop, groups)
+
+
+def test_an_edit_through_a_view_does_not_describe_a_cluster_by_a_few_pages(shop):
+    groups = wc.cluster(shop, 3)
+    page = min(groups[0])
+    moved = wc.move_pages(shop.subgraph(groups[0]), groups, page, 1)
+    assert (moved.keywords[1], moved.centers[1]) == (groups.keywords[1], groups.centers[1])
+    assert page not in dict(moved.authorities[0])
+    split = wc.split_cluster(shop.subgraph(sorted(groups[0])[:4]), groups, 0, 2)
+    assert split.names[:3] == groups.names
+
+
+def test_a_bare_partition_goes_by_its_own_numbers(shop):
+    boots, recipes, tents = sorted(by_label(shop), key=min)
+    labels = {page: n for n, group in ((30, boots), (20, recipes), (10, tents)) for page in group}
+    assert set(wc.merge_clusters(shop, labels, [10, 20])) == {boots, recipes | tents}
+    assert recipes | tents in wc.split_cluster(shop, [boots, recipes | tents], 0, 2)

@@ -152,3 +152,13 @@ def test_a_tree_is_small_beside_the_text():
     G = wc.load_dataset("postgres")
     text = sum(len(text) for _, text in G.nodes(data="text"))
     assert len(pickle.dumps(wc.average_link(G))) < text / 5
+
+
+def test_a_table_of_clusters_in_another_encoding_or_letter_case(write):
+    G, names = site("/a", "/b", "/c", "/d"), ["0;Обувь", "0;Обувь", "0;ОБУВЬ", "1;обувь"]
+    text = "url;cluster;cluster_name\n" + "".join(map("{};{}\n".format, G, names))
+    with pytest.warns(wc.WebgraphWarning, match="'ОБУВЬ' is taken to be 'Обувь'"):
+        groups = wc.from_partition(G, write(text.encode("cp1251")), encoding="cp1251")
+    assert groups.names == ["Обувь", "обувь"]
+    with pytest.raises(wc.InputError, match="lost its letters"):
+        wc.from_partition(G, write(text.encode("ascii", "replace")))

@@ -42,7 +42,7 @@ def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hier
         "threads": threads,
     }
     if options.partition:
-        listed = wc.from_partition(G, Path(options.partition), **signals)
+        listed = wc.from_partition(G, Path(options.partition), encoding=options.encoding, **signals)
         groups = wc.assign(G, listed, threads=threads)
         kept, placed = len(G) - len(listed.unplaced), len(listed.unplaced) - len(groups.unplaced)
         print(f"Pages that keep their listed cluster: {kept:,}. Others placed: {placed:,}.\n")
@@ -95,8 +95,7 @@ def match(options: Namespace) -> None:
 
 def assign(options: Namespace) -> None:
     """Place the inputs' pages in saved clusters."""
-    saved = Path(options.clustering)
-    groups = wc.Clustering.load(saved / "clustering.json" if saved.is_dir() else saved)
+    groups = wc.Clustering.load(options.clustering)
     if options.scheduler:
         if (
             options.fold

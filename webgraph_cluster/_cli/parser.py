@@ -99,7 +99,8 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
         type=_method,
         choices=METHODS,
         default="default",
-        help="urlsim and combined cut an average-link tree; all but default and hits need -k",
+        help="urlsim and combined cut an average-link tree. With no -k, hits follows its paper "
+        "and the others take the default method's count",
     )
     add(
         "--partition",

@@ -1,6 +1,6 @@
 """The second paper's total cost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import networkx as nx
 import numpy as np
@@ -9,6 +9,7 @@ from .._clustering.centers import nearest_centers
 from .._graph.arrays import Node
 from .._graph.lookup import rows_of
 from .._graph.pages import Pages
+from .._results.clustering import Clustering
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on
 from .._support.errors import InputError
 
@@ -37,6 +38,8 @@ def total_cost(G: nx.Graph, centers: Iterable[Node], *, measure: MeasureName = "
     >>> round(wc.total_cost(G, ["1"]), 3)
     0.5
     """
+    if isinstance(centers, Clustering | Mapping):
+        raise InputError("total_cost takes centres, not a partition. Pass clustering.centers.")
     pages = Pages.of(G, links=measure in READ_LINKS)
     rows = np.unique(rows_of(G, pages.nodes, (page for page in centers if page is not None)))
     if not len(rows):

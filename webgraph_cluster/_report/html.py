@@ -13,6 +13,7 @@ from .._graph.values import as_key
 from .._plotting.colors import cluster_colors
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
+from .._results.summary import UNPLACED_NAME
 from .._support.errors import check_count
 from .._support.files import PathLike, atomic_path
 from .._topics.given import as_clustering
@@ -92,6 +93,7 @@ def write_report(
         n_links=pages.links.nnz,
         n_unclustered=len(pages) - len(order),
         groups=groups,
+        unplaced_name=UNPLACED_NAME,
         clusters=_clusters(groups, pages, sizes, order[ranks < _TOP_PAGES], numbers),
         pictures=pictures(G, groups, tree, label),
         data={"names": groups.names, "colors": cluster_colors(groups), "rows": rows},

@@ -110,10 +110,13 @@ class Clustering(Sequence[frozenset[Node]]):
         is_number = isinstance(cluster, Integral) and not isinstance(cluster, bool)
         if is_number and cluster in range(len(self)):
             return int(cluster)  # type: ignore[call-overload]
-        likely = get_close_matches(str(cluster)[:200], names, _SUGGESTED_NAMES, 0)
-        raise InputError(
-            f"There is no cluster {cluster if is_number else quoted(cluster)}. Give a number from "
-            f"0 to {len(self) - 1}, or a name such as {', '.join(map(quoted, likely))}."
+        raise InputError(self._no_such_cluster(cluster))
+
+    def _no_such_cluster(self, cluster: object) -> str:
+        likely = get_close_matches(str(cluster)[:200], self.names, _SUGGESTED_NAMES, 0)
+        return (
+            f"There is no cluster {quoted(cluster) if isinstance(cluster, str) else cluster}. Give "
+            f"an int from 0 to {len(self) - 1}, or a name such as {', '.join(map(quoted, likely))}."
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -264,6 +267,7 @@ class Clustering(Sequence[frozenset[Node]]):
         Parameters
         ----------
         path : path
+            The file, or a folder that holds ``clustering.json``.
 
         Returns
         -------

@@ -39,6 +39,8 @@ def load(path: PathLike) -> dict[str, Any]:
     """Read a clustering's fields, having checked its format, version and checksum."""
     from xopen import xopen
 
+    if Path(path).expanduser().is_dir():
+        path = Path(path, "clustering.json")
     damaged = f"{path}: is damaged, or is no saved clustering. Save the clustering again."
     try:
         with xopen(Path(path).expanduser(), "rb", threads=0) as file:

@@ -37,7 +37,10 @@ class Summary(NamedTuple):
 def checked_name(name: object, taken: Collection[str] = ()) -> str:
     """Return a name that a user gave, unless it cannot be a cluster's."""
     if not isinstance(name, str) or not name.strip():
-        raise InputError(f"A cluster's name must be text that is not blank, unlike {quoted(name)}.")
+        raise InputError(
+            f"A cluster's name must be text that is not blank, unlike the {type(name).__name__} "
+            f"{quoted(name)}."
+        )
     if name == UNPLACED_NAME:
         raise InputError(f"{UNPLACED_NAME!r} stands for pages in no cluster. Choose another name.")
     if name in taken:

@@ -79,7 +79,8 @@ def cluster(
     """
     pages = Pages.of(G)
     _check_options(len(pages), n_clusters, seed, resolution, min_size)
-    seeds, names = _read_examples(G, pages, examples, n_clusters, min_size)
+    given = _read_examples(G, pages, examples, n_clusters, min_size)
+    seeds, names = given.labels, given.names
     content = Content(pages, semantic, weights, threads)
     options = Options(seed, resolution, min_size, threads)
     labels, shares = find_topics(
@@ -100,7 +101,7 @@ def _read_examples(
     G: nx.Graph, pages: Pages, examples: Any, n_clusters: int | None, min_size: int
 ) -> Partition:
     if examples is None or (isinstance(examples, Mapping) and not examples):
-        return Partition(np.full(len(pages), -1), {})
+        return Partition(np.full(len(pages), -1), ())
     given = read_partition(G, pages.nodes, examples, strict=True)
     for name, listed in examples.items() if isinstance(examples, Mapping) else ():
         if is_collection(listed) and isinstance(name, str) and name not in given.names.values():

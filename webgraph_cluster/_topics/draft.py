@@ -1,21 +1,25 @@
 """A clustering while it is being edited."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
+from .._features.content import Content
 from .._features.page_words import PageWords
+from .._graph.arrays import Node
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import Summary, checked_name
+from .._support.errors import InputError
 from .describe import summarize
-from .given import as_clustering
+from .given import described
 from .model.centers import with_centers, with_owners
 from .model.scoring import Scorer, encode
 from .model.sums import regrouped, with_moves
+from .partitions import read_partition
 
 
 class Draft:
@@ -25,8 +29,16 @@ class Draft:
     """
 
     def __init__(self, G: nx.Graph, clustering: Any, threads: int | None = None) -> None:
-        self.original, self.threads = as_clustering(G, clustering), threads
         pages = Pages.of(G)
+        # The numbers of a partition are its own labels, or the places of its sets.
+        self.own_numbers: dict[Any, int] | None = None
+        if not isinstance(clustering, Clustering):
+            given = read_partition(G, pages.nodes, clustering)
+            clustering = described(Content(pages), given, threads)
+            pairs = set(zip(given.labels.tolist(), clustering._labels.tolist(), strict=True))
+            self.own_numbers = {given.keys[old]: new for old, new in pairs if old >= 0}
+        self.original: Clustering = clustering
+        self.threads = threads
         rows = self.original._rows(pages.nodes)
         shown = np.flatnonzero(rows >= 0)
         self.pages = pages if len(shown) == len(pages) else pages.take(shown)
@@ -43,6 +55,13 @@ class Draft:
 
     def number(self, cluster: object) -> int:
         """Return the number of a cluster that the user gave by name or number."""
+        if self.own_numbers is not None and not isinstance(cluster, str):
+            if not isinstance(cluster, Hashable) or cluster not in self.own_numbers:
+                labels = sorted(map(str, self.own_numbers))[:20]
+                raise InputError(
+                    f"There is no cluster {cluster} here. Choose among {', '.join(labels)}."
+                )
+            return self.own_numbers[cluster]
         number = self.original._number(cluster)
         return number if number < len(self.original._fitted) else -1
 
@@ -62,8 +81,8 @@ class Draft:
         self.summaries[number] = self.summaries[number]._replace(name=name, is_named_by_user=True)
 
     def forget_name(self, number: int) -> None:
-        """Have a cluster named afresh, unless the user named it or none of its pages is shown."""
-        if not self.summaries[number].is_named_by_user and (self.labels == number).any():
+        """Have a cluster named afresh, unless the user named it or some of its pages are hidden."""
+        if not self.summaries[number].is_named_by_user and self._is_shown(number):
             self.summaries[number] = self.summaries[number]._replace(name="")
 
     def merge(self, numbers: Sequence[int]) -> int:
@@ -103,10 +122,14 @@ class Draft:
         numbers = np.where(is_kept, is_kept.cumsum() - 1, -1)
         self._renumber(numbers, int(is_kept.sum()))
         summaries = [summary for summary, kept in zip(self.summaries, is_kept, strict=True) if kept]
-        changed = [int(numbers[number]) for number in sorted(self.changed - self.dropped)]
-        for number in changed:
-            if not self._keeps_center(summaries[number], number):
-                summaries[number] = summaries[number]._replace(center=None)
+        changed = []
+        for number in numbers[sorted(self.changed - self.dropped)].tolist():
+            summary = summaries[number] = self._without_leavers(summaries[number], number)
+            # A few of a cluster's pages must not speak for all of them.
+            if self._is_shown(number) or not (summary.name and summary.keywords):
+                changed.append(number)
+                if not self.model.centers:
+                    summaries[number] = summary._replace(center=None)
         scorer = Scorer(
             self.pages, self.model, self.placement.take(self.rows), threads=self.threads
         )
@@ -130,10 +153,19 @@ class Draft:
         runners_up[runners_up == labels] = -1
         self.placement = self.placement._replace(labels=labels, runners_up=runners_up)
 
-    def _keeps_center(self, summary: Summary, number: int) -> bool:
-        """A centre that a method chose stays while it is a member, as does one with no rival."""
-        if not (self.labels == number).any():
-            return True
-        row = self.original._row_of.get(summary.center)
-        is_member = row is not None and self.placement.labels[row] == number
-        return is_member and self.model.centers is not None
+    def _is_shown(self, number: int) -> bool:
+        shown = np.count_nonzero(self.labels == number)
+        return bool(0 < shown == np.count_nonzero(self.placement.labels == number))
+
+    def _without_leavers(self, summary: Summary, number: int) -> Summary:
+        """Drop from a summary the pages that are now in another cluster."""
+
+        def stays(node: Node) -> bool:
+            row = self.original._row_of.get(node)
+            return row is None or self.placement.labels[row] == number
+
+        return summary._replace(
+            center=summary.center if stays(summary.center) else None,
+            authorities=tuple(entry for entry in summary.authorities if stays(entry[0])),
+            hubs=tuple(entry for entry in summary.hubs if stays(entry[0])),
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from .._features.content import Content
 from .._graph.arrays import in_order
@@ -132,7 +133,6 @@ def move_pages(
     G : networkx graph or view
     clustering : Clustering or any partition
     pages : node, or iterable of nodes
-        URLs may be in any spelling.
     to : str or int
         A cluster's name or number. ``"(unplaced)"`` sets the pages aside, and `assign` then
         leaves them so.
@@ -152,6 +152,8 @@ def move_pages(
     [1, 3]
     """
     draft, finder = Draft(G, clustering), NodeFinder.of(G)
+    if isinstance(pages, pd.DataFrame):
+        raise InputError("pages is a whole table. Give its column of pages, such as table['url'].")
     row_of = {node: row for row, node in enumerate(draft.pages.nodes)}
     nodes = in_order({finder.require(page) for page in as_pages(pages, finder)})
     if strangers := [node for node in nodes if node not in row_of]:
@@ -163,6 +165,8 @@ def move_pages(
         if not nodes:
             raise InputError(f"The new cluster {quoted(to)} needs at least one page.")
         target = draft.add_cluster(checked_name(to))
+    elif isinstance(to, str) and to not in (*draft.original.names, UNPLACED_NAME):
+        raise InputError(f"{draft.original._no_such_cluster(to)} To make it, pass create=True.")
     else:
         target = -1 if to == UNPLACED_NAME else draft.number(to)
     rows = np.array([row_of[node] for node in nodes], np.int64)

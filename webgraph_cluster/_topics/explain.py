@@ -39,8 +39,8 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
         A row for each ``cluster`` (its name) and ``signal``: the page's own cluster first, then
         the runners-up in order. ``score`` is the signal's part in the page's fit. A cluster's
         parts add up to about 1 for a typical member, and ``1 - 0.5 ** sum`` is the page's entry
-        in ``clustering.scores``. ``evidence`` holds the shared words, with ``~`` before those
-        that match only in part, or the members that it links to or from.
+        in ``clustering.scores``. ``evidence`` holds the shared words, with ``~`` before a
+        shared piece of a word, or the members that it links to or from.
 
     Examples
     --------
@@ -70,7 +70,7 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     evidence, names = Evidence(scorer, int(row[0])), groups.names
     for number in ranked[: top - len(rows)]:
         for signal in sorted(parts, key=lambda name: -parts[name][number]):
-            score = round(float(parts[signal][number]), 4)
+            score = round(float(parts[signal][number]), 4) or 0.0  # never -0.0
             found = evidence.of(signal, number, float(similarities[signal][0, number]))
             rows.append((names[number], signal, score, found))
         if not parts:

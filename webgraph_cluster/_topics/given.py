@@ -21,6 +21,7 @@ def from_partition(
     *,
     semantic: bool | PathLike = False,
     weights: Mapping[str, float] | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
 ) -> Clustering:
     """Turn any partition into a `Clustering`, which can be named, explained, edited and saved.
@@ -35,13 +36,16 @@ def from_partition(
     partition : sets of pages, dict, Series, str, DataFrame or pathlib.Path
         Sets, as networkx's community functions return them; a dict or Series from page to
         label, or from label to pages; the name of a node attribute; or a table with ``url`` and
-        ``cluster_name``, such as an edited ``pages.csv``. URLs may be in any spelling.
+        ``cluster_name``, such as an edited ``pages.csv``.
     semantic, weights, threads
         As in `cluster`.
+    encoding : str, optional
+        For a file that is not in UTF-8, UTF-16 or Windows-1252.
 
     Returns
     -------
     Clustering
+        Numbered from the largest cluster down, whatever the labels were.
 
     Examples
     --------
@@ -54,8 +58,8 @@ def from_partition(
     [2, 2]
     """
     pages = Pages.of(G)
-    given = read_partition(G, pages.nodes, partition, strict=True)
-    return _described(Content(pages, semantic, weights, threads), given, threads)
+    given = read_partition(G, pages.nodes, partition, strict=True, encoding=encoding)
+    return described(Content(pages, semantic, weights, threads), given, threads)
 
 
 def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
@@ -63,12 +67,13 @@ def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
     if isinstance(groups, Clustering):
         return groups
     pages = Pages.of(G)
-    return _described(Content(pages), read_partition(G, pages.nodes, groups), None)
+    return described(Content(pages), read_partition(G, pages.nodes, groups), None)
 
 
-def _described(content: Content, given: Partition, threads: int | None) -> Clustering:
+def described(content: Content, given: Partition, threads: int | None) -> Clustering:
+    """Fit a model to a partition, and describe its clusters."""
     if len(given.labels) and given.labels.max() < 0:
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
-    labels, names = given
+    labels, names = given.labels, given.names
     fit = fit_signals(content, labels, threads=threads)
     return describe(content.words, fit, "from_partition", content.parameters, names)

@@ -23,14 +23,24 @@ _FORMS = (
 
 
 class Partition(NamedTuple):
-    """A cluster number or -1 for each node, and the names of the clusters that have one."""
+    """A cluster number or -1 for each node, and the label that the user gave each number."""
 
     labels: np.ndarray
-    names: dict[int, str]
+    keys: Sequence[Hashable]
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The labels that are text."""
+        return {number: key for number, key in enumerate(self.keys) if isinstance(key, str)}
 
 
 def read_partition(
-    G: nx.Graph, nodes: Sequence[Node], given: Any, *, strict: bool = False
+    G: nx.Graph,
+    nodes: Sequence[Node],
+    given: Any,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
 ) -> Partition:
     """Return any form of partition over `nodes`, which are those of `G`.
 
@@ -39,7 +49,7 @@ def read_partition(
     """
     row_of = {node: row for row, node in enumerate(nodes)}
     finder = NodeFinder(row_of, folding_of(G))
-    origin, pairs = _pairs(G, finder, given)
+    origin, pairs = _pairs(G, finder, given, encoding)
     labels, numbers, unknown = [-1] * len(nodes), {}, []  # type: ignore[var-annotated]
     for page, label in pairs:
         if (node := finder.find(page)) is None:
@@ -54,8 +64,7 @@ def read_partition(
             labels[row] = number
     if unknown:
         _tell_of_unknown(origin, unknown, bool(nodes) and not numbers, nx.is_frozen(G), strict)
-    names = {number: label for label, number in numbers.items() if isinstance(label, str)}
-    return Partition(np.array(labels, np.int64), names)
+    return Partition(np.array(labels, np.int64), list(numbers))
 
 
 def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
@@ -76,20 +85,29 @@ def is_collection(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _pairs(G: nx.Graph, finder: NodeFinder, given: Any) -> tuple[str, Iterable[tuple[Any, Any]]]:
+def _pairs(
+    G: nx.Graph, finder: NodeFinder, given: Any, encoding: str | None
+) -> tuple[str, Iterable[tuple[Any, Any]]]:
     """Return what messages should begin with, and each page with its cluster."""
     if isinstance(given, Clustering):
         names = given.names
         numbers = zip(finder.nodes, given._numbers(finder.nodes).tolist(), strict=True)
         return "", [(node, names[number]) for node, number in numbers if number >= 0]
     if isinstance(given, os.PathLike | pd.DataFrame):
-        origin, rows = partition_rows(given)
+        origin, rows = partition_rows(given, encoding)
         known = (
             next((key for key in keys if finder.find(key) is not None), keys[0]) for keys, _ in rows
         )
         return f"{origin}: ", zip(known, (label for _, label in rows), strict=True)
     if isinstance(given, str):
         return "", _from_attribute(G, given)
+    if (
+        isinstance(given, pd.Series)
+        and isinstance(given.index, pd.RangeIndex)
+        and not any(finder.find(key) is not None for key in given.index)
+        and not any(map(is_collection, given))
+    ):
+        raise InputError("This Series is indexed by row, not by page. Use set_index('url') first.")
     if isinstance(given, Mapping | pd.Series):
         return "", _from_items(list(given.items()), finder)
     if not is_collection(given) or isinstance(given, nx.Graph):
@@ -105,11 +123,13 @@ def _pairs(G: nx.Graph, finder: NodeFinder, given: Any) -> tuple[str, Iterable[t
 
 def _from_attribute(G: nx.Graph, name: str) -> list[tuple[Node, Any]]:
     if len(G) and not any(name in page for page in G.nodes.values()):
+        if os.path.exists(name):
+            raise InputError(
+                f"{quoted(name)} is taken for a node attribute. For a table of clusters pass a "
+                "pathlib.Path, and for a saved clustering use Clustering.load."
+            )
         found = sorted({str(key) for page in G.nodes.values() for key in page})[:20]
-        raise InputError(
-            f"No page has the attribute {quoted(name)}. Choose among {found} or, for a file, "
-            "pass a pathlib.Path."
-        )
+        raise InputError(f"No page has the attribute {quoted(name)}. Choose among {found}.")
     return sorted(G.nodes(data=name), key=lambda pair: str(pair[0]))
 
 
@@ -137,7 +157,7 @@ def _plain_label(label: Any) -> Hashable | None:
     if not isinstance(label, Hashable):
         raise InputError(f"A page is in one cluster, so {quoted(label)} cannot be its label.")
     if isinstance(label, str):
-        return str(label) if label.strip() not in ("", UNPLACED_NAME) else None
+        return str(label) if label.strip().lower() not in ("", UNPLACED_NAME) else None
     return present(label)
 
 
@@ -151,9 +171,6 @@ def _tell_of_unknown(
     if is_all and not strict:
         raise InputError(f"The partition holds none of this graph's pages. {missing}")
     if strict and (is_all or not is_view):
-        raise InputError(
-            f"{missing} Check its scheme, www and trailing slash, or remove it. "
-            "To put a new crawl in old clusters, use assign."
-        )
+        raise InputError(f"{missing} Check its scheme, www and trailing slash, or leave it out.")
     if strict or not is_view:
         warn(f"{missing} Such pages are left out.")

@@ -1,5 +1,7 @@
 """A table that gives each page's cluster, such as an edited ``pages.csv``."""
 
+import codecs
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,15 +22,17 @@ from .table import Table
 _CLUSTER_COLUMNS = ("cluster name", "cluster")
 
 
-def partition_rows(source: Any) -> tuple[str, list[tuple[list[str], Any]]]:
+def partition_rows(source: Any, encoding: str | None) -> tuple[str, list[tuple[list[str], Any]]]:
     """Return a file's or a DataFrame's name and, for each row, its page's spellings and cluster."""
-    table = _table_with_clusters(source)
+    table = _table_with_clusters(source, encoding)
     column = named(table.columns, _CLUSTER_COLUMNS)[0]
     keys = named(table.columns, ("node",)) + named(table.columns, names.URL + names.ID)[:1]
     if not keys:
         raise InputError(f"{table.origin}: has no column of pages. Name one 'url'.")
     spellings = zip(*(addresses(table, key, None) for key in keys), strict=True)
-    labels = _same_case(attributes(table, set(table.columns) - {column}, {})[column], table.origin)
+    labels = attributes(table, set(table.columns) - {column}, {})[column]
+    numbers = [table.columns[name] for name in named(table.columns, ("cluster",))]
+    labels = _same_case(labels, numbers[0] if numbers else [0] * len(table), table.origin)
     rows = [
         ([key for key in found if key.strip()], label)
         for found, label in zip(spellings, labels, strict=True)
@@ -36,17 +40,20 @@ def partition_rows(source: Any) -> tuple[str, list[tuple[list[str], Any]]]:
     return table.origin, [(found, label) for found, label in rows if found]
 
 
-def _table_with_clusters(source: Any) -> Table:
+def _table_with_clusters(source: Any, encoding: str | None) -> Table:
     if isinstance(source, pd.DataFrame):
         tables = [frame_table(source)]
     else:
         path = Path(source).expanduser()
+        path = path / "pages.csv" if path.is_dir() else path
         data = read_bytes(path)
+        # The file may still be as it was written, whatever the other inputs are in.
+        encoding = None if data.startswith(codecs.BOM_UTF8) else encoding
         if data.startswith(b"PK\x03\x04"):
             tables = list(sheet_tables(data, str(path), Findings()))
         else:
             tables = [
-                read_delimited(text_stream(data, str(path), None), str(path), None, Findings())
+                read_delimited(text_stream(data, str(path), encoding), str(path), None, Findings())
             ]
     for table in tables:
         if named(table.columns, _CLUSTER_COLUMNS):
@@ -57,13 +64,23 @@ def _table_with_clusters(source: Any) -> Table:
     )
 
 
-def _same_case(labels: Sequence[Any], origin: str) -> list[Any]:
-    """Give names that a spreadsheet's filter shows as one their commonest spelling."""
+def _same_case(labels: Sequence[Any], numbers: Sequence[Any], origin: str) -> list[Any]:
+    """Give names that a spreadsheet's filter shows as one their commonest spelling.
+
+    A spelling that most rows of one cluster number bear is a name in its own right.
+    """
+    texts = [pair for pair in zip(numbers, labels, strict=True) if isinstance(pair[1], str)]
+    leading = dict(pair for pair, _ in reversed(Counter(texts).most_common()))
+    counts, established = Counter(name for _, name in texts), set(leading.values())
     usual: dict[str, str] = {}
     spelled = {}
-    counts = Counter(label for label in labels if isinstance(label, str))
     for name in sorted(counts, key=lambda name: (-counts[name], name)):
-        spelled[name] = usual.setdefault(" ".join(name.casefold().split()), name.strip())
+        if re.fullmatch(r"[?\s]{3,}", name):
+            raise InputError(
+                f"{origin}: the name {quoted(name)} has lost its letters. Save as CSV UTF-8."
+            )
+        common = usual.setdefault(" ".join(name.casefold().split()), name.strip())
+        spelled[name] = name.strip() if name in established else common
         if spelled[name] != name.strip():
-            warn(f"{origin}: the cluster {quoted(name)} is taken to be {quoted(spelled[name])}.")
+            warn(f"{origin}: the cluster {quoted(name)} is taken to be {quoted(common)}.")
     return [spelled.get(label, label) for label in labels]

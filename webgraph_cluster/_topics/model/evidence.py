@@ -1,6 +1,6 @@
 """What a page has in common with a cluster, in words that a person can check."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -60,10 +60,10 @@ class Evidence:
             terms = tuple(tokenizer.terms(signal, token))
             if terms and terms not in seen:
                 seen.add(terms)
-                shown = token + "/" if token[0] == "/" else token
+                shared = [term for term in terms if by_term.get(term)]
                 # A token's first term is the whole word, and the others are its pieces.
-                shown = shown if by_term.get(terms[0]) else "~" + shown
-                by_word[shown] = sum(by_term.get(term, 0) for term in terms)
+                shown = token if terms[0] in shared else "~" + _covered(token, shared)
+                by_word[shown + "/" * (token[0] == "/")] = sum(map(by_term.__getitem__, shared))
         return _strongest(by_word)
 
     def _nearest_center(self, centers: Centers, cluster: int) -> str:
@@ -73,7 +73,7 @@ class Evidence:
             others = [c for c in center.indices if centers.terms[c] != vector[0]] or center.indices
             scores = url_similarities(centers, vector)[0]
             closest = max(others, key=scores.__getitem__)
-            return f"closest: {centers.terms[closest]} ({scores[closest]:.2f})"
+            return f"closest: {centers.terms[closest]} (URL-Sim {scores[closest]:.2f})"
         products = vector.multiply(center).tocsr()
         by_term = {
             centers.terms[c]: p for c, p in zip(products.indices, products.data, strict=True)
@@ -93,10 +93,22 @@ class Evidence:
         shown = [without_credentials(str(pages.nodes[row])) for row in members[:_SHOWN_PAGES]]
         more = ", …" if len(members) > len(shown) else ""
         total = counted(len(neighbors), "linked page")
-        return f"{len(members):,} of its {total}: {', '.join(shown)}{more}"
+        share = (
+            "its only linked page" if len(neighbors) == 1 else f"{len(members):,} of its {total}"
+        )
+        return f"{share}: {', '.join(shown)}{more}"
 
 
 def _strongest(parts: Mapping[str, float]) -> str:
     bar = _LEAST_SHARE * max(parts.values(), default=0)
     ranked = sorted((word for word in parts if parts[word] > bar), key=lambda w: (-parts[w], w))
     return ", ".join(ranked[:_SHOWN_WORDS])
+
+
+def _covered(word: str, pieces: Sequence[str]) -> str:
+    """Return the longest stretch of a word that some of its pieces cover."""
+    kept = [" "] * len(word)
+    for piece in (piece.strip("<> ") for piece in pieces):
+        if (start := word.find(piece)) >= 0:
+            kept[start : start + len(piece)] = piece
+    return max("".join(kept).split(), key=len, default=word)
