@@ -41,7 +41,7 @@ def scores(G: nx.Graph, seeds: range, semantic: bool) -> dict[str, float]:
     embed, read = sentence_model.embed_passages, {}
     once = cache(lambda: embed(read["pages"], sentence_model.DEFAULT_MODEL))
     with patch.object(
-        sentence_model, "embed_passages", lambda pages, *_: read.update(pages=pages) or once()
+        sentence_model, "embed_passages", lambda pages, *_, **__: read.update(pages=pages) or once()
     ):
         runs = {name: [method(seed) for seed in seeds] for name, method in methods.items()}
     return {

@@ -1,6 +1,5 @@
 """The signals that a set of pages has, and the weights that a user gives them."""
 
-import os
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -12,7 +11,7 @@ from .._graph.pages import Pages
 from .._support.errors import InputError
 from .._support.files import PathLike
 from .page_words import PageWords
-from .sentence_model import DEFAULT_MODEL
+from .sentence_model import DEFAULT_MODEL, model_name
 from .vector_signals import VectorSignal, vector_signal
 from .word_signals import WORD_SIGNALS, WordSignal, word_signals
 
@@ -33,7 +32,7 @@ class Content:
     ) -> None:
         self.pages, self.words, self.given = pages, PageWords(pages), _checked(weights or {})
         self.model = (
-            DEFAULT_MODEL if semantic is True else os.fspath(semantic) if semantic else None
+            DEFAULT_MODEL if semantic is True else model_name(semantic) if semantic else None
         )
         wanted = [name for name in SIGNALS if self.given.get(name) != 0]
         self.has_links = "links" in wanted and bool(pages.links.nnz)

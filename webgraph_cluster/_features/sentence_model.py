@@ -1,29 +1,48 @@
 """Sentence embeddings of pages from an ONNX model."""
 
 import json
+import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from .._support.errors import InputError, import_extra
+from .._support.errors import InputError, import_extra, option
+from .._support.files import PathLike
 from .._support.parallel import blocks, map_threads
 
 # The ONNX export of sentence-transformers/all-MiniLM-L6-v2.
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 
 _MAX_TOKENS = 128
 _MAX_CHARACTERS = 1_000
 _BATCH_SIZE = 32
+_POOLINGS = ("mean", "cls", "max", "lasttoken")
 
 
-def embed_passages(passages: Sequence[str], model: str, threads: int | None = None) -> np.ndarray:
-    """Return a row for each passage, with zeros for an empty one."""
+def model_name(model: PathLike) -> str:
+    """Return a hub's name as it is, and a folder as a path that holds from anywhere."""
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else os.fspath(model)
+
+
+def embed_passages(
+    passages: Sequence[str], model: str, threads: int | None = None, *, pooling_v1: bool = False
+) -> np.ndarray:
+    """Return a row for each passage, with zeros for an empty one.
+
+    With `pooling_v1`, any pooling but the first token is the mean, as saved version 1 had it.
+    """
     # Passages of like length share a batch, so that little time goes on padding.
     distinct = sorted(set(passages), key=lambda passage: (len(passage), passage))
     batches = [distinct[block] for block in blocks(len(distinct), _BATCH_SIZE)]
-    vectors = np.vstack(list(map_threads(_load(model).encode, batches, "Embedding", threads)))
+    vectors = np.vstack(
+        list(map_threads(_load(model, pooling_v1).encode, batches, "Embedding", threads))
+    )
     row_of = {passage: row for row, passage in enumerate(distinct)}
     if "" in row_of:
         vectors[row_of[""]] = 0
@@ -31,9 +50,9 @@ def embed_passages(passages: Sequence[str], model: str, threads: int | None = No
 
 
 class _SentenceModel:
-    def __init__(self, name: str) -> None:
-        runtime = import_extra("onnxruntime", "semantic", "semantic=")
-        tokenizers = import_extra("tokenizers", "semantic", "semantic=")
+    def __init__(self, name: str, pooling_v1: bool) -> None:
+        runtime = import_extra("onnxruntime", "semantic", option("semantic"))
+        tokenizers = import_extra("tokenizers", "semantic", option("semantic"))
         options = runtime.SessionOptions()
         # Batches are spread over threads instead, so that sums never depend on their number.
         options.intra_op_num_threads = 1
@@ -49,10 +68,8 @@ class _SentenceModel:
             raise InputError(
                 f"The model {name!r} cannot be loaded ({error}). Download or export it again."
             ) from error
-        pooling = None if name == DEFAULT_MODEL else _find_file(name, "1_Pooling/config.json")
-        self.uses_first_token = bool(
-            pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
-        )
+        file = None if name == DEFAULT_MODEL else _find_file(name, "1_Pooling/config.json")
+        self.pooling = _pooling(name, file, pooling_v1) if file else "mean"
 
     def encode(self, passages: Sequence[str]) -> np.ndarray:
         tokens = [self._token_ids(passage) for passage in passages]
@@ -67,12 +84,7 @@ class _SentenceModel:
         }
         wanted = {entry.name: inputs[entry.name] for entry in self.session.get_inputs()}
         states = self.session.run(None, wanted)[0]
-        if states.ndim == 2:
-            return states
-        if self.uses_first_token:
-            return states[:, 0]
-        shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
-        return np.einsum("pt,ptd->pd", shares, states)
+        return states if states.ndim == 2 else pooled(states, lengths, self.pooling)
 
     def _token_ids(self, passage: str) -> list[int]:
         encodable = passage[:_MAX_CHARACTERS].encode(errors="replace").decode()
@@ -80,9 +92,40 @@ class _SentenceModel:
         return [*body[: _MAX_TOKENS - 1], end_mark]
 
 
+def pooled(states: np.ndarray, lengths: np.ndarray, pooling: str) -> np.ndarray:
+    """Return a vector for each passage, from those of its first `lengths` tokens."""
+    is_token = np.arange(states.shape[1]) < lengths[:, None]
+    if pooling == "max":
+        return np.where(is_token[:, :, None], states, -np.inf).max(axis=1)
+    if pooling == "mean":
+        return np.einsum("pt,ptd->pd", (is_token / lengths[:, None]).astype(np.float32), states)
+    return states[np.arange(len(states)), 0 if pooling == "cls" else lengths - 1]
+
+
+def _pooling(model: str, file: Path, pooling_v1: bool) -> str:
+    try:
+        settings = dict(json.loads(file.read_bytes()))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{file}: is damaged. Download or export the model again.") from error
+    if pooling_v1:
+        return "cls" if settings.get("pooling_mode_cls_token") else "mean"
+    # Older files have a flag for each mode, and newer ones name it.
+    flags = [key for key, is_on in settings.items() if key.startswith("pooling_mode_") and is_on]
+    named = settings.get("pooling_mode") or [
+        re.sub("pooling_mode_|_tokens?$", "", f) for f in flags
+    ]
+    modes = [named] if isinstance(named, str) else named or ["mean"]
+    if len(modes) != 1 or modes[0] not in _POOLINGS:
+        raise InputError(
+            f"The model {model!r} pools by {' and '.join(modes)}, and only one of "
+            f"{', '.join(_POOLINGS)} is supported. Give its vectors as the embedding attribute."
+        )
+    return modes[0]
+
+
 @lru_cache(maxsize=1)
-def _load(name: str) -> _SentenceModel:
-    return _SentenceModel(name)
+def _load(name: str, pooling_v1: bool) -> _SentenceModel:
+    return _SentenceModel(name, pooling_v1)
 
 
 def _require_file(model: str, *candidates: str) -> Path:
@@ -99,9 +142,15 @@ def _find_file(model: str, name: str) -> Path | None:
     folder = Path(model).expanduser()
     if folder.is_dir():
         return folder / name if (folder / name).is_file() else None
-    hub = import_extra("huggingface_hub", "semantic", "semantic=")
-    try:
-        cached = hub.try_to_load_from_cache(model, name)
-        return Path(cached if isinstance(cached, str) else hub.hf_hub_download(model, name))
-    except (OSError, ValueError, hub.errors.EntryNotFoundError):
-        return None
+    hub = import_extra("huggingface_hub", "semantic", option("semantic"))
+    from huggingface_hub.utils import EntryNotFoundError
+
+    # A mirror of the hub may hold only the main branch.
+    revisions = (_DEFAULT_REVISION, None) if model == DEFAULT_MODEL else (None,)
+    for revision in revisions:
+        with suppress(OSError, ValueError, EntryNotFoundError):
+            cached = hub.try_to_load_from_cache(model, name, revision=revision)
+            if isinstance(cached, str):
+                return Path(cached)
+            return Path(hub.hf_hub_download(model, name, revision=revision))
+    return None

@@ -49,7 +49,9 @@ def raw_vectors(page_words: PageWords, model: str | None, threads: int | None) -
     if model is not None and len(pages):
         from .sentence_model import embed_passages
 
-        return unit(embed_passages(page_words.passages(), model, threads).astype(np.float32))
+        is_v1 = page_words.tokenizer.name == "1"
+        found = embed_passages(page_words.passages(), model, threads, pooling_v1=is_v1)
+        return unit(found.astype(np.float32))
     rows = [row for row, vector in enumerate(pages.embeddings) if vector is not None]
     vectors = np.zeros((len(pages), 0), np.float32)
     for row in rows:
