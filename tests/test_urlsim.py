@@ -128,3 +128,11 @@ def test_ids_and_unknown_measures_are_refused(function):
 def test_one_pair_agrees_with_the_papers_loops(a, b, measure):
     (first,), (second,) = wc.from_pages([a]), wc.from_pages([b])
     assert measure(a, b) == pytest.approx(reference.url_sim(first, second, measure))
+
+
+def test_only_the_start_of_a_huge_url_is_compared():
+    start = "/" + "-".join(f"w{n:03}" for n in range(600))
+    G = site(start + "/tennis" * 3_000, start + "/tennis-week" * 2_000)
+    with pytest.warns(wc.WebgraphWarning, match="2,048 of a URL, which shortens 2 URLs"):
+        assert "tennis" not in dict(wc.keywords(G, top=None))
+    assert wc.similarity_matrix(G)[0, 1] == pytest.approx(wc.url_sim(*G), rel=1e-4)

@@ -1,7 +1,7 @@
 """URL-Sim as the first paper states it. The kernels give the same scores faster."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from difflib import SequenceMatcher
 from math import isfinite, prod, sqrt
@@ -11,6 +11,8 @@ from .._support.errors import InputError, check_count, counted, warn
 from .._urls.levels import url_levels
 
 MAX_SEGMENT_LENGTH = 255
+# Time grows with the square of a URL's length. Sitemaps allow no longer URL than this.
+MAX_COMPARED_LENGTH = 2_048
 
 # The segments of one URL, each with a weight for every place where it stands.
 Weights = Mapping[str, list[float]]
@@ -97,10 +99,11 @@ def pair_score(first: Weights, second: Weights, min_match: int) -> float:
 def weighted_segments(url: str, settings: URLSim) -> Weights:
     """Share out each level's weight by the paper's Equation 1: n parts to the first of n."""
     weights = defaultdict(list)
-    for depth, level in enumerate(segment_levels(url, settings)):
+    (levels,) = compared_levels([url], settings)
+    for depth, level in enumerate(levels):
         total = settings.level_weights[depth] if depth < len(settings.level_weights) else 0
         parts = len(level) * (len(level) + 1) / 2
-        for rank, segment in enumerate(shortened(level)):
+        for rank, segment in enumerate(level):
             weights[segment].append(total * (len(level) - rank) / parts)
     return weights
 
@@ -117,12 +120,27 @@ def segment_levels(url: str, settings: URLSim) -> list[list[str]]:
     return levels
 
 
-def shortened(segments: list[str]) -> list[str]:
-    """Cut segments to the length that is compared, and say so if any was longer."""
-    if too_long := sum(len(segment) > MAX_SEGMENT_LENGTH for segment in segments):
+def compared_levels(urls: Sequence[str], settings: URLSim) -> Iterator[list[list[str]]]:
+    """Yield each URL's levels, cut to the lengths that are compared, and say so if any was cut."""
+    n_cut = 0
+    for url in urls:
+        whole = segment_levels(url, settings)
+        levels = _shortened(whole) if len(url) > MAX_SEGMENT_LENGTH else whole
+        n_cut += levels != whole
+        yield levels
+    if n_cut:
         warn(
-            f"URL-Sim reads only the first {MAX_SEGMENT_LENGTH} characters of a segment, "
-            f"which shortens {counted(too_long, 'segment')} here."
+            f"URL-Sim reads only the first {MAX_SEGMENT_LENGTH} characters of a segment, and "
+            f"{MAX_COMPARED_LENGTH:,} of a URL, which shortens {counted(n_cut, 'URL')} here."
         )
-        return [segment[:MAX_SEGMENT_LENGTH] for segment in segments]
-    return segments
+
+
+def _shortened(levels: list[list[str]]) -> list[list[str]]:
+    kept: list[list[str]] = [[] for _ in levels]
+    length = 0
+    for depth, level in enumerate(levels):
+        for segment in level:
+            length += min(len(segment), MAX_SEGMENT_LENGTH)
+            if length <= MAX_COMPARED_LENGTH:
+                kept[depth].append(segment[:MAX_SEGMENT_LENGTH])
+    return kept

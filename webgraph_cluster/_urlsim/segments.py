@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .definition import URLSim, segment_levels, shortened
+from .definition import URLSim, compared_levels
 
 
 class Segments(NamedTuple):
@@ -26,13 +26,11 @@ def weigh_segments(urls: Sequence[str], settings: URLSim) -> Segments:
     found: list[str] = []
     sizes: list[int] = []
     depths: list[int] = []
-    for url in urls:
-        levels = segment_levels(url, settings)
+    for levels in compared_levels(urls, settings):
         depths.append(len(levels))
         for level in levels:
             found += level
             sizes.append(len(level))
-    found = shortened(found)
     numbers: dict[str, int] = {}
     columns = np.array([numbers.setdefault(s, len(numbers)) for s in found], np.int64)
     totals = np.array([*settings.level_weights, 0.0])
