@@ -1,3 +1,4 @@
+import ada_url
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +22,16 @@ from .samples import urls
         ("https://example.com/a%2Fb", "https://example.com/a%2Fb"),
         ("example.com:8080/a", "http://example.com:8080/a"),
         ("www.cs.cmu.edu/afs", "http://www.cs.cmu.edu/afs"),
+        ("https://example.com/docs/../b/./c/%2E%2e", "https://example.com/b/"),
+        ("https://example.com/../a?up=/../", "https://example.com/a?up=/../"),
+        ("https://example.com//a///b", "https://example.com//a///b"),
+        ("https://example.com\\a\\b?c\\d", "https://example.com/a/b?c%5Cd"),
+        ("https://ＢÜcher。example/", "https://bücher.example/"),
+        ("https://b%C3%BCcher.example/", "https://bücher.example/"),
+        ("https://faß.de/", "https://faß.de/"),
+        ("https://example.com/?to=https://bob:pw@a.org/", "https://example.com/?to=https://a.org/"),
+        ("https://example.com/@bob", "https://example.com/@bob"),
+        ("http://a.org/x http://www.a.org/x", None),
         ("mailto:shop@example.com", None),
         ("index.html", None),
         ("007", None),
@@ -37,7 +48,7 @@ def test_different_pages_stay_apart():
     assert len(wc.from_pages([f"https://example.com{path}" for path in paths] + others)) == 9
 
 
-noise = st.text(st.one_of(st.sampled_from("%/:@#?.[] 0aEC3x-"), st.characters()))
+noise = st.text(st.one_of(st.sampled_from("%/:@#?.[] 0aEC3x-\\2。ß"), st.characters()))
 
 
 @given(st.one_of(urls, noise, noise.map("http://".__add__), noise.map("https://a.org/".__add__)))
@@ -71,3 +82,11 @@ def test_a_folded_graph_takes_any_spelling_that_folds_to_its_pages():
         "https://a.org/boots": "Boots",
         "https://a.org/boots-care": None,
     }
+
+
+@given(
+    st.lists(st.sampled_from(["/", "\\", ".", "..", "%2e", "a", "é", "?", "'", " b"]), max_size=9)
+)
+def test_a_url_is_the_page_that_a_browser_would_fetch(pieces):
+    typed = "https://example.com/" + "".join(pieces)
+    assert canonical_url(typed) == canonical_url(ada_url.normalize_url(typed))

@@ -1,6 +1,6 @@
 """``python -m webgraph_cluster`` runs the command."""
 
-from ._cli.main import main
+from ._cli.main import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

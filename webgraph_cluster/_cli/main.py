@@ -2,11 +2,10 @@
 
 import io
 import os
-import re
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import webgraph_cluster as wc
 
@@ -14,18 +13,17 @@ from . import commands
 from .output import printable
 from .parser import build_parser
 
-_OPTION = re.compile(
-    r"\b(base_url|(?:url|source|target)_column|separator|encoding|label|semantic)=(?!None)"
-)
-_IN_THE_COMMAND = {
-    "pages= in read_edgelist": "as a further INPUT",
-    "use cluster()": "use the default method",
-    "Try cluster(G), or average_link(G, measure='combined')": "Try the default method",
-    "pass blocksize=None": "pass --whole-files",
-    "n_clusters": "-k",
-    "min_size": "--min-size",
-    "give a list of URLs to from_pages()": "put the URLs in a text file",
-}
+_INTERRUPTED = 130
+
+
+def run() -> NoReturn:
+    """Run the command as a process."""
+    status = main()
+    if status == _INTERRUPTED:
+        # Python would first wait for the threads, which may be deep in one long computation.
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("Out of memory. Cluster a sample, then place the rest with assign.", 1)
     except KeyboardInterrupt:
-        return _fail("Interrupted.", 130)
+        return _fail("Interrupted.", _INTERRUPTED)
     for message in notes:
         print(f"Note: {message}", file=sys.stderr)
     return 0
@@ -69,8 +67,5 @@ def _fail(message: str, status: int) -> int:
 
 
 def _for_the_command(message: object) -> str:
-    """Name options as the command spells them."""
-    text = _OPTION.sub(lambda match: f"--{match[1].replace('_', '-')} ", printable(message))
-    for in_python, in_command in _IN_THE_COMMAND.items():
-        text = text.replace(in_python, in_command)
-    return re.sub(r" +([ .,;])", r"\1", text)
+    """Return a message on one line, with options named as the command spells them."""
+    return printable(getattr(message, "_for_command", message))

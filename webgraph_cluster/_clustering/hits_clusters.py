@@ -11,7 +11,7 @@ from .._graph.pages import Pages
 from .._links.authority import component_authorities
 from .._links.hits import checked_hits, require_links
 from .._results.clustering import Clustering
-from .._support.errors import check_cluster_count, warn
+from .._support.errors import COUNT_OPTION, check_cluster_count, warn
 from .._support.matrices import squared_lengths
 from .._support.parallel import progress
 from .centers import nearest_centers
@@ -109,7 +109,7 @@ def _above_mean(authority: np.ndarray) -> np.ndarray:
     if not len(above):
         warn(
             "All pages have the same authority, so none is above the mean. The first page is the "
-            "only centroid; give n_clusters for more."
+            f"only centroid; give {COUNT_OPTION} for more."
         )
         return np.zeros(1, np.int64)
     return above[np.argsort(-authority[above].round(9), kind="stable")]

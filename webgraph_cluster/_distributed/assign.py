@@ -18,11 +18,11 @@ from .._io.tables.cells import as_spreadsheet_text, from_json
 from .._io.tables.column_names import named
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
+from .._support.credentials import without_credentials
 from .._support.errors import InputError, import_extra
 from .._support.files import PathLike
 from .._support.parallel import blocks
 from .._topics.assign import place
-from .._urls.identity import without_credentials
 from .frames import BLOCK_BYTES, as_frame, column
 
 _ROWS_AT_ONCE = 50_000

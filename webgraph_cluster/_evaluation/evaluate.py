@@ -14,7 +14,7 @@ from .._graph.pages import Pages
 from .._links.modularity import modularity
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName
-from .._support.errors import InputError, counted, warn
+from .._support.errors import InputError, counted, either, warn
 from .._topics.partitions import labels_for
 from .c_index import SAMPLE_SIZE, PairSample
 from .labels import require_labels, true_labels
@@ -138,5 +138,8 @@ def _warn_if_degenerate(name: Any, sizes: np.ndarray) -> None:
         if sizes.max() >= 0.8 * sizes.sum() and np.median(rest) <= max(2, 0.01 * sizes.sum()):
             warn(
                 f"{name!r} is one giant cluster ({sizes.max() / sizes.sum():.0%} of the pages) "
-                "plus singletons. Try cluster(G), or average_link(G, measure='combined')."
+                "plus singletons. Try "
+                + either(
+                    "cluster(G), or average_link(G, measure='combined').", "the default method."
+                )
             )

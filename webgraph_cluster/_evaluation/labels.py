@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._graph.arrays import Node, sorted_nodes
 from .._graph.values import as_key
-from .._support.errors import InputError, counted, warn
+from .._support.errors import InputError, counted, option, warn
 from .._topics.partitions import labels_for
 
 
@@ -29,7 +29,7 @@ def require_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> np.ndarray
         names = sorted({str(name) for _, page in G.nodes(data=True) for name in page})[:12]
         raise InputError(
             f"Purity needs labels, and no page has a {label!r} attribute. Read a page table with "
-            "that column, or name another with label="
+            f"that column, or name another with {option('label')}"
             + (f" (there are {names})." if names else ".")
         )
     if missing := sum(code < 0 and node in G for node, code in zip(nodes, codes, strict=True)):

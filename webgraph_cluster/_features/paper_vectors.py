@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._graph.pages import Pages
-from .._support.errors import InputError, check_count, counted, warn
+from .._support.errors import PAGE_TABLE_OPTION, InputError, check_count, counted, warn
 from .._support.matrices import unit_rows
 from .._text.counts import count_terms
 from .._text.words import stems
@@ -59,7 +59,7 @@ def term_counts(pages: Pages) -> tuple[list[str], sparse.csr_array]:
     if len(pages) > 2 and not any(pages.urls) and not any(map(str.strip, passages)):
         raise InputError(
             "Comparing pages needs text, titles, URLs or links, and these pages are bare ids. "
-            "Give those in a page table (pages= in read_edgelist)."
+            f"Give those in a page table {PAGE_TABLE_OPTION}."
         )
     if bare := sum(not text.strip() for text in pages.texts):
         warn(

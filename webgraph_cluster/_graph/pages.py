@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._support.errors import InputError, quoted
+from .._support.credentials import without_credentials
+from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quoted
 from .._urls.folding import Folding
 from .arrays import Node, folding_of, link_matrix, node_url, sorted_nodes
 
@@ -73,7 +74,7 @@ class Pages:
             if not url:
                 raise InputError(
                     f"{purpose} needs URLs, but the page {quoted(node)} is an id. Give the "
-                    "URLs in a page table (pages= in read_edgelist), or use cluster(), which "
+                    f"URLs in a page table {PAGE_TABLE_OPTION}, or use {DEFAULT_METHOD}, which "
                     "works from links alone."
                 )
 
@@ -84,7 +85,7 @@ def _no_links(size: int) -> sparse.csr_array:
 
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
-        return value
+        return without_credentials(value)
     if isinstance(value, list | tuple):
         return " ".join(map(_as_text, value))
     return "" if value is None or pd.isna(value) is True else str(value)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._urls.identity import without_credentials
+from .._support.credentials import scrubbed, without_credentials
 
 
 def as_key(value: Any) -> str:
@@ -24,7 +24,9 @@ def present(value: Any) -> Any:
         return without_credentials(value) or None
     if isinstance(value, np.generic):
         value = value.item()
-    return None if pd.isna(value) is True else value
+    if type(value) in (int, bool):
+        return value
+    return None if pd.isna(value) is True else scrubbed(value)
 
 
 def is_number(value: Any) -> bool:

@@ -14,10 +14,11 @@ import pandas as pd
 
 from .._graph.arrays import LINK, SIMILARITY, folding_of
 from .._graph.values import is_number
+from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted, warn
 from .._support.parallel import blocks, progress
 from .._text.names import plain_name
-from .._urls.identity import MAX_URL_LENGTH, canonical_url, without_credentials
+from .._urls.identity import MAX_URL_LENGTH, canonical_url
 from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Findings, LinkBatch, PageBatch, is_additive
 
 _OTHER_SCHEME = re.compile(

@@ -10,9 +10,10 @@ import networkx as nx
 import pandas as pd
 
 from .._support.errors import InputError, quoted
+from .._support.files import opened
 from .._text.names import plain_name
 from .batches import Findings, columns_of
-from .contents import MAX_SITEMAP_BYTES, opened, read_bytes, text_stream
+from .contents import MAX_SITEMAP_BYTES, read_bytes, text_stream
 from .crawls.html_folder import HTML_START, read_html_folder
 from .crawls.sitemap import read_sitemap
 from .crawls.warc import read_warc

@@ -5,7 +5,7 @@ import numpy as np
 from scipy import sparse
 
 from .._graph.arrays import Node, link_matrix, sorted_nodes
-from .._support.errors import InputError, check_count, counted, warn
+from .._support.errors import DEFAULT_METHOD, InputError, check_count, counted, warn
 from .authority import MAX_ITERATIONS, HitsScores, hits_scores, link_components
 
 
@@ -77,7 +77,8 @@ def require_links(count: int) -> None:
     if not count:
         raise InputError(
             "HITS needs links, and there are no usable links here (self-links and similarity "
-            "edges do not count). Read an edge list too, or use cluster(), which needs none."
+            f"edges do not count). Read an edge list too, or use {DEFAULT_METHOD}, which needs "
+            "none."
         )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from .._graph.arrays import Node, node_url
+from .._support.credentials import without_credentials
 from .._urls.terms import host_and_rest
 from .colors import INK
 
@@ -55,7 +56,7 @@ def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> No
 
 def shorten(text: object, width: int) -> str:
     """Return printable text of at most `width` characters, with its middle cut if need be."""
-    whole = str(text)
+    whole = without_credentials(str(text))
     if len(whole) > width:
         whole = whole[: width // 2 - 1] + "…" + whole[-(width - width // 2) :]
     return "".join(character if character.isprintable() else " " for character in whole)

@@ -14,11 +14,11 @@ from .._plotting.colors import cluster_colors
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._results.summary import UNPLACED_NAME
+from .._support.credentials import without_credentials
 from .._support.errors import check_count
 from .._support.files import PathLike, atomic_path
 from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
-from .._urls.identity import without_credentials
 from .._version import __version__
 from .figures import pictures
 
@@ -78,7 +78,7 @@ def write_report(
             int(numbers[row]),
             round(float(scores[row]), 2),
             in_links[row],
-            as_key(G.nodes[pages.nodes[row]].get(label)),
+            without_credentials(as_key(G.nodes[pages.nodes[row]].get(label))),
         ]
         for row in listed.tolist()
     ]

@@ -13,6 +13,7 @@ import pandas as pd
 
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder
+from .._support.credentials import scrubbed
 from .._support.errors import InputError, counted, quoted
 from .._support.files import PathLike
 from .model import Model
@@ -301,7 +302,7 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def _repr_html_(self) -> str:
         shown = self.to_frame().drop(columns=["authority", "hub"]).head(_SHOWN_CLUSTERS).fillna("")
-        shown["center"] = [str(node).rpartition("://")[2][:70] for node in shown["center"]]
+        shown["center"] = [scrubbed(str(n)).rpartition("://")[2][:70] for n in shown["center"]]
         # The class keeps Jupyter from reading text between dollar signs as mathematics.
         table = shown.to_html(classes="tex2jax_ignore mathjax_ignore", border=0)
         return f"<p>{escape(self._heading())}</p>{table}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._support.credentials import scrubbed
 from .._urls.folding import Folding
 from .json_values import node_from_json, node_to_json, rows_from_json, rows_to_json
 from .model import Centers, Model, Profile, VectorSpace, WordSpace
@@ -19,13 +20,16 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Return a clustering's fields as JSON values."""
     model: Model = fields["_model"]
     placement: Placement = fields["_placement"]
+    # Nodes of a user's own graph that differ only in a password become one page.
+    rows = {scrubbed(node): row for row, node in reversed(list(enumerate(fields["_nodes"])))}
+    placement = placement.take(np.array(sorted(rows.values()), np.int64))
     vocabularies: list[dict[str, Any]] = []
     return {
         **{key: fields[key] for key in _AS_THEY_ARE},
         "tokenizer": model.tokenizer,
         "fold": list(model.folding.rules),
         "clusters": list(map(_summary_to_json, fields["_fitted"])),
-        "nodes": list(map(node_to_json, fields["_nodes"])),
+        "nodes": list(map(node_to_json, sorted(rows, key=rows.__getitem__))),
         "labels": placement.labels.tolist(),
         "scores": placement.scores.tolist(),
         "runners_up": placement.runners_up.tolist(),

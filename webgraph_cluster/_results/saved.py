@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .._graph.arrays import Node
 from .._support.errors import InputError
-from .._support.files import PathLike, atomic_path
+from .._support.files import PathLike, atomic_path, opened
 from . import format_v1, format_v2
 from .model import Model, WordSpace
 from .placement import Placement
@@ -37,19 +36,14 @@ def save(fields: Mapping[str, Any], path: PathLike) -> None:
 
 def load(path: PathLike) -> dict[str, Any]:
     """Read a clustering's fields, having checked its format, version and checksum."""
-    from xopen import xopen
-
-    if Path(path).expanduser().is_dir():
-        path = Path(path, "clustering.json")
+    file = Path(path).expanduser()
+    path = file / "clustering.json" if file.is_dir() else file
     damaged = f"{path}: is damaged, or is no saved clustering. Save the clustering again."
+    with opened(path) as stream:
+        data = stream.read()
     try:
-        with xopen(Path(path).expanduser(), "rb", threads=0) as file:
-            document = json.load(file)
-    except FileNotFoundError:
-        raise InputError(
-            f"{path}: no such file. Check its name and the folder you are in."
-        ) from None
-    except (OSError, EOFError, ValueError, RecursionError, zlib.error) as error:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
         raise InputError(damaged) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(damaged)

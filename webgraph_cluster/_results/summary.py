@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from .._graph.arrays import Node
+from .._support.credentials import without_credentials
 from .._support.errors import InputError, quoted
 
 UNPLACED_NAME = "(unplaced)"
@@ -48,4 +49,4 @@ def checked_name(name: object, taken: Collection[str] = ()) -> str:
             f"Two clusters would be named {quoted(name)}. "
             "Choose another name, or join them with merge_clusters."
         )
-    return str(name)
+    return without_credentials(str(name))

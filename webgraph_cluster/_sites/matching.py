@@ -12,6 +12,7 @@ from .._graph.pages import Pages
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from .._io.read import read
 from .._similarity.measure import BLOCK_ROWS
+from .._support.credentials import scrubbed
 from .._support.errors import InputError
 from .._support.matrices import unit_rows
 from .._support.parallel import blocks, map_threads
@@ -75,7 +76,7 @@ def match_urls(
         for typed in (page.get(URL_AS_TYPED, node), *page.get(OTHER_SPELLINGS, "").splitlines()):
             rows.append((typed, spellings[found[0]], found[1], spellings[found[2]], found[3]))
     columns = ["old", "new", "score", "alternative", "alternative_score"]
-    table = pd.DataFrame(rows, columns=columns, dtype=object)
+    table = pd.DataFrame(scrubbed(rows), columns=columns, dtype=object)
     return table.astype({"score": float, "alternative_score": float})
 
 

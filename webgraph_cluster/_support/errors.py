@@ -8,10 +8,39 @@ from numbers import Integral
 from types import ModuleType
 from typing import SupportsInt
 
+from .credentials import without_credentials
+
 _PACKAGE = __name__.partition(".")[0]
 
+# Unicode keeps these three for a program's own use, and `quoted` escapes them in users' values.
+_WORDING = re.compile("\ufdd0([^\ufdd1]*)\ufdd1([^\ufdd2]*)\ufdd2")
 
-class InputError(ValueError):
+
+def either(in_python: str, in_command: str) -> str:
+    """Return a part of a message that reads one way in Python and another in the command."""
+    return f"\ufdd0{in_python}\ufdd1{in_command}\ufdd2"
+
+
+def option(name: str) -> str:
+    """Return an option's name for a message, such as ``base_url=`` or ``--base-url``."""
+    return either(f"{name}=", "--" + name.replace("_", "-"))
+
+
+PAGE_TABLE_OPTION = either("(pages= in read_edgelist)", "as a further INPUT")
+DEFAULT_METHOD = either("cluster()", "the default method")
+COUNT_OPTION = either("n_clusters", "-k")
+
+
+class _Worded(Exception):
+    """Holds a message in both wordings, and never a password."""
+
+    def __init__(self, *arguments: object) -> None:
+        self._worded = without_credentials(str(arguments[0])) if arguments else ""
+        self._for_command = _WORDING.sub(r"\2", self._worded)
+        super().__init__(_WORDING.sub(r"\1", self._worded), *arguments[1:])
+
+
+class InputError(_Worded, ValueError):
     """Input that cannot be used. The message names the cause and the remedy.
 
     Examples
@@ -25,7 +54,7 @@ class InputError(ValueError):
     """
 
 
-class WebgraphWarning(UserWarning):
+class WebgraphWarning(_Worded, UserWarning):
     """Something was skipped, merged, sampled or replaced by a fallback.
 
     Examples
@@ -42,7 +71,7 @@ def warn(message: str) -> None:
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == _PACKAGE:
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, WebgraphWarning, stacklevel=level)
+    warnings.warn(WebgraphWarning(message), stacklevel=level)
 
 
 def counted(count: SupportsInt, noun: str) -> str:
@@ -52,13 +81,14 @@ def counted(count: SupportsInt, noun: str) -> str:
 
 def quoted(value: object) -> str:
     """Return a user's value for a message: short, on one line, and with no password."""
-    text = re.sub(r"(//|^)[^/?#\s]*:[^/?#\s]*@|(//)[^/?#\s]*@", r"\1\2", str(value)[:2_000])
+    text = without_credentials(str(value)[:2_000])
     return repr(text if len(text) <= 100 else text[:100] + "…")
 
 
 def check_count(name: str, value: object, minimum: int = 1) -> None:
     """Refuse an argument that is not a whole number of at least `minimum`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        name = either(name, "-k" if name == "n_clusters" else "--" + name.replace("_", "-"))
         raise InputError(f"{name} must be a whole number of {minimum} or more, not {value!r}.")
 
 

@@ -1,15 +1,20 @@
-"""Writing a file whole or not at all."""
+"""Opening a file of any compression, and writing one whole or not at all."""
 
+import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]
+# A file on disk, or in a zip archive.
+Source = Path | zipfile.Path
 
 
 @contextmanager
@@ -28,3 +33,57 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
             f"{path}: cannot be written ({error.strerror or error}). "
             "Check that its folder exists, is writable and has room."
         ) from error
+
+
+class _Guarded(io.RawIOBase):
+    """A nameless stream that turns any decompressor's errors into one that names the file."""
+
+    def __init__(self, stream: IO[bytes], path: object) -> None:
+        self.stream, self.path = stream, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self.stream.readinto(buffer)  # type: ignore[attr-defined]
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            raise _unreadable(self.path, error) from error
+
+
+@contextmanager
+def opened(path: Source) -> Iterator[IO[bytes]]:
+    """Open a file, compressed or not, and name it in any error of reading."""
+    from xopen import xopen
+
+    try:
+        raw = path.open("rb")
+    except FileNotFoundError:
+        raise InputError(
+            f"{path}: no such file. Check its name and the folder you are in."
+        ) from None
+    except Exception as error:  # an archive's member may be encrypted, or oddly compressed
+        raise _unreadable(path, error) from error
+    # Given no name, xopen goes by the content, and so reads a plain file that is named .gz.
+    with raw, xopen(io.BufferedReader(_Guarded(raw, path)), "rb", threads=0) as stream:
+        yield io.BufferedReader(_Guarded(stream, path), 2**16)
+
+
+def refuse_inputs(inputs: Iterable[PathLike], outputs: Iterable[PathLike]) -> None:
+    """Refuse to write over a file that was read, under any of its names."""
+    existing = [path for output in outputs if (path := Path(output).expanduser()).exists()]
+    for source in inputs if existing else ():
+        for path in existing:
+            if os.path.exists(source) and path.samefile(source):
+                raise InputError(
+                    f"{path}: is an input, and would be overwritten. Write somewhere else."
+                )
+
+
+def _unreadable(path: object, error: Exception) -> InputError:
+    return InputError(
+        f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}). "
+        "Check that the file is whole and open to you."
+    )

@@ -47,8 +47,7 @@ def map_threads(
 ) -> Iterator[Result]:
     """Yield ``work(item)`` for each item, in order.
 
-    Only a few items are in flight at once, which bounds both the memory held by unread
-    results and the wait after an interrupt.
+    Only a few items are in flight at once, which bounds the memory held by unread results.
     """
     workers = min(thread_count(threads), len(items))
     if workers <= 1:
@@ -64,7 +63,8 @@ def map_threads(
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # After an interrupt, work that has begun ends by itself, and nothing waits for it.
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def map_workers(

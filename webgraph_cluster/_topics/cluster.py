@@ -11,7 +11,16 @@ from .._features.content import Content
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
-from .._support.errors import InputError, check_cluster_count, check_count, counted, quoted
+from .._support.errors import (
+    COUNT_OPTION,
+    InputError,
+    check_cluster_count,
+    check_count,
+    counted,
+    either,
+    option,
+    quoted,
+)
 from .._support.files import PathLike
 from .describe import describe
 from .method.sizes import least_pages
@@ -134,9 +143,11 @@ def _check_options(
     if n_clusters is not None:
         check_cluster_count(n_clusters, size)
         if resolution != 1:
-            raise InputError("Give n_clusters or resolution, not both: each sets the count.")
+            raise InputError(
+                f"Give {COUNT_OPTION} or {option('resolution')}, not both: each sets the count."
+            )
     if size and (n_clusters or 1) * min_size > size:
         raise InputError(
             f"Cannot make {counted(n_clusters or 1, 'cluster')} of at least {min_size:,} pages "
-            f"from {counted(size, 'page')}. Lower min_size."
+            f"from {counted(size, 'page')}. Lower {either('min_size', '--min-size')}."
         )

@@ -14,6 +14,7 @@ from .._graph.values import present
 from .._io.tables.partition_table import partition_rows
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
+from .._support.credentials import without_credentials
 from .._support.errors import InputError, quoted, warn
 
 _FORMS = (
@@ -157,7 +158,11 @@ def _plain_label(label: Any) -> Hashable | None:
     if not isinstance(label, Hashable):
         raise InputError(f"A page is in one cluster, so {quoted(label)} cannot be its label.")
     if isinstance(label, str):
-        return str(label) if label.strip().lower() not in ("", UNPLACED_NAME) else None
+        return (
+            without_credentials(str(label))
+            if label.strip().lower() not in ("", UNPLACED_NAME)
+            else None
+        )
     return present(label)
 
 

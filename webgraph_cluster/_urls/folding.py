@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._support.errors import InputError
+from .hosts import registered_domain
 from .identity import UrlParts, split_url
 
 FOLDS = ("scheme", "www", "slash", "tracking")
@@ -52,22 +52,3 @@ class Folding(NamedTuple):
         if "scheme" in self.rules and scheme == "http" and not port:
             scheme = "https"
         return str(UrlParts(scheme, host, port, path + mark + query))
-
-
-@lru_cache(maxsize=65_536)
-def registered_domain(host: str) -> str:
-    """Return the part of a host that its owner registered, such as ``bbc.co.uk``."""
-    is_address = host.startswith("[") or host.replace(".", "").isdigit()
-    return host if is_address else _suffixes().privatesuffix(host) or host
-
-
-def is_top_level_domain(label: str) -> bool:
-    """Tell whether hosts may end in `label`."""
-    return bool(_suffixes().publicsuffix(f"a.{label}", accept_unknown=False))
-
-
-@cache
-def _suffixes() -> Any:
-    from publicsuffixlist import PublicSuffixList
-
-    return PublicSuffixList()

@@ -3,24 +3,31 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 MAX_URL_LENGTH = 32_768
 
 _DEFAULT_PORTS = {"http": "80", "https": "443", "ftp": "21"}
-_CANONICAL = re.compile(r"https?://(?![^/]*xn--)[a-z0-9.-]+/[!$&-;=?-\[\]_a-z~]*")
+# The usual URL, which needs no rewriting: no escape, dot segment, backslash or user name.
+_CANONICAL = re.compile(
+    r"https?://(?![^/]*xn--)[a-z0-9.-]+(?:/(?!\.\.?(?:[/?]|$))[!$&-.0-;=?A-\[\]_a-z~]*+)++"
+)
 _PARTS = re.compile(
     r"(?:(?P<scheme>[A-Za-z][A-Za-z0-9+.-]*)://|(?P<slashes>//))?"
     r"(?P<user>[^/?#]*@)?"
-    r"(?P<host>\[[0-9A-Fa-f:.]+\]|[^\s/?#:@\[\]<>\"\\|^%,;\x00-\x1f\x7f]+)"
+    r"(?P<host>\[[0-9A-Fa-f:.]+\]|[^\s/?#:@\[\]<>\"\\|^,;\x00-\x1f\x7f]+)"
     r"(?::(?P<port>[0-9]{0,5}))?"
     r"(?P<rest>[/?][^#]*)?(?:#.*)?",
     re.DOTALL,
 )
 _BARE_HOST = re.compile(r"(?:\w[^.=()]*\.)+[^\W\d_][^.=()]+\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost")
 _FILE_NAME = re.compile(r"\.(?:s?html?|php|aspx?|jsp|pdf|txt|csv|xml|css|js|png|jpe?g|gif)$")
-_CREDENTIALS = re.compile(r"(?<=//)[^/?#\s]*@")
 _NEEDS_RESPELLING = re.compile(r"(?:%[0-9A-Fa-f]{2})+|[^!$&-;=?-\[\]_a-z~]")
+_WEB_START = re.compile(r"(?:https?|ftp):[/\\]{2}|www\.", re.IGNORECASE)
+_BEFORE_QUERY = re.compile(r"[^?#]*")
+_SECOND_URL = re.compile(r"[^?#]* https?://")
+_INNER_CREDENTIALS = re.compile(r"(?<=://)[^/?#:]*:[^/?#]*@")
+_HOST = re.compile(r"[^\s/?#:@\[\]<>\"\\|^%,;\x00-\x1f\x7f]+")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 
 
@@ -47,27 +54,42 @@ def canonical_url(text: str) -> str | None:
 
 def split_url(text: str) -> UrlParts | None:
     """Split any spelling of a URL into canonical parts. A missing scheme is taken as http."""
-    match = _PARTS.fullmatch(text.strip()) if len(text) <= MAX_URL_LENGTH else None
-    if not match:
+    if len(text) > MAX_URL_LENGTH:
+        return None
+    text = text.strip()
+    if "\\" in text and _WEB_START.match(text):
+        text = _BEFORE_QUERY.sub(lambda match: match[0].replace("\\", "/"), text, count=1)
+    match = _PARTS.fullmatch(text)
+    if not match or (" " in text and _SECOND_URL.match(text)):
         return None
     scheme, slashes, user, host, port, rest = match.groups()
     host = _canonical_host(host)
-    if not (scheme or slashes) and (user or not _is_bare_host(host)):
+    if not host or (not (scheme or slashes) and (user or not _is_bare_host(host))):
         return None
     scheme = (scheme or "http").lower()
     port = str(int(port)) if port else ""
-    rest = _NEEDS_RESPELLING.sub(_respell, rest or "")
-    return UrlParts(
-        scheme,
-        host,
-        "" if port == _DEFAULT_PORTS.get(scheme) else port,
-        rest if rest.startswith("/") else "/" + rest,
-    )
+    rest = _INNER_CREDENTIALS.sub("", rest) if rest and "@" in rest else rest or ""
+    path, mark, query = _NEEDS_RESPELLING.sub(_respell, rest).partition("?")
+    # Browsers escape an apostrophe in a query, so both spellings reach the server as one.
+    rest = _without_dot_segments(path or "/") + mark + query.replace("%27", "'")
+    return UrlParts(scheme, host, "" if port == _DEFAULT_PORTS.get(scheme) else port, rest)
 
 
-def without_credentials(text: str) -> str:
-    """Remove the user name and password from each URL in `text`."""
-    return _CREDENTIALS.sub("", text) if "@" in text else text
+def resolve(base: str, href: str) -> str:
+    """Return where a browser would go for a link, or the link itself if it is malformed."""
+    from ada_url import join_url
+
+    try:
+        url = join_url(base if "://" in base else canonical_url(base) or "", href)
+    except ValueError:
+        return href
+    _, mark, fragment = url.partition("#")
+    return (canonical_url(url) or url) + (mark + fragment if is_route(fragment) else "")
+
+
+def is_route(fragment: str) -> bool:
+    """Tell the address of a single-page app's view, as in ``#/about``, from a place in a page."""
+    return fragment.startswith(("/", "!")) and len(fragment) > 1
 
 
 def host_of(url: str) -> str:
@@ -81,18 +103,36 @@ def _is_bare_host(host: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _canonical_host(host: str) -> str:
+    """Return a host in Unicode, mapped as browsers map it, or nothing if it cannot be one."""
+    if not host.isascii() or "%" in host:
+        from ada_url import idna_to_ascii
+
+        host = unquote(host)
+        mapped = idna_to_ascii(host.encode(errors="replace")).decode() if len(host) < 1_000 else ""
+        host = mapped if _HOST.fullmatch(mapped) else ""
     return ".".join(map(_unicode_label, host.lower().split(".")))
+
+
+def _without_dot_segments(path: str) -> str:
+    if "/." not in path:
+        return path
+    segments, kept = path.split("/")[1:], []  # type: ignore[var-annotated]
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    return "/" + "/".join(kept + [""] * (segments[-1] in (".", "..")))
 
 
 def _unicode_label(label: str) -> str:
     if not label.startswith("xn--") or len(label) > 63:
         return label
-    try:
-        decoded = label[4:].encode("ascii").decode("punycode")
-    except UnicodeError:
-        return label
-    is_name = decoded.isprintable() and decoded == decoded.lower() and not decoded.isascii()
-    return decoded if is_name else label
+    from ada_url import idna_to_ascii, idna_to_unicode
+
+    decoded = idna_to_unicode(label)
+    is_name = decoded.isprintable() and idna_to_ascii(decoded).decode() == label
+    return decoded if is_name and _HOST.fullmatch(decoded) else label
 
 
 def _respell(match: re.Match[str]) -> str:

@@ -8,12 +8,12 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from ..._support.errors import InputError
+from ..._support.files import opened
 from ..._support.parallel import progress
-from ..._urls.identity import canonical_url
+from ..._urls.identity import canonical_url, resolve
 from ..batches import Findings
-from ..contents import MAX_PAGE_BYTES, opened, page_text
+from ..contents import MAX_PAGE_BYTES, page_text
 from ..options import ReadOptions
-from ..tables.attributes import resolve
 from .html_page import Crawl, parse_html
 
 HTML_START = re.compile(

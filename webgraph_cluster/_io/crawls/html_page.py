@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
+from ..._urls.identity import resolve
 from ..batches import Findings, LinkBatch, PageBatch
 from ..non_pages import ASSETS, REDIRECTS, is_asset_url
-from ..tables.attributes import resolve
 
 _HIDDEN = ("script", "style", "noscript", "template", "svg")
 _INLINE = frozenset(

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from ..._support.errors import InputError, import_extra, quoted
+from ..._support.files import opened
 from ..._support.parallel import progress
+from ..._urls.identity import resolve
 from ..batches import Findings
-from ..contents import MAX_PAGE_BYTES, opened, page_text
+from ..contents import MAX_PAGE_BYTES, page_text
 from ..non_pages import why_no_page
 from ..options import ReadOptions
-from ..tables.attributes import resolve
 from .html_folder import HTML_START
 from .html_page import Crawl, HtmlPage, parse_html
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from typing import Any
-from urllib.parse import urljoin
 
 from ..._graph.values import as_key, present
-from ..._urls.identity import canonical_url
+from ..._urls.hosts import is_reversed_hosts
+from ..._urls.identity import canonical_url, resolve
 from ..batches import Columns
 from .cells import JSON_SUFFIX, from_json, from_spreadsheet_text, parse_column
-from .roles import is_reversed_hosts
 from .table import Table
 
 
@@ -26,14 +25,6 @@ def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
             c if canonical_url(c) or c.isdigit() or not c else resolve(base_url, c) for c in found
         ]
     return found
-
-
-def resolve(base: str, href: str) -> str:
-    """Return a link's absolute address, or the link itself if it is malformed."""
-    try:
-        return urljoin(base if "//" in base else "http://" + base, href.strip())
-    except ValueError:
-        return href
 
 
 def attributes(table: Table, used: Collection[str | None], renamed: dict[str, str]) -> Columns:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..._graph.values import as_key
+from ..._urls.identity import resolve
 from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
 from ..non_pages import ASSETS, ERRORS, MEDIA_TYPE, is_asset_url, status_code, why_no_page
 from ..options import ReadOptions
 from . import column_names as names
-from .attributes import addresses, attributes, pick, pick_rows, resolve
+from .attributes import addresses, attributes, pick, pick_rows
 from .cells import from_json
 from .column_names import named
 from .roles import PageRoles

@@ -1,20 +1,17 @@
 """Which columns of a table hold its pages, or the two ends of its links."""
 
-import re
 from typing import NamedTuple
 
 from ..._graph.values import as_key
 from ..._support.errors import InputError
 from ..._text.names import plain_name
-from ..._urls.folding import is_top_level_domain
+from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url
 from ..batches import mostly_urls
 from ..options import ReadOptions
 from . import column_names as names
 from .column_names import named
 from .table import Table
-
-_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 
 
 class PageRoles(NamedTuple):
@@ -68,15 +65,6 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
             "url_column= for a table of pages, or source_column= and target_column= for links."
         )
     return _roles_by_place(table, options, samples, addresses)
-
-
-def is_reversed_hosts(values: list[str]) -> bool:
-    """Tell whether hosts are written backwards, as ``com.example.blog``."""
-    hosts = [value.split(".") for value in values if _HOST.fullmatch(value)]
-    if not hosts or len(hosts) < 0.9 * len(values):
-        return False
-    first, last = (sum(is_top_level_domain(host[end]) for host in hosts) for end in (0, -1))
-    return first > last and first >= 0.9 * len(hosts)
 
 
 def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[str]:

@@ -9,14 +9,13 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ..._support.errors import InputError, counted, quoted
-from ..._urls.folding import is_top_level_domain
+from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url
 from ..batches import Columns, Findings
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300
 _MAX_TITLE_ROWS = 40
-_RESERVED = ("example", "internal", "invalid", "local", "test")
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?", re.IGNORECASE)
 
 # A line number and the cells on it.
@@ -60,9 +59,7 @@ def is_address(cell: str) -> bool:
     """Tell whether a cell holds a URL or, by its looks, a path."""
     if "/" in cell:
         return cell.lstrip().startswith("/") or canonical_url(cell) is not None
-    # Names of columns have dots too, as in source.title.
-    ending = cell.strip().lower().rpartition(".")[2]
-    return canonical_url(cell) is not None and (ending in _RESERVED or is_top_level_domain(ending))
+    return is_likely_host(cell)
 
 
 def filled_width(cells: Sequence[str]) -> int:

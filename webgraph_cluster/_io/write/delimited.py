@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ..._graph.values import present
+from ..._support.credentials import without_credentials
 from ..._support.files import PathLike, atomic_path
-from ..._urls.identity import without_credentials
 from ..batches import Columns
 from ..tables.cells import as_spreadsheet_text, to_json
 

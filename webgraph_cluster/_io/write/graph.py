@@ -9,9 +9,9 @@ import networkx as nx
 
 from ..._graph.arrays import edges_with_kind, sorted_nodes
 from ..._graph.values import is_number, present
+from ..._support.credentials import without_credentials
 from ..._support.errors import InputError
 from ..._support.files import PathLike, atomic_path
-from ..._urls.identity import without_credentials
 from ..batches import Columns, columns_of
 from ..graphs.graph_files import ESCAPE
 from ..tables.cells import JSON_SUFFIX, to_json

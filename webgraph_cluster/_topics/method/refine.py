@@ -13,7 +13,8 @@ from ..._support.matrices import indicator, squared_lengths
 from ..._support.parallel import blocks
 
 _MAX_CELLS = 2**27
-_ROWS_PER_CALL = 50_000
+# The kernel returns after this many rows × clusters, so that it can be interrupted.
+_CELLS_PER_CALL = 2_000_000
 
 
 class Refiner:
@@ -42,7 +43,7 @@ class Refiner:
         for _ in range(count):
             moves = sum(
                 _visit(*self._arrays, self.labels, self.sizes, order[block], scores, True)
-                for block in blocks(len(order), _ROWS_PER_CALL)
+                for block in blocks(len(order), _CELLS_PER_CALL // len(self.sizes) + 1)
             )
             if moves * 500 <= len(order):
                 break

@@ -9,9 +9,9 @@ import numpy as np
 from ..._features.paper_vectors import paper_passages
 from ..._features.tokenizer import tokenizer_named
 from ..._results.model import SUM_UNIT, Centers, WordSpace
+from ..._support.credentials import without_credentials
 from ..._support.errors import counted
 from ..._text.words import stem_words, words
-from ..._urls.identity import without_credentials
 from .centers import center_similarities, url_similarities
 from .scoring import Scorer, encode
 
