@@ -124,7 +124,7 @@ def test_entities_are_not_expanded(write, root):
             "line 2: is not well-formed",
         ),
         ("<urlset></urlset>", "holds no pages"),
-        ("<rss></rss>", "root <rss>"),
+        ("<kml></kml>", "root <kml>"),
         ("<gexf><graph>", "not a valid GEXF"),
         ("graph [ node [", "not a valid GML"),
     ],

@@ -17,6 +17,10 @@ Node = Hashable
 
 LINK = "link"
 SIMILARITY = "urlsim"
+# The attribute of a link that has several anchor texts.
+ANCHORS = "anchors"
+# The attribute of a graph that lists the files it was read from, one to a line.
+SOURCES = "source_files"
 # The attribute of a graph that lists how its URLs were folded.
 FOLDING = "url_folding"
 
@@ -48,6 +52,12 @@ def in_order(nodes: Iterable[Node]) -> list[Node]:
 def edge_kind(key: Hashable, attributes: Mapping[str, Any]) -> str:
     """Return `SIMILARITY` for a similarity edge and `LINK` for any other."""
     return SIMILARITY if attributes.get("kind", key) == SIMILARITY else LINK
+
+
+def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
+    """Return all the anchor texts of a link."""
+    found = attributes.get(ANCHORS) or [attributes.get("anchor")]
+    return [text for text in found if isinstance(text, str)] if isinstance(found, list) else []
 
 
 def link_matrix(G: nx.Graph, nodes: Sequence[Node]) -> sparse.csr_array:

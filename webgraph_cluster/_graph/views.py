@@ -1,12 +1,13 @@
 """Read-only views that show one kind of edge."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Literal
 
 import networkx as nx
 
-from .._support.errors import InputError
+from .._support.errors import PAGE_TABLE_OPTION, InputError
 from .._urls.identity import host_of
 from .arrays import (
     LINK,
@@ -18,6 +19,7 @@ from .arrays import (
     sorted_nodes,
     stored_similarity,
 )
+from .dates import dates_of, time_span
 
 _MIN_SITE_PAGES = 5
 
@@ -28,6 +30,7 @@ def link_view(
     scope: Literal["all", "internal", "between_hosts"] = "all",
     sitewide: bool = True,
     sitewide_share: float = 0.5,
+    during: tuple[Any, Any] | None = None,
 ) -> nx.Graph:
     """Return a view with all the pages of `G` and only its links.
 
@@ -42,6 +45,9 @@ def link_view(
         `sitewide_share` of the host's linking pages link to. They are found once, at this call,
         for hosts with at least five linking pages.
     sitewide_share : float
+    during : (first, last), optional
+        Keep only links that have a date in this span, ends included. Each end is a year, a
+        month such as ``"2016-03"``, a day, a moment, or None for no limit.
 
     Returns
     -------
@@ -58,11 +64,16 @@ def link_view(
         raise InputError(f"scope must be 'all', 'internal' or 'between_hosts', not {scope!r}.")
     if not 0 < sitewide_share <= 1:
         raise InputError(f"sitewide_share must be above 0 and at most 1, not {sitewide_share!r}.")
+    if during is not None:
+        # Sitewide links are then those of that time.
+        return link_view(
+            _dated_view(G, during), scope=scope, sitewide=sitewide, sitewide_share=sitewide_share
+        )
     hosts = {} if scope == "all" and sitewide else {n: _host(n) for n in sorted_nodes(G)}
     if scope != "all" and hosts and not any(hosts.values()):
         raise InputError(
             f"scope={scope!r} needs URLs, and these pages are ids. "
-            "Give the URLs in a page table (pages= in read_edgelist)."
+            f"Give the URLs in a page table {PAGE_TABLE_OPTION}."
         )
     hidden = set() if sitewide else _sitewide_links(G, hosts, sitewide_share)
 
@@ -108,6 +119,24 @@ def _edge_view(G: nx.Graph, shows: Callable[..., bool]) -> nx.Graph:
         return shows(source, target, key[0] if key else None, G.get_edge_data(source, target, *key))
 
     return nx.subgraph_view(G, filter_edge=filter_edge)
+
+
+def _dated_view(G: nx.Graph, during: Any) -> nx.Graph:
+    require_graph(G)
+    if not isinstance(during, tuple | list) or len(during) != 2:
+        raise InputError(f"during must be (first, last), such as (2016, 2016), not {during!r}.")
+    first = -math.inf if during[0] is None else time_span(during[0])[0]
+    last = math.inf if during[1] is None else time_span(during[1])[1]
+    if first > last:
+        raise InputError(f"during={during!r} ends before it begins. Swap its two ends.")
+    spans = {time_span(date) for *_, data in G.edges(data=True) for date in dates_of(data)}
+    if not spans and not nx.is_empty(G):
+        raise InputError("during= needs dated links. Read them with a column named time or date.")
+
+    def is_within(_: Node, __: Node, ___: Hashable, data: Mapping[str, Any]) -> bool:
+        return any(start <= last and first <= end for start, end in map(time_span, dates_of(data)))
+
+    return _edge_view(G, is_within)
 
 
 def _host(node: Node) -> str:

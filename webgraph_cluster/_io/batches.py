@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._graph.values import present
+from .._support.errors import counted
+from .._support.memory import require_memory
 from .._text.names import plain_name
 from .._urls.identity import canonical_url
 
@@ -14,6 +17,10 @@ Columns = dict[str, Sequence[Any]]
 
 URL_AS_TYPED = "url_as_typed"
 OTHER_SPELLINGS = "other_spellings"
+RARE = "\0rare"
+
+_COMMON_COLUMNS = 200
+_BYTES_PER_CELL = 24
 
 _ADDITIVE = re.compile(
     r"\b(?:clicks|impressions|sessions|views|pageviews|visits|hits|users|conversions|revenue"
@@ -33,6 +40,8 @@ class PageBatch:
     columns: Columns = field(default_factory=dict)
     ids: Sequence[str] = ()
     allow_ids: bool = False
+    is_rejected: bool = False  # rows already counted as no pages, kept for their traffic
+    source: int = 0  # its place among the user's sources
 
 
 @dataclass
@@ -44,6 +53,8 @@ class LinkBatch:
     targets: Sequence[str]
     columns: Columns = field(default_factory=dict)
     allow_ids: bool = False
+    is_crawl: bool = False  # and so may lead to assets, and to pages that were never fetched
+    source: int = 0
 
 
 @dataclass
@@ -55,6 +66,10 @@ class Findings:
     # Addresses known to be no pages, each with the reason, and where redirects lead.
     non_pages: dict[str, str] = field(default_factory=dict)
     redirects: dict[str, str] = field(default_factory=dict)
+    # Canonical URLs known to be pages, whatever another source says of them.
+    fetched: set[str] = field(default_factory=set)
+    source_names: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)
 
@@ -65,6 +80,10 @@ class Findings:
             if example:
                 self.examples.setdefault(reason, example)
 
+    def confirm(self, urls: Iterable[str]) -> None:
+        """Record that these answered as pages."""
+        self.fetched.update(filter(None, map(canonical_url, urls)))
+
     def reject(self, url: str, reason: str, redirect: str = "") -> None:
         """Record that `url` is no page, so that no link makes it one."""
         self.skip(reason)
@@ -74,19 +93,52 @@ class Findings:
                 self.redirects[key] = redirect
 
 
+def is_metric(column: str) -> bool:
+    """Tell whether a column measures traffic, and so holds no pages."""
+    return bool(_ADDITIVE.search(plain_name(column))) or plain_name(column) in ("ctr", "position")
+
+
 def is_additive(column: str) -> bool:
     """Tell whether a column's numbers make sense summed, as clicks do and positions do not."""
-    name = plain_name(column)
+    name, column = plain_name(column), str(column)
     return bool(_ADDITIVE.search(name)) and not _RATIO.search(name) and "%" not in column
 
 
-def mostly_urls(values: Sequence[str]) -> bool:
-    """Tell whether at least half of an even sample of the non-empty values are URLs."""
+def mostly_urls(values: Sequence[str], share: float = 0.5) -> bool:
+    """Tell whether at least this share of an even sample of the non-empty values are URLs."""
     sample = [value for value in values[:: len(values) // 500 + 1] if value.strip()]
-    return bool(sample) and 2 * sum(canonical_url(v) is not None for v in sample) >= len(sample)
+    return bool(sample) and sum(canonical_url(v) is not None for v in sample) >= share * len(sample)
 
 
 def columns_of(records: Sequence[Any]) -> Columns:
     """Turn mappings into columns, in order of first appearance."""
     names = dict.fromkeys(name for record in records for name in record)
+    require_memory(
+        _BYTES_PER_CELL * len(names) * len(records),
+        f"A table of {counted(len(records), 'row')} and {counted(len(names), 'column')}",
+        "Remove the attributes that few of them have.",
+    )
     return {name: [record.get(name) for record in records] for name in names}
+
+
+def sparse_columns_of(records: Sequence[Any]) -> Columns:
+    """Do the same for reading, with all but the commonest names together in the column `RARE`.
+
+    Where each record brings new names, a column for each would take the square of the records.
+    """
+    counts = Counter(name for record in records for name in record)
+    if len(counts) <= _COMMON_COLUMNS:
+        return columns_of(records)
+    common = {name for name, _ in counts.most_common(_COMMON_COLUMNS)}
+    columns: Columns = {name: [r.get(name) for r in records] for name in counts if name in common}
+    columns[RARE] = [{n: v for n, v in record.items() if n not in common} for record in records]
+    return columns
+
+
+def row_attributes(names: Iterable[str], values: Iterable[Any]) -> dict[str, Any]:
+    """Return one row of some columns, less its empty cells."""
+    given = {name: value for name, value in zip(names, values, strict=True) if value is not None}
+    if RARE in given:
+        rare = given.pop(RARE).items()
+        given |= {name: cell for name, value in rare if (cell := present(value)) is not None}
+    return given

@@ -11,7 +11,7 @@ import pandas as pd
 from .._graph.values import as_key, present
 from .._support.errors import InputError, quoted
 from .._text.names import plain_name
-from .batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
+from .batches import Columns, Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
 from .join import join
 
 _READ_BY_ALGORITHMS = ("title", "text", "label", "embedding")
@@ -43,7 +43,7 @@ def from_pages(pages: Iterable[Any], links: Iterable[Any] | None = None) -> nx.M
     >>> list(G)
     ['https://example.com/', 'https://example.com/shop']
     """
-    G = nx.MultiDiGraph()
+    G = nx.MultiDiGraph(skipped={})
     add_pages(G, pages, links)
     return G
 
@@ -108,7 +108,7 @@ def _columns(rows: Any, argument: str, required: list[str]) -> Columns:
     if len(required) == 1 and all(type(row) is str for row in rows):
         return {required[0]: rows}
     records = [_record(row, argument, required) for row in rows]
-    return columns_of(records) or dict.fromkeys(required, ())
+    return sparse_columns_of(records) or dict.fromkeys(required, ())
 
 
 def _record(row: Any, argument: str, required: list[str]) -> Mapping[str, Any]:

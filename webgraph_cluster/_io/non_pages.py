@@ -15,11 +15,19 @@ _ASSET_PATH = re.compile(
     r"|otf|eot|mp[34]|webm|ogg|wav|mov|avi|zip|gz|tar|exe|dmg)(?:[?#]|$)",
     re.IGNORECASE,
 )
+_SITE_FILE = re.compile(
+    r"[^/]*//[^/]*/(?:robots|ads|app-ads|humans|llms|\.well-known/security)\.txt"
+)
 
 
 def is_asset_url(url: str) -> bool:
     """Tell by its ending whether a URL is an image, a script or the like."""
     return bool(_ASSET_PATH.match(url))
+
+
+def is_site_file(url: str) -> bool:
+    """Tell whether a URL is a text file for robots, which crawlers fetch beside the pages."""
+    return bool(_SITE_FILE.fullmatch(url))
 
 
 def status_code(value: Any) -> int | None:

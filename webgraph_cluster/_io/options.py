@@ -16,3 +16,5 @@ class ReadOptions:
     encoding: str | None = None
     keep_non_pages: bool = False
     expect: Literal["pages", "links"] | None = None
+    # The table is one of several in a workbook or an archive, of which most hold no pages.
+    has_siblings: bool = False

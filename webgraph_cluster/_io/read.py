@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import networkx as nx
 
-from .._graph.arrays import FOLDING
-from .._support.errors import InputError, quoted
+from .._graph.arrays import FOLDING, SOURCES
+from .._support.errors import InputError, either, quoted
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 from .join import describe_skipped, join
@@ -21,6 +21,7 @@ def read(
     fold: bool | str | Collection[str] = False,
     roll_up: Literal["host", "domain"] | None = None,
     keep_non_pages: bool = False,
+    crawled_only: bool = False,
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
@@ -35,8 +36,9 @@ def read(
     Parameters
     ----------
     *sources : path, DataFrame or networkx graph
-        URL lists, page tables and edge lists (CSV, TSV, text, xlsx), JSON Lines, folders of
-        HTML, WARC, sitemaps, GEXF, GraphML, GML and Pajek, compressed or not.
+        URL lists, page tables and edge lists (CSV, TSV, text, xlsx, Parquet, JSON), folders of
+        HTML, WARC, WACZ, sitemaps, feeds, GEXF, GraphML, GML and Pajek, compressed or not, and
+        zip archives of tables.
     base_url : str, optional
         The address of a folder of HTML, or of a table that holds only paths.
     fold : bool or collection of {"scheme", "www", "slash", "tracking"}
@@ -46,6 +48,8 @@ def read(
         Make one node of each host, or of each registered domain.
     keep_non_pages : bool
         Keep images, scripts, style sheets, errors and redirects.
+    crawled_only : bool
+        Leave out the pages that are known only as targets of links, such as other sites'.
     url_column, source_column, target_column : str or int, optional
         The name of a column, or its place from 0, where a table is ambiguous.
     separator : str, optional
@@ -68,7 +72,9 @@ def read(
     options = ReadOptions(
         base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
     )
-    return _read_all([(source, options) for source in sources], fold, roll_up)
+    return _read_all(
+        [(source, options) for source in sources], Folding.of(fold, roll_up), crawled_only
+    )
 
 
 def read_edgelist(
@@ -79,6 +85,7 @@ def read_edgelist(
     fold: bool | str | Collection[str] = False,
     roll_up: Literal["host", "domain"] | None = None,
     keep_non_pages: bool = False,
+    crawled_only: bool = False,
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
@@ -93,7 +100,9 @@ def read_edgelist(
         A source and a target on each line, as URLs or ids, with or without a header.
     pages : path or DataFrame, optional
         A table of pages, whose titles, text, labels and other columns are joined by URL or id.
-    base_url, fold, roll_up, keep_non_pages, url_column, source_column, target_column, encoding
+    base_url, fold, roll_up, keep_non_pages, crawled_only
+        As in `read`.
+    url_column, source_column, target_column, encoding
         As in `read`.
     separator : str, optional
         The character between the edge list's fields, where that is ambiguous.
@@ -117,28 +126,35 @@ def read_edgelist(
         base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
     )
     sources = [] if pages is None else [(pages, replace(options, expect="pages", separator=None))]
-    return _read_all([*sources, (path, replace(options, expect="links"))], fold, roll_up)
+    return _read_all(
+        [*sources, (path, replace(options, expect="links"))],
+        Folding.of(fold, roll_up),
+        crawled_only,
+    )
 
 
 def _read_all(
-    sources: list[tuple[Any, ReadOptions]], fold: bool | str | Collection[str], roll_up: str | None
+    sources: list[tuple[Any, ReadOptions]], folding: Folding, crawled_only: bool
 ) -> nx.MultiDiGraph:
     if not sources:
         raise InputError("There is nothing to read. Give at least one file, folder or DataFrame.")
-    folding, options, reader = Folding.of(fold, roll_up), sources[0][1], SourceReader()
+    options, reader = sources[0][1], SourceReader()
     if options.base_url is not None and not canonical_url(options.base_url):
         raise InputError(
-            f"base_url must be like https://example.com/, not {quoted(options.base_url)}."
+            f"{either('base_url', '--base-url')} must be like https://example.com/, "
+            f"not {quoted(options.base_url)}."
         )
     for source, its_options in sources:
         reader.read(source, its_options)
     reader.check_columns(options)
-    G, findings = nx.MultiDiGraph(), reader.findings
+    G, findings = nx.MultiDiGraph(skipped={}), reader.findings
     if folding.rules:
         G.graph[FOLDING] = " ".join(folding.rules)
-    join(G, findings)
+    if reader.paths:
+        G.graph[SOURCES] = "\n".join(map(str, reader.paths))
+    join(G, findings, crawled_only=crawled_only)
     if not G:
-        name = sources[0][0] if not hasattr(sources[0][0], "shape") else "the DataFrame"
+        name = next(iter(findings.source_names), "the list")
         skipped = f" Skipped: {describe_skipped(findings)}." if findings.skipped else ""
-        raise InputError(f"{str(name)[:200]}: holds no pages.{skipped} Check what was exported.")
+        raise InputError(f"{name}: holds no pages.{skipped} Check what was exported.")
     return G

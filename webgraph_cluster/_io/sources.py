@@ -2,58 +2,93 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import networkx as nx
 import pandas as pd
 
-from .._support.errors import InputError, quoted
-from .._support.files import opened
+from .._support.errors import InputError, either, quoted
+from .._support.files import Source, opened
 from .._text.names import plain_name
-from .batches import Findings, columns_of
-from .contents import MAX_SITEMAP_BYTES, read_bytes, text_stream
+from .archives import archive_members, is_parquet_folder
+from .batches import Findings, LinkBatch, PageBatch, sparse_columns_of
+from .contents import MAX_FILE_BYTES, MAX_SITEMAP_BYTES, read_bytes, text_stream
+from .crawls import sitemap
 from .crawls.html_folder import HTML_START, read_html_folder
-from .crawls.sitemap import read_sitemap
 from .crawls.warc import read_warc
-from .graphs.graph_files import read_graph, read_graph_file
+from .graphs.graph_files import is_node_link, read_graph_file
+from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
 from .tables.delimited import read_delimited
+from .tables.json_records import json_table, json_values
 from .tables.link_table import read_link_table
 from .tables.page_table import read_page_table
-from .tables.records import frame_table, json_table, sheet_tables
-from .tables.roles import LinkRoles, PageRoles, find_roles
+from .tables.records import frame_table, parquet_table, sheet_tables, typed_table
+from .tables.roles import LinkRoles, NoPagesError, find_roles
 from .tables.table import Table
-from .xml_text import root_name
+from .xml_text import declared_encoding, root_name
 
 _HEAD = 65_536
-_GML = re.compile(r"(?:\s*(?:#|Creator|Version).*\n)*\s*graph\s*\[")
-_PAJEK = re.compile(r"(?:\s*%.*\n)*\s*\*(?:network|vertices)\b", re.IGNORECASE)
+_GML = re.compile(r"(?:\s*+(?:#|Creator|Version).*\n)*+\s*graph\s*\[")
+_PAJEK = re.compile(r"(?:\s*+%.*\n)*+\s*\*(?:network|vertices)\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d])')
-_BINARY = {b"\xd0\xcf\x11\xe0": "an old Excel file", b"PAR1": "a Parquet file", b"%PDF": "a PDF"}
+_MARKUP = re.compile(r"\s*<[?!\w](?!\w*://)")
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file",
+    b"%PDF": "a PDF",
+    b"SQLite format": "a database",
+}
+_ZIP = b"PK\x03\x04"
+
+
+def binary_kind(head: bytes) -> str | None:
+    """Return what a file that begins with these bytes is, if it is no exported text."""
+    if HTML_START.match(head[:1_024]):
+        return "HTML"
+    kinds = {b"WARC/": "WARC", b"PAR1": "Parquet", _ZIP: "zip", **_UNREAD}
+    is_tar = head[257:262] == b"ustar"
+    return next(
+        (k for mark, k in kinds.items() if head.lstrip().startswith(mark)),
+        "a tar archive" if is_tar else None,
+    )
+
+
+def text_kind(head: str) -> str:
+    """Return what a text that begins so is: "XML", "GML", "Pajek", "JSON" or "table"."""
+    patterns = {"XML": _MARKUP, "GML": _GML, "Pajek": _PAJEK, "JSON": _JSON}
+    return next((kind for kind, pattern in patterns.items() if pattern.match(head)), "table")
 
 
 class SourceReader:
-    """Reads sources one after another into the same findings."""
+    """Reads sources one after another into the same findings. `paths` are those that it read."""
 
     def __init__(self) -> None:
         self.findings = Findings()
         self.columns_seen: dict[str, None] = {}
+        self.paths: dict[Path, None] = {}
 
     def read(self, source: Any, options: ReadOptions) -> None:
         """Read a path, a DataFrame, a graph, or a list of paths, URLs or records."""
         if isinstance(source, str) and re.match(r"https?://", source, re.IGNORECASE):
+            remedy = either("give a list of URLs to from_pages()", "put the URLs in a text file")
             raise InputError(
                 f"{quoted(source)} is an address, and nothing is ever fetched. "
-                "Download the file first, or give a list of URLs to from_pages()."
+                f"Download the file first, or {remedy}."
             )
         if isinstance(source, str | os.PathLike):
-            self._read_path(Path(source).expanduser(), options)
+            with self._source(str(source)):
+                self._read_path(Path(source).expanduser(), options)
         elif isinstance(source, pd.DataFrame | pd.Series):
-            self._read_table(frame_table(pd.DataFrame(source)), options)
+            with self._source("the DataFrame"):
+                self._read_table(frame_table(pd.DataFrame(source)), options)
         elif isinstance(source, nx.Graph):
-            read_graph(source, "the graph", self.findings)
+            with self._source("the graph"):
+                read_graph(source, "the graph", self.findings)
         elif isinstance(source, list | tuple | set) or hasattr(source, "__next__"):
             self._read_items(source, options)
         else:
@@ -67,89 +102,137 @@ class SourceReader:
                 found = ", ".join(map(repr, list(self.columns_seen)[:30]))
                 raise InputError(f"There is no column {choice!r}. Choose among {found}.")
 
+    @contextmanager
+    def _source(self, name: str) -> Iterator[None]:
+        """Mark all that is found meanwhile as coming from one of the user's sources."""
+        findings = self.findings
+        n_pages, n_links = len(findings.pages), len(findings.links)
+        yield
+        batches: list[PageBatch | LinkBatch] = [
+            *findings.pages[n_pages:],
+            *findings.links[n_links:],
+        ]
+        for batch in batches:
+            batch.source = len(findings.source_names)
+        findings.source_names.append(name)
+
     def _read_items(self, source: Iterable[Any], options: ReadOptions) -> None:
         if hasattr(source, "read"):
             raise InputError("Cannot read an open file. Give its path instead.")
         items = list(source)
-        if items and all(isinstance(item, dict) for item in items):
-            self._read_table(Table("the records", columns_of(items)), options)
-        elif all(isinstance(item, str | os.PathLike) and os.path.exists(item) for item in items):
+        if all(isinstance(item, str | os.PathLike) and os.path.exists(item) for item in items):
             for item in items:
                 self.read(item, options)
-        else:
-            self._read_table(frame_table(pd.DataFrame(items)), options)
+            return
+        with self._source("the list"):
+            if all(isinstance(item, dict) for item in items):
+                self._read_table(typed_table("the records", sparse_columns_of(items)), options)
+            else:
+                self._read_table(frame_table(pd.DataFrame(items)), options)
 
     def _read_path(self, path: Path, options: ReadOptions) -> None:
+        if path.resolve() in self.paths and options.expect is None:
+            return self.findings.skip("files that were given twice", 1, str(path))
+        self.paths[path.resolve()] = None
         if path.is_dir():
+            if is_parquet_folder(path):
+                return self._read_table(parquet_table(path, str(path)), options)
             return read_html_folder(path, options, self.findings)
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: is a pipe or a device. Save its content to a file first.")
+        return self._read_file(path, options)
+
+    def _read_file(self, path: Source, options: ReadOptions) -> None:
         with opened(path) as stream:
             head = stream.read(_HEAD)
-        for mark, kind in _BINARY.items():
-            if head.startswith(mark):
-                raise InputError(f"{path}: is {kind}. Save it as CSV or xlsx, or pass a DataFrame.")
-        if head.lstrip().startswith(b"WARC/"):
-            return read_warc(path, options, self.findings)
-        if HTML_START.match(head[:1_024]):
-            return read_html_folder(path, options, self.findings)
-        if head.startswith(b"PK\x03\x04"):
-            return self._read_workbook(path, options)
-        is_sitemap = b"<urlset" in head or b"<sitemapindex" in head
-        data = read_bytes(path, MAX_SITEMAP_BYTES) if is_sitemap else read_bytes(path)
-        return self._read_text(path, data, options)
+        kind = binary_kind(head)
+        if kind == "WARC":
+            read_warc(path, options, self.findings)
+        elif kind == "Parquet":
+            self._read_table(parquet_table(read_bytes(path), str(path)), options)
+        elif kind == "zip":
+            self._read_zip(path, options)
+        elif kind == "HTML" and isinstance(path, Path):
+            read_html_folder(path, options, self.findings)
+        elif kind:
+            raise NoPagesError(f"{path}: is {kind}. Unpack it, or save it as CSV or xlsx.")
+        else:
+            is_sitemap = b"<urlset" in head or b"<sitemapindex" in head
+            self._read_text(path, MAX_SITEMAP_BYTES if is_sitemap else MAX_FILE_BYTES, options)
 
-    def _read_text(self, path: Path, data: bytes, options: ReadOptions) -> None:
-        origin, stream = str(path), text_stream(data, str(path), options.encoding)
+    def _read_text(self, path: Source, limit: int, options: ReadOptions) -> None:
+        origin, data = str(path), read_bytes(path, limit)
+        stream = text_stream(data, origin, options.encoding or declared_encoding(data))
+        del data
         head = stream.read(_HEAD)
         stream.seek(0)
         if "\0" in head:
-            raise InputError(f"{path}: is not a text file. Export it as CSV in UTF-8.")
-        root = root_name(head) if re.match(r"\s*<[?!\w](?!\w*://)", head) else None
-        if root in ("urlset", "sitemapindex"):
-            read_sitemap(path, options.encoding, self.findings)
-        elif root in ("gexf", "graphml"):
-            form = "GEXF" if root == "gexf" else "GraphML"
-            read_graph_file(stream.read(), form, origin, self.findings)
-        elif root is not None:
-            raise InputError(
-                f"{path}: is XML with the root <{root}>. Give a sitemap, GEXF or GraphML."
-            )
-        elif _GML.match(head) or _PAJEK.match(head):
-            form = "GML" if _GML.match(head) else "Pajek"
-            read_graph_file(stream.read(), form, origin, self.findings)
-        elif _JSON.match(head):
-            self._read_table(json_table(stream, origin, self.findings), options)
+            raise NoPagesError(f"{path}: is not a text file. Export it as CSV in UTF-8.")
+        kind = text_kind(head)
+        if kind == "XML":
+            self._read_xml(path, root_name(head), stream, options)
+        elif kind in ("GML", "Pajek"):
+            read_graph_file(stream.read(), kind, origin, self.findings)
+        elif kind == "JSON":
+            values = list(json_values(stream.read(), origin, self.findings))
+            if len(values) == 1 and is_node_link(values[0]):
+                read_graph_file(values[0], "node-link JSON", origin, self.findings)
+            else:
+                self._read_table(json_table(values, origin), options)
         else:
             table = read_delimited(stream, origin, options.separator, self.findings)
-            del data
             stream.close()
             self._read_table(table, options)
 
-    def _read_workbook(self, path: Path, options: ReadOptions) -> None:
-        errors, read_any = [], False
-        for table in sheet_tables(read_bytes(path), str(path), self.findings):
-            try:
-                self._roles(table, options)
-            except InputError as error:
-                if "several columns" in str(error):
-                    raise
-                errors.append(error)
-                self.findings.skip("sheets with no pages", bool(len(table)), table.origin)
-            else:
-                self._read_table(table, options)
-                read_any = True
-        if errors and not read_any:
-            raise errors[0]
+    def _read_xml(self, path: Source, root: str, stream: IO[str], options: ReadOptions) -> None:
+        if root in sitemap.ROOTS:
+            self.paths |= dict.fromkeys(sitemap.read_sitemap(path, options.encoding, self.findings))
+        elif root in ("gexf", "graphml"):
+            form = "GEXF" if root == "gexf" else "GraphML"
+            read_graph_file(stream.read(), form, str(path), self.findings)
+        else:
+            raise NoPagesError(
+                f"{path}: is XML with the root <{root}>. Give a sitemap, a feed, GEXF or GraphML."
+            )
 
-    def _roles(self, table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
-        if not len(table):
-            raise InputError(f"{table.origin}: is empty, with no pages or links. Export it again.")
-        self.columns_seen |= dict.fromkeys(table.columns)
-        return find_roles(table, options)
+    def _read_zip(self, path: Source, options: ReadOptions) -> None:
+        with archive_members(path) as members:
+            if members is None:
+                sheets = list(sheet_tables(read_bytes(path), str(path), self.findings))
+                readers = {
+                    t.origin: partial(self._read_table, t)
+                    for t in sheets
+                    if len(t) or len(sheets) == 1
+                }
+                return self._read_parts(path, readers, "sheets", options)
+            readers = {str(member): partial(self._read_file, member) for member in members}
+            return self._read_parts(path, readers, "files of an archive", options)
+
+    def _read_parts(
+        self,
+        path: Source,
+        readers: Mapping[str, Callable[..., None]],
+        noun: str,
+        options: ReadOptions,
+    ) -> None:
+        """Read a workbook's sheets or an archive's files, passing over those with no pages."""
+        errors = []
+        for origin, read in readers.items():
+            try:
+                read(replace(options, has_siblings=len(readers) > 1))
+            except NoPagesError as error:
+                errors.append(error)
+                self.findings.skip(f"{noun} with no pages", 1, origin)
+        if len(errors) == len(readers):
+            raise errors[0] if errors else NoPagesError(f"{path}: is empty. Export it again.")
 
     def _read_table(self, table: Table, options: ReadOptions) -> None:
-        roles = self._roles(table, options)
+        if not len(table):
+            raise NoPagesError(
+                f"{table.origin}: is empty, with no pages or links. Export it again."
+            )
+        self.columns_seen |= dict.fromkeys(table.columns)
+        roles = find_roles(table, options)
         if isinstance(roles, LinkRoles):
             read_link_table(table, roles, options, self.findings)
         else:

@@ -8,6 +8,12 @@ _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
 _ROOT = re.compile(r"<!--.*?-->|<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
 
 
+def declared_encoding(data: bytes) -> str | None:
+    """Return the encoding that a document declares, unless it is one that is found anyway."""
+    match = re.match(rb"\s*<\?xml\s[^>]*encoding=[\"'](?!utf|us-ascii)([\w.-]+)", data[:200], re.I)
+    return match[1].decode() if match else None
+
+
 def root_name(text: str) -> str:
     """Return the name of the first element, in lower case and with no prefix."""
     return next((match[1].lower() for match in _ROOT.finditer(text) if match[1]), "")

@@ -33,6 +33,11 @@ class Folding(NamedTuple):
             raise InputError(f"roll_up must be 'host' or 'domain', not {roll_up!r}.")
         return cls(tuple(rule for rule in (*FOLDS, *ROLL_UPS) if rule in folds or rule == roll_up))
 
+    @property
+    def rolls_up(self) -> bool:
+        """Whether whole hosts or domains become one page."""
+        return any(rule in ROLL_UPS for rule in self.rules)
+
     def __call__(self, url: str) -> str:
         """Return the URL that stands for a canonical one."""
         parts = split_url(url) if self.rules else None
@@ -41,7 +46,7 @@ class Folding(NamedTuple):
         scheme, host, port, rest = parts
         if "www" in self.rules and host.count(".") > 1:
             host = host.removeprefix("www.")
-        if self.rules[-1] in ROLL_UPS:
+        if self.rolls_up:
             return f"https://{registered_domain(host) if 'domain' in self.rules else host}/"
         path, mark, query = rest.partition("?")
         if "slash" in self.rules:

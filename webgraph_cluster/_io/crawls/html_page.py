@@ -1,11 +1,8 @@
 """The title, text and links of one HTML page."""
 
 import re
+from functools import cached_property
 from typing import Any, NamedTuple
-
-from ..._urls.identity import resolve
-from ..batches import Findings, LinkBatch, PageBatch
-from ..non_pages import ASSETS, REDIRECTS, is_asset_url
 
 _HIDDEN = ("script", "style", "noscript", "template", "svg")
 _INLINE = frozenset(
@@ -19,7 +16,16 @@ _SURROUNDINGS = {
     "Aside": "aside complementary sidebar sphinxsidebar",
 }
 _POSITION_OF = {mark: name for name, marks in _SURROUNDINGS.items() for mark in marks.split()}
-_REFRESH = re.compile(r"\s*0\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
+# A refresh after more than a few seconds leaves time to read the page, which is then no redirect.
+_REFRESH = re.compile(
+    r"\s*\d(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?['\"]?([^'\"\s][^'\"]*)", re.IGNORECASE
+)
+_NOFOLLOW = re.compile(r"\b(?:nofollow|sponsored|ugc|none)\b", re.IGNORECASE)
+# Browsers carry on after these, and libxml2 stops.
+_END_TAGS = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
+_ADDRESS_OF = {"a": "href", "area": "href", "frame": "src"}
+# What holds this share of a page's words is its content, whatever its class or its tag says.
+_SHARE_BY_CLASS, _SHARE_BY_TAG = 0.6, 0.95
 
 
 class Link(NamedTuple):
@@ -41,27 +47,35 @@ class HtmlPage(NamedTuple):
     redirect: str
 
 
-def parse_html(markup: str) -> HtmlPage:
+def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
     """Read a page's title, its text without scripts and navigation, and its links."""
     from lxml import etree
 
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root = etree.fromstring(markup.encode(errors="replace") or b" ", parser)
+    root = etree.fromstring(_END_TAGS.sub(b"", markup.encode(errors="replace")) or b" ", parser)
     if root is None:
         return HtmlPage("", "", [], "", "")
     etree.strip_elements(root, *_HIDDEN, with_tail=False)
+    metas = list(root.iter("meta"))
+    robots = [meta.get("content", "") for meta in metas if meta.get("name", "").lower() == "robots"]
+    follows_none = any(
+        _NOFOLLOW.search(re.sub(r"\S+:\s*none", "", rule)) for rule in (*robots, robots_header)
+    )
+    position_of = _Positions(root)
     pieces: list[str] = []
     links: list[Link] = []
     positions = ["Content"]
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
-            positions.append(_position(element, positions[-1]))
-            if element.tag in ("a", "area") and element.get("href") is not None:
-                anchor = " ".join("".join(element.itertext()).split())[:300]
-                nofollow = "nofollow" in element.get("rel", "").lower()
-                links.append(Link(element.get("href"), anchor, nofollow, positions[-1]))
+            positions.append(position_of(element, positions[-1]))
+            if (
+                element.tag in _ADDRESS_OF
+                and (href := element.get(_ADDRESS_OF[element.tag])) is not None
+            ):
+                nofollow = follows_none or bool(_NOFOLLOW.search(element.get("rel", "")))
+                links.append(Link(href, _anchor(element), nofollow, positions[-1]))
         else:
             positions.pop()
         if positions[-1] == "Content":
@@ -69,7 +83,7 @@ def parse_html(markup: str) -> HtmlPage:
             pieces.append(gap + ((element.text if event == "start" else element.tail) or ""))
     refreshes = [
         _REFRESH.match(meta.get("content", ""))
-        for meta in root.iter("meta")
+        for meta in metas
         if meta.get("http-equiv", "").lower() == "refresh"
     ]
     return HtmlPage(
@@ -81,52 +95,43 @@ def parse_html(markup: str) -> HtmlPage:
     )
 
 
-def _position(element: Any, outer: str) -> str:
-    if outer != "Content" or element.tag in ("html", "body", "main", "article"):
-        return outer
-    if element.tag == "title":
-        return "Head"
-    marks = [element.tag, *(element.get(name, "") for name in ("role", "id", "class"))]
-    found = next(filter(None, map(_POSITION_OF.get, " ".join(marks).lower().split())), outer)
-    # An article's own header holds its headline.
-    is_headline = (
-        found == "Header" and next(element.iterancestors("main", "article"), None) is not None
-    )
-    return outer if is_headline else found
+def _anchor(link: Any) -> str:
+    """Return a link's words or, for a picture, what that says instead."""
+    text = "".join(link.itertext()).strip() or " ".join(link.xpath(".//@alt"))
+    return " ".join(text.split())[:300]
 
 
-class Crawl:
-    """Gathers parsed pages into findings."""
+class _Positions:
+    """Tells the part of a page that each element begins."""
 
-    def __init__(self, origin: str, keep_non_pages: bool, findings: Findings) -> None:
-        self.origin, self.keep_non_pages, self.findings = origin, keep_non_pages, findings
-        self.pages: list[tuple[str, str | None, str | None]] = []
-        self.links: list[tuple[str, str, str | None, bool, str]] = []
+    def __init__(self, root: Any) -> None:
+        self.root = root
+        mains = root.xpath("//main | //*[@role='main']")
+        self.wrappers = {element for main in mains for element in (main, *main.iterancestors())}
 
-    def add(self, url: str, page: HtmlPage, targets: list[str] | None = None) -> None:
-        """Add a page. Its links are resolved against it, unless `targets` gives them."""
-        base = resolve(url, page.base)
-        if page.redirect and not self.keep_non_pages:
-            self.findings.reject(url, REDIRECTS, resolve(base, page.redirect))
-            return
-        self.pages.append((url, page.title or None, page.text or None))
-        if targets is None:
-            targets = [resolve(base, link.href) for link in page.links]
-        for target, link in zip(targets, page.links, strict=True):
-            if is_asset_url(target) and not self.keep_non_pages:
-                self.findings.skip(f"links to {ASSETS}")
-            else:
-                target = target.partition("#")[0]
-                self.links.append((url, target, link.anchor or None, link.nofollow, link.position))
+    @cached_property
+    def n_words(self) -> int:
+        return _unlinked_words(self.root) - sum(map(_unlinked_words, self.root.iter("title")))
 
-    def finish(self) -> None:
-        """Hand over all that was added."""
-        if self.pages:
-            urls, titles, texts = zip(*self.pages, strict=True)
-            self.findings.pages.append(
-                PageBatch(self.origin, urls, {"title": titles, "text": texts})
-            )
-        if self.links:
-            sources, targets, *details = zip(*self.links, strict=True)
-            columns = dict(zip(("anchor", "nofollow", "position"), details, strict=True))
-            self.findings.links.append(LinkBatch(self.origin, sources, targets, dict(columns)))
+    def __call__(self, element: Any, outer: str) -> str:
+        if outer != "Content" or element.tag in ("html", "body", "article"):
+            return outer
+        if element.tag == "title":
+            return "Head"
+        marks = [element.tag, *(element.get(name, "") for name in ("role", "id", "class"))]
+        found = next(filter(None, map(_POSITION_OF.get, " ".join(marks).lower().split())), None)
+        if found is None or element in self.wrappers:
+            return outer
+        # An article's own header holds its headline.
+        if found == "Header" and next(element.iterancestors("main", "article"), None) is not None:
+            return outer
+        is_declared = element.tag in _POSITION_OF or element.get("role") in _POSITION_OF
+        bar = (_SHARE_BY_TAG if is_declared else _SHARE_BY_CLASS) * self.n_words
+        return outer if not self.wrappers and _unlinked_words(element) > bar else found
+
+
+def _unlinked_words(element: Any) -> int:
+    def count(inside: Any) -> int:
+        return sum(len(text.split()) for text in inside.itertext())
+
+    return count(element) - sum(map(count, element.iter("a")))

@@ -1,49 +1,69 @@
-"""Sitemaps and their indexes, from disk alone."""
+"""Sitemaps, their indexes and feeds, from disk alone."""
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from ..._support.errors import InputError, quoted
+from ..._support.files import Source
+from ..._urls.identity import resolve
 from ..batches import Findings, PageBatch, columns_of
 from ..contents import MAX_SITEMAP_BYTES, read_bytes, text_stream
 from ..tables.cells import parse_column
-from ..xml_text import plain_xml, root_name
+from ..xml_text import declared_encoding, plain_xml, root_name
+from .html_page import parse_html
 
 MAX_NESTING = 8
 
-_DETAILS = ("loc", "lastmod", "changefreq", "priority")
+ROOTS = ("urlset", "sitemapindex", "rss", "feed", "rdf")
+
+_ENTRIES = ("url", "sitemap", "item", "entry")
+# The children of an entry that are kept, and the attributes that they become.
+_DETAILS = {name: name for name in ("loc", "lastmod", "changefreq", "priority", "title", "updated")}
+_DETAILS |= {"link": "loc", "pubdate": "published", "published": "published"}
+_DETAILS |= dict.fromkeys(("description", "summary", "content", "encoded"), "text")
 
 
-def read_sitemap(path: Path, encoding: str | None, findings: Findings) -> None:
-    """Add a sitemap's pages to the findings, or those of the files that an index lists."""
+def read_sitemap(path: Source, encoding: str | None, findings: Findings) -> list[Path]:
+    """Add a sitemap's pages to the findings, or those of the files that an index lists.
+
+    Return the files on disk that were read.
+    """
+    if not isinstance(path, Path):  # the other members of its archive are read in their turn
+        _read_one(path, encoding, findings)
+        return []
     folder, seen, level = path.resolve().parent, {path.resolve()}, [path]
+    claimed: dict[Path, str] = {}
     for _ in range(MAX_NESTING + 1):
         listed = [url for file in level for url in _read_one(file, encoding, findings)]
         level = []
         for url in listed:
             child = _find_beside(url, folder)
-            if child is None:
+            # Two listed files of one name, from different folders, are not both here.
+            if child is None or claimed.setdefault(child, url) != url:
                 findings.skip("listed sitemaps that are missing from the folder", 1, quoted(url))
             elif child not in seen:
                 seen.add(child)
                 level.append(child)
         if not level:
-            return
+            return list(seen)
     raise InputError(
         f"{path}: its sitemap indexes are nested more than {MAX_NESTING} deep. "
         "Give the innermost sitemaps instead."
     )
 
 
-def _read_one(path: Path, encoding: str | None, findings: Findings) -> list[str]:
+def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[str]:
     """Add one file's pages, and return the sitemaps that it lists."""
-    text = text_stream(read_bytes(path, MAX_SITEMAP_BYTES), str(path), encoding).read()
+    data = read_bytes(path, MAX_SITEMAP_BYTES)
+    text = text_stream(data, str(path), encoding or declared_encoding(data)).read()
     root = root_name(text[:65_536]) if text.lstrip().startswith("<") else "text"
     if root == "text":
         entries = [{"loc": line} for line in text.splitlines() if line.strip()]
-    elif root in ("urlset", "sitemapindex"):
+    elif root in ROOTS:
         entries = list(_entries(plain_xml(text, str(path)), path))
     else:
         findings.skip("listed files that are no sitemaps", 1, path.name)
@@ -52,43 +72,61 @@ def _read_one(path: Path, encoding: str | None, findings: Findings) -> list[str]
     if root == "sitemapindex":
         return urls
     details = {
-        name: parse_column(name, [cell or "" for cell in cells], False)
+        name: parse_column(name, [cell or "" for cell in cells], ".")
         for name, cells in columns_of(entries).items()
     }
     findings.pages.append(PageBatch(str(path), urls, dict(details)))
     return []
 
 
-def _entries(document: bytes, path: Path) -> Iterator[dict[str, str]]:
+def _entries(document: bytes, path: Source) -> Iterator[dict[str, str]]:
     from lxml import etree
 
     try:
         for _, element in etree.iterparse(
             io.BytesIO(document), resolve_entities=False, huge_tree=True
         ):
-            if element.tag.rpartition("}")[2].lower() in ("url", "sitemap"):
-                children = {
-                    child.tag.rpartition("}")[2].lower(): "".join(child.itertext()).strip()
-                    for child in reversed(element)
-                    if isinstance(child.tag, str)
-                }
-                yield {name: children[name] for name in _DETAILS if name in children}
+            # A feed's logo has a <url> too, which holds no element.
+            if _name(element) in _ENTRIES and len(element):
+                yield _entry(element)
                 element.clear()
     except etree.XMLSyntaxError as error:
         raise InputError(
             f"{path}, line {error.lineno}: is not well-formed XML ({error.msg}). "
-            "Save the sitemap again, whole; an & in a URL must be written &amp;."
+            "Save it again, whole; an & in a URL must be written &amp;."
         ) from error
 
 
+def _entry(element: Any) -> dict[str, str]:
+    entry: dict[str, str] = {}
+    for child in element:
+        name, text = _name(child), "".join(child.itertext()).strip() if _name(child) else ""
+        if name == "link" and child.get("href"):
+            is_page = child.get("rel", "alternate") == "alternate"
+            text = resolve(child.base or "", child.get("href")) if is_page else ""
+        if name == "guid" and child.get("isPermaLink") != "false":
+            entry.setdefault("guid", text)
+        elif _DETAILS.get(name) == "text":
+            entry["text"] = max(entry.get("text", ""), parse_html(text).text, key=len)
+        elif name in _DETAILS and text:
+            entry.setdefault(_DETAILS[name], text)
+    entry.setdefault("loc", entry.pop("guid", ""))
+    return entry
+
+
+def _name(element: Any) -> str:
+    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+
+
 def _find_beside(url: str, folder: Path) -> Path | None:
-    name = unquote(url.rpartition("/")[2])
-    for stem in (name, name.partition("?")[0]):
-        for candidate in (stem, stem + ".gz", stem.removesuffix(".gz")):
-            try:
-                child = (folder / candidate).resolve()
-                if child.parent == folder and child.is_file():
-                    return child
-            except (OSError, ValueError):  # no possible file name
-                continue
+    """Find a listed sitemap under the index's folder, by as much of its path as is there."""
+    segments = [unquote(segment) for segment in url.split("/")[-MAX_NESTING:]]
+    for start in range(len(segments)):
+        name = "/".join(segments[start:])
+        for stem in (name, name.partition("?")[0]):
+            for candidate in (stem, stem + ".gz", stem.removesuffix(".gz")):
+                with suppress(OSError, ValueError):  # no possible file name
+                    child = (folder / candidate).resolve()
+                    if child.is_relative_to(folder) and child.is_file():
+                        return child
     return None

@@ -1,21 +1,24 @@
 """Web archives, through warcio."""
 
-from pathlib import Path
+import io
 from typing import Any
 
 from ..._support.errors import InputError, import_extra, quoted
-from ..._support.files import opened
+from ..._support.files import Source, opened
 from ..._support.parallel import progress
 from ..._urls.identity import resolve
 from ..batches import Findings
 from ..contents import MAX_PAGE_BYTES, page_text
-from ..non_pages import why_no_page
+from ..non_pages import ASSETS, REDIRECTS, is_site_file, why_no_page
 from ..options import ReadOptions
+from .crawl import Crawl
 from .html_folder import HTML_START
-from .html_page import Crawl, HtmlPage, parse_html
+from .html_page import HtmlPage, parse_html
+
+_PAGE_RECORDS = ("response", "resource", "conversion", "revisit")
 
 
-def read_warc(path: Path, options: ReadOptions, findings: Findings) -> None:
+def read_warc(path: Source, options: ReadOptions, findings: Findings) -> None:
     """Add an archive's responses, or the extracted texts of a WET file, to the findings."""
     warcio = import_extra("warcio", "warc", "Reading WARC")
     crawl = Crawl(str(path), options.keep_non_pages, findings)
@@ -23,35 +26,71 @@ def read_warc(path: Path, options: ReadOptions, findings: Findings) -> None:
         try:
             for record in progress(warcio.ArchiveIterator(stream), "Records"):
                 _read_record(record, crawl, options)
-        except warcio.exceptions.ArchiveLoadFailed as error:
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # warcio raises whatever a damaged header leads to
             raise InputError(f"{path}: is a damaged WARC file. Copy or fetch it again.") from error
     crawl.finish()
 
 
 def _read_record(record: Any, crawl: Crawl, options: ReadOptions) -> None:
-    url = (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>")
-    if record.rec_type == "revisit":
-        crawl.findings.skip("revisit records")
-    if record.rec_type not in ("response", "resource", "conversion") or not url.startswith("http"):
+    url, findings = (
+        (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"),
+        crawl.findings,
+    )
+    if record.rec_type == "metadata" and "json" in (record.content_type or ""):
+        findings.skip("WAT records, which are not read", 1, "give the WARC or WET file instead")
+    if record.rec_type not in _PAGE_RECORDS or not url.startswith("http"):
         return
-    headers = record.http_headers
-    media_type = (headers.get_header("Content-Type") if headers else record.content_type) or ""
-    reason = why_no_page(headers.get_statuscode() if headers else None, media_type)
+    http = record.http_headers
+    headers = {name.lower(): value for name, value in http.headers} if http else {}
+    media_type = headers.get("content-type", "") if http else record.content_type or ""
+    reason = why_no_page(http.get_statuscode() if http else None, media_type)
+    reason = reason or (ASSETS if is_site_file(url) else None)
     if reason and not options.keep_non_pages:
-        moved = headers.get_header("Location") if headers else None
-        crawl.findings.reject(url, reason, resolve(url, moved) if moved else "")
-        return
-    data = record.content_stream().read(MAX_PAGE_BYTES + 1)
-    if (
-        len(data) <= MAX_PAGE_BYTES
-        and not record.raw_stream.read(1)
-        and record.raw_stream.tell() < record.length
-    ):
-        crawl.findings.skip("last records that were cut off", 1, quoted(url))
-    elif len(data) > MAX_PAGE_BYTES:
-        crawl.findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, quoted(url))
-    elif "html" in media_type.lower() or HTML_START.match(data[:1_024]):
-        crawl.add(url, parse_html(page_text(data, options.encoding)))
-    else:
-        text = page_text(data, options.encoding) if "text/plain" in media_type else ""
-        crawl.add(url, HtmlPage("", text, [], "", ""))
+        moved = headers.get("location") if reason == REDIRECTS else None
+        findings.reject(url, reason, resolve(url, moved) if moved else "")
+    elif record.rec_type == "revisit":
+        findings.skip("revisit records, whose text is in another record")
+        if http:
+            crawl.add(url, HtmlPage("", "", [], "", ""))
+    elif (data := _body(record, headers, url, findings)) is not None:
+        if "html" in media_type.lower() or HTML_START.match(data[:1_024]):
+            text = page_text(data, options.encoding, media_type)
+            crawl.add(url, parse_html(text, headers.get("x-robots-tag", "")))
+        else:
+            text = (
+                page_text(data, options.encoding, media_type) if "text/plain" in media_type else ""
+            )
+            crawl.add(url, HtmlPage("", text, [], "", ""))
+
+
+def _body(record: Any, headers: dict[str, str], url: str, findings: Findings) -> bytes | None:
+    """Return a response's body as it was before it was sent, or count why there is none."""
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    urllib3 = import_extra("urllib3", "warc", "Reading WARC")
+    is_chunked = "chunked" in headers.get("transfer-encoding", "").lower()
+    raw = record.raw_stream
+    data = (ChunkedDataReader(raw) if is_chunked else raw).read(MAX_PAGE_BYTES + 1)
+    if len(data) <= MAX_PAGE_BYTES and not raw.read(1) and raw.tell() < record.length:
+        findings.skip("last records that were cut off", 1, quoted(url))
+        return None
+    coding = headers.get("content-encoding", "").strip().lower()
+    # Some crawlers store the decoded body under the header that it came with.
+    if coding not in ("", "identity", "none", "utf-8") and not HTML_START.match(data[:1_024]):
+        response = urllib3.HTTPResponse(
+            io.BytesIO(data), {"content-encoding": coding}, preload_content=False
+        )
+        try:
+            decoded = response.read(MAX_PAGE_BYTES + 1)
+        except urllib3.exceptions.HTTPError:
+            decoded = data
+        if data and decoded == data:
+            findings.skip("bodies that cannot be decoded", 1, f"{quoted(coding)} at {quoted(url)}")
+            return None
+        data = decoded
+    if len(data) > MAX_PAGE_BYTES:
+        findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, quoted(url))
+        return None
+    return data

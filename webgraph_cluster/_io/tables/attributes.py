@@ -1,14 +1,31 @@
 """A table's columns as addresses and as the attributes of pages and links."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ..._graph.values import as_key, present
+from ..._graph.values import as_key, is_number, present
+from ..._support.credentials import scrubbed
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Columns
-from .cells import JSON_SUFFIX, from_json, from_spreadsheet_text, parse_column
+from ..batches import Columns, is_additive
+from . import column_names as names
+from .cells import (
+    JSON_SUFFIX,
+    find_decimal_mark,
+    from_json,
+    from_spreadsheet_text,
+    parse_column,
+    parse_vector,
+)
+from .column_names import named
 from .table import Table
+
+_SUMMARY = re.compile(
+    r"\(.*\)|(?:grand |sub)?totals?:?|totaal|totale|gesamt(?:summe|ergebnis)?|summe"
+    r"|итого|合計|总计",
+    re.IGNORECASE,
+)
 
 
 def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
@@ -21,15 +38,34 @@ def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
     if is_reversed_hosts([as_key(cell) for cell in table.sample(column)]):
         return [".".join(reversed(host.split("."))) for host in found]
     if base_url:
-        return [
-            c if canonical_url(c) or c.isdigit() or not c else resolve(base_url, c) for c in found
-        ]
+        are_rooted = mostly_paths(found)
+        return [resolve(base_url, c) if _is_path(c.strip(), are_rooted) else c for c in found]
     return found
+
+
+def mostly_paths(cells: Sequence[str]) -> bool:
+    """Tell whether half or more of an even sample of addresses begin with a slash."""
+    sample = [cell.strip() for cell in cells[:: len(cells) // 500 + 1] if not is_summary(cell)]
+    return any(sample) and 2 * sum(cell[:1] == "/" for cell in sample) >= sum(map(bool, sample))
+
+
+def is_summary(cell: str) -> bool:
+    """Tell whether an analytics report has this in place of a page, as ``(not set)`` or Total."""
+    return bool(_SUMMARY.fullmatch(cell.strip()))
+
+
+def _is_path(cell: str, are_rooted: bool) -> bool:
+    if cell.startswith("/") or are_rooted:
+        return cell.startswith("/")
+    return bool(cell) and not (canonical_url(cell) or cell.isdigit() or is_summary(cell))
 
 
 def attributes(table: Table, used: Collection[str | None], renamed: dict[str, str]) -> Columns:
     """Return the columns other than `used` as typed values, with None for empty cells."""
     columns: Columns = {}
+    marks = table.decimal_mark, table.likely_mark
+    if table.is_text and not table.decimal_mark and len(table.columns) > len(set(used) - {None}):
+        marks = find_decimal_mark(map(table.sample, table.columns)), table.likely_mark
     for original, cells in table.columns.items():
         name = renamed.get(original, original)
         if original in used:
@@ -37,15 +73,26 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
         if original not in renamed and name in renamed.values():
             name += "_original"
         bare = name.removeprefix("source.").removeprefix("target.")
-        values = (
-            parse_column(bare, cells, table.decimal_comma)
-            if table.is_text
-            else list(map(present, cells))
-        )
-        if name.endswith(JSON_SUFFIX) or bare == "embedding":
-            name, values = name.removesuffix(JSON_SUFFIX), list(map(from_json, values))
+        # A DataFrame holds counts as text if one of their cells is no number.
+        if table.is_text or (is_additive(bare) and any(isinstance(cell, str) for cell in cells)):
+            is_mixed = not table.is_text and any(map(is_number, cells))
+            texts = cells if table.is_text else list(map(as_key, cells))
+            values = parse_column(bare, texts, *((".",) if is_mixed else marks))
+        else:
+            values = list(map(present, cells))
+        if name.endswith(JSON_SUFFIX):
+            name, values = name.removesuffix(JSON_SUFFIX), scrubbed(list(map(from_json, values)))
+        elif bare == "embedding":
+            values = list(map(parse_vector, values))
         columns[name] = values
     return columns
+
+
+def with_anchors(columns: Columns) -> None:
+    """Copy links' anchor text to ``anchor``, whatever their own column for it is called."""
+    if "anchor" not in columns and (found := named(columns, names.ANCHOR)):
+        cells = zip(*(columns[name] for name in found), strict=True)
+        columns["anchor"] = [next(filter(None, map(as_key, row)), None) for row in cells]
 
 
 def pick(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:

@@ -12,7 +12,8 @@ def _names(listed: str) -> tuple[str, ...]:
 URL = _names(
     "url, address, page url, url address, top pages, landing page, page, pages, urls, loc, uri,"
     "full url, current url, final url, page address, page location, permalink, link, links, href,"
-    "website, homepage, site, host, hostname, domain, adresse, dirección, indirizzo, endereço,"
+    "website, homepage, home page,"
+    "site, host, hostname, domain, adresse, dirección, indirizzo, endereço,"
     "adres, адрес, страница, アドレス, 网址, seite, página, pagina, die häufigsten seiten,"
     "pages les plus populaires, páginas principales, pagine principali, 上位のページ"
 )
@@ -51,6 +52,12 @@ REDIRECT = _names(
 REDIRECTED_FROM = _names("redirect urls")
 ERROR = _names("errors, error")
 OUTLINKS = _names("links url, links, outlinks, out links, outgoing links, hrefs")
+ANCHOR = _names(
+    "anchor, anchor text, link text, text, ankertext, anker, ancre, ancla, texto ancla, âncora,"
+    "анкор, アンカー, alt text"
+)
+# In a table with a row for each link, these name the target beside a plain "url".
+LINKED = _names("link, href, outlink, link url, target url, destination url, destination, target")
 LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
 
 _KEYS = frozenset(URL + SOURCE + TARGET + ID)

@@ -2,73 +2,154 @@
 
 import csv
 import re
-from collections import deque
+import threading
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any, Literal, NamedTuple
 
 from ..._support.errors import InputError
 from ..batches import Findings, mostly_urls
 from ..contents import MAX_FIELD_LENGTH
 from .column_names import header_evidence
-from .table import SAMPLE_ROWS, Row, Table, find_layout, is_comment, table_from_rows
+from .table import (
+    SAMPLE_ROWS,
+    Layout,
+    Row,
+    Table,
+    filled_width,
+    find_layout,
+    is_address,
+    is_comment,
+    table_from_rows,
+)
 
 _SEPARATORS = ("\t", ",", ";", "|", " ")
 _WHOLE_LINES = "\n"
 # networkx writes an edge's attributes after its ends, as a dict.
 _SPACED_FIELD = re.compile(r'"([^"]*)"|(\{.*\}|\S+)')
-_URL_TAIL = re.compile(r"\S*(?:[/=&?]|\.[a-z]{3,4}$)\S*")
+_URL_TAIL = re.compile(r"\S*(?:[/=&?]|\.[a-z]{3,4}$)\S*|(?:[_+-][^\W\d]|%20)\S*|[\d.]+z")
+_FIELD_LIMIT_LOCK = threading.Lock()
+
+# How a quotation mark is written inside a quoted field, unless some are never closed.
+Quoting = Literal["doubled", "escaped", "stray"]
+
+
+class Dialect(NamedTuple):
+    """How a file's lines are split, and its columns named."""
+
+    separator: str
+    layout: Layout
 
 
 def read_delimited(
-    stream: IO[str], origin: str, separator: str | None, findings: Findings
+    stream: IO[str],
+    origin: str,
+    separator: str | None,
+    findings: Findings,
+    layout: Layout | None = None,
 ) -> Table:
     """Read a URL list, or a table separated by tabs, commas, semicolons, bars or spaces."""
-    if separator is not None and len(separator) != 1:
-        raise InputError(f"separator must be one character, not {separator!r}.")
-    earlier_limit = csv.field_size_limit(MAX_FIELD_LENGTH)
-    try:
-        head = list(islice(filter(str.strip, stream), SAMPLE_ROWS))
-        separator = separator or _find_separator([line[:20_000] for line in head])
+    with _long_fields():
+        is_found, separator = separator is None, _separator(stream, separator)
+        quoting = _quoting(stream, separator)
         stream.seek(0)
-        is_sound = _quotes_are_sound(stream, separator)
-        stream.seek(0)
-        table = table_from_rows(origin, _rows(stream, separator, origin, is_sound), findings)
-    finally:
-        csv.field_size_limit(earlier_limit)
-    return replace(table, decimal_comma=separator == ";")
+        table = table_from_rows(origin, _rows(stream, separator, origin, quoting), findings, layout)
+    if is_found and separator == "," and _may_be_cut_urls(table):
+        findings.notes.append(
+            f"{origin}: has no header, and was split at its commas. If those belong to the URLs, "
+            "put the line 'url' above them."
+        )
+    return replace(table, likely_mark="," if separator == ";" else ".")
 
 
-def _quotes_are_sound(stream: IO[str], separator: str) -> bool:
+def find_dialect(stream: IO[str], origin: str, separator: str | None) -> Dialect:
+    """Return what `read_delimited` finds from the start of a file."""
+    with _long_fields():
+        separator = _separator(stream, separator)
+        quoting = _quoting(stream, separator)
+        stream.seek(0)
+        rows = (
+            cells for _, cells in _rows(stream, separator, origin, quoting) if filled_width(cells)
+        )
+        return Dialect(separator, find_layout(list(islice(rows, SAMPLE_ROWS))))
+
+
+@contextmanager
+def _long_fields() -> Iterator[None]:
+    """Raise the csv module's limit, which the whole process shares, one reader at a time."""
+    with _FIELD_LIMIT_LOCK:
+        earlier = csv.field_size_limit(MAX_FIELD_LENGTH)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(earlier)
+
+
+def _separator(stream: IO[str], given: str | None) -> str:
+    if given is not None and len(given) != 1:
+        raise InputError(f"The separator must be one character, not {given!r}.")
+    head = [line[:20_000] for line in islice(filter(str.strip, stream), SAMPLE_ROWS)]
+    return given or _find_separator(head)
+
+
+def _may_be_cut_urls(table: Table) -> bool:
+    samples = [table.sample(name) for name in table.columns]
+    if table.has_header or len(samples) < 2 or not mostly_urls(samples[0]):
+        return False
+    return not any(
+        mostly_urls(cells) or any(" " in cell for cell in cells) for cells in samples[1:]
+    )
+
+
+def _quoting(stream: IO[str], separator: str) -> Quoting:
     """Tell quoted fields from stray quotation marks, which would swallow the lines after them."""
     if separator in (" ", _WHOLE_LINES):
-        return True
-    marked = (line for line in stream if '"' in line)
-    try:
-        deque(csv.reader(marked, delimiter=separator, skipinitialspace=True, strict=True), 0)
-    except csv.Error:
+        return "doubled"
+    escapes: dict[Quoting, str | None] = {"doubled": None, "escaped": "\\"}
+    for quoting, escape in escapes.items():
+        stream.seek(0)
+        marked = (line for line in stream if '"' in line)
+        options: dict[str, Any] = {"escapechar": escape, "skipinitialspace": True, "strict": True}
+        with suppress(csv.Error):
+            rows = csv.reader(marked, delimiter=separator, **options)
+            if not any(_holds_rows(row, separator) for row in rows):
+                return quoting
+    return "stray"
+
+
+def _holds_rows(row: list[str], separator: str) -> bool:
+    """Tell whether the last line inside a quoted field is itself the start of a row."""
+    place = next((at for at, cell in enumerate(row) if "\n" in cell and separator in cell), None)
+    if place is None:
         return False
-    return True
+    inner = row[place].rpartition("\n")[2].split(separator)
+    urls = [at for at, cell in enumerate(row[:place]) if is_address(cell)]
+    return len(inner) == place + 1 and bool(urls) and all(is_address(inner[at]) for at in urls)
 
 
-def _rows(lines: Iterable[str], separator: str, origin: str, is_sound: bool) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str, origin: str, quoting: Quoting) -> Iterator[Row]:
     if separator == _WHOLE_LINES:
         return enumerate(([_unquoted(line.strip())] for line in lines), 1)
     if separator == " ":
         return enumerate(map(_split_at_spaces, lines), 1)
-    if separator == "\t" and not is_sound:
+    if separator == "\t" and quoting == "stray":
         return enumerate(
             (list(map(_unquoted, line.rstrip("\r\n").split("\t"))) for line in lines), 1
         )
-    return _csv_rows(lines, separator, origin, is_sound)
+    return _csv_rows(lines, separator, origin, quoting)
 
 
-def _csv_rows(lines: Iterable[str], separator: str, origin: str, is_sound: bool) -> Iterator[Row]:
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+def _csv_rows(lines: Iterable[str], separator: str, origin: str, quoting: Quoting) -> Iterator[Row]:
+    escape = "\\" if quoting == "escaped" else None
+    reader, line = (
+        csv.reader(lines, delimiter=separator, skipinitialspace=True, escapechar=escape),
+        1,
+    )
     try:
         for row in reader:
-            if not is_sound and reader.line_num > line and _swallows_a_row(row, separator):
+            if quoting == "stray" and reader.line_num > line and _swallows_a_row(row, separator):
                 raise csv.Error("a quoted field runs on into the next rows")
             yield line, row
             line = reader.line_num + 1
@@ -103,7 +184,7 @@ def _find_separator(lines: list[str]) -> str:
 
 def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     """Score a separator; an empty score means that it would only cut URLs apart."""
-    rows = [row for _, row in _rows(lines, separator, "", True) if "".join(row).strip()]
+    rows = [row for _, row in _rows(lines, separator, "", "doubled") if "".join(row).strip()]
     start, header, width = find_layout(rows)
     data = [row for row in rows[start:] if not is_comment(row)]
     if width < 2:
@@ -121,7 +202,8 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     if is_doubtful and mostly_urls(columns[0]):
         rest = list(chain.from_iterable(row[1:] for row in full))
         in_query = all("?" in row[0] for row in full)
-        in_url = in_query or separator == " " or all(_URL_TAIL.fullmatch(r[-1]) for r in full)
+        tails = sum(bool(_URL_TAIL.fullmatch(row[-1])) for row in full)
+        in_url = in_query or separator == " " or 2 * tails > len(full)
         is_padding = not "".join(rest).strip()
         if not is_padding and (even < 0.9 if header else even < 1 or in_url):
             return ()

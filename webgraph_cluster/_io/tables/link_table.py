@@ -1,16 +1,19 @@
 """Tables with a row for each link: edge lists and link exports."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
+from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
+from ..._support.errors import InputError
 from ..._text.names import plain_name
-from ..._urls.identity import canonical_url
+from ..._urls.identity import canonical_url, host_of
 from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
-from ..non_pages import ASSETS, REDIRECTS, is_asset_url, status_code, why_no_page
+from ..non_pages import REDIRECTS, is_asset_url, status_code, why_no_page
 from ..options import ReadOptions
 from . import column_names as names
-from .attributes import addresses, attributes, pick, pick_rows
+from .attributes import addresses, attributes, pick, pick_rows, with_anchors
 from .column_names import named
 from .page_table import status_column
 from .roles import LinkRoles
@@ -30,8 +33,9 @@ def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found:
     allow_ids = not (mostly_urls(sources) and mostly_urls(targets))
     _check_short_rows(table, roles, sources, allow_ids, found)
     columns = attributes(table, roles, _renamed(table, roles))
-    kinds = _link_types(table)
-    rows = _link_rows(table, sources, targets, kinds, options, found)
+    with_anchors(columns)
+    kinds = ["undirected"] * len(table) if _is_undirected(table) else _link_types(table)
+    rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, found)
     ends = [pick(sources, rows), pick(targets, rows)]
     columns = pick_rows(columns, rows)
     linked: Sequence[int] = range(len(rows))
@@ -40,9 +44,11 @@ def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found:
     if columns or len(linked) < len(rows):
         _read_end_pages(table.origin, ends, columns, allow_ids, found)
     forth = pick(ends[0], linked), pick(ends[1], linked), pick_rows(columns, linked)
-    found.links.append(LinkBatch(table.origin, *forth, allow_ids))
-    if "undirected" in kinds:
-        both = [row for row, kind in enumerate(pick(kinds, rows)) if kind == "undirected"]
+    found.links.append(LinkBatch(table.origin, *forth, allow_ids, is_crawl))
+    if {"undirected", "mutual"} & set(kinds):
+        both = [
+            row for row, kind in enumerate(pick(kinds, rows)) if kind in ("undirected", "mutual")
+        ]
         back = pick(ends[1], both), pick(ends[0], both), pick_rows(columns, both)
         found.links.append(LinkBatch(table.origin, *back, allow_ids))
 
@@ -62,12 +68,32 @@ def _check_short_rows(
 def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
     others = [name for name in table.columns if name not in roles]
     if not table.has_header:
-        # KONECT and most weighted edge lists: a weight, then a time.
-        numeric = [n for n in others if all(_is_numeric(cell) for cell in table.sample(n))]
-        return dict(zip(others, ("weight", "time"), strict=False)) if numeric == others else {}
+        return _unnamed_columns(table, others)
     wanted: dict[str, tuple[str, ...]] = {name: (name,) for name in _OWN_NAMES}
     wanted |= {"source.title": names.SOURCE_TITLE, "target.title": names.TARGET_TITLE}
     return {column: name for name, known in wanted.items() for column in named(others, known)[:1]}
+
+
+def _unnamed_columns(table: Table, others: list[str]) -> dict[str, str]:
+    """KONECT and most edge lists have a weight, then a time. Web archives have the date first."""
+    samples = {name: list(map(as_key, table.sample(name))) for name in others}
+    dated = [name for name in others if all(map(is_full_date, samples[name]))][:1]
+    rest = [name for name in others if name not in dated]
+    renamed = dict.fromkeys(dated, "time")
+    if all(_is_numeric(cell) for name in rest for cell in samples[name]):
+        return renamed | dict(zip(rest, ("weight", "time")[: 2 - len(dated)], strict=False))
+    return renamed | ({rest[0]: "anchor"} if dated and len(rest) == 1 else {})
+
+
+def _is_undirected(table: Table) -> bool:
+    """Read the first comment of a KONECT or SNAP file."""
+    first = " ".join(next(iter(table.comments), "").lower().split())
+    if re.match(r"% ?bip\b", first):
+        raise InputError(
+            f"{table.origin}: is a bipartite graph, whose two columns number different things. "
+            "Put a letter before the ids of one column, and remove the first line."
+        )
+    return bool(re.match(r"% ?sym\b|# ?undirected\b", first))
 
 
 def _is_numeric(cell: Any) -> bool:
@@ -89,21 +115,22 @@ def _link_types(table: Table) -> list[str]:
 
 def _link_rows(
     table: Table,
-    sources: list[str],
-    targets: list[str],
+    roles: LinkRoles,
+    ends: tuple[list[str], list[str]],
     kinds: list[str],
     options: ReadOptions,
     found: Findings,
-) -> Sequence[int]:
-    """Return the rows that are links between pages, and count the others."""
-    seen = set(kinds)
+) -> tuple[Sequence[int], bool]:
+    """Return the rows that are links between pages, and whether a crawler wrote them."""
+    (sources, targets), seen = ends, set(kinds)
     marks_hyperlinks = bool(seen & _HYPERLINKS)
     # In a backlink export, "text" and "image" are kinds of anchor, and both are links.
-    wanted = _HYPERLINKS if marks_hyperlinks else seen if "text" in seen else seen - _RESOURCES
+    is_backlinks = "text" in seen or plain_name(roles.source).startswith("referring")
+    wanted = _HYPERLINKS if marks_hyperlinks else seen if is_backlinks else seen - _RESOURCES
     status = status_column(table, by_content=marks_hyperlinks)
     if options.keep_non_pages or not (status or marks_hyperlinks or seen - wanted):
-        return range(len(sources))
-    rows = []
+        return range(len(sources)), False
+    rows, answered = [], set()
     for row, target in enumerate(targets):
         code = status_code(table.columns[status][row]) if status else None
         if kinds and kinds[row] and kinds[row] not in wanted:
@@ -111,15 +138,19 @@ def _link_rows(
                 found.reject(sources[row], REDIRECTS, target)
             else:
                 found.skip("references that are no hyperlinks")
-        elif is_asset_url(target):
-            found.skip(f"links to {ASSETS}")
-        else:
-            rows.append(row)
-            # 0 stands for a target that was not fetched, which is a page all the same.
-            reason = why_no_page(code or None, None)
-            if reason and canonical_url(target) not in found.non_pages:
-                found.reject(target, reason)
-    return rows
+            continue
+        rows.append(row)
+        # 0 stands for a target that was not fetched, which is a page all the same.
+        reason = why_no_page(code or None, None)
+        if reason and canonical_url(target) not in found.non_pages:
+            found.reject(target, reason)
+        elif code and not reason:
+            answered.add(target)
+    # A crawler checks the status of other sites' pages too, but does not crawl them.
+    hosts = {host_of(canonical_url(source) or "") for source in set(sources)}
+    own = (url for url in answered if host_of(canonical_url(url) or "") in hosts)
+    found.confirm(url for url in own if not is_asset_url(url))
+    return rows, True
 
 
 def _read_end_pages(

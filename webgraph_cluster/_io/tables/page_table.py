@@ -3,13 +3,41 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ..._graph.values import as_key
-from ..._urls.identity import resolve
-from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
-from ..non_pages import ASSETS, ERRORS, MEDIA_TYPE, is_asset_url, status_code, why_no_page
+from ..._support.credentials import scrubbed
+from ..._support.errors import quoted
+from ..._urls.identity import canonical_url, resolve
+from ..batches import (
+    Columns,
+    Findings,
+    LinkBatch,
+    PageBatch,
+    is_additive,
+    mostly_urls,
+    sparse_columns_of,
+)
+from ..non_pages import (
+    ASSETS,
+    ERRORS,
+    MEDIA_TYPE,
+    is_asset_url,
+    is_site_file,
+    status_code,
+    why_no_page,
+)
 from ..options import ReadOptions
 from . import column_names as names
-from .attributes import addresses, attributes, pick, pick_rows
+from .attributes import (
+    addresses,
+    attributes,
+    is_summary,
+    mostly_paths,
+    pick,
+    pick_rows,
+    with_anchors,
+)
 from .cells import from_json
 from .column_names import named
 from .roles import PageRoles
@@ -17,11 +45,17 @@ from .table import Table
 
 # advertools joins the items of a list with this.
 _JOINT = "@@"
+_WORDS_OF_TEXT = 6
+_COMMON_CODES = frozenset(
+    {0, 200, 204, *range(301, 305), 307, 308, *range(400, 411), 429, *range(500, 505)}
+)
 _LINK_DETAILS = {"links_text": "anchor", "links_nofollow": "nofollow"}
 
 
-def read_page_table(table: Table, roles: PageRoles, options: ReadOptions, found: Findings) -> None:
-    """Add a table's pages to `found`, with any links that its rows list."""
+def read_page_table(
+    table: Table, roles: PageRoles, options: ReadOptions, found: Findings
+) -> Sequence[int]:
+    """Add a table's pages to `found`, with any links that they list, and return their rows."""
     keys = addresses(table, roles.key, options.base_url)
     media = next((name for name in table.columns if _holds_media_types(table.sample(name))), None)
     others = [name for name in table.columns if name not in (roles.key, media)]
@@ -33,13 +67,21 @@ def read_page_table(table: Table, roles: PageRoles, options: ReadOptions, found:
         for column in named(others, known)[:1]
     }
     used = [roles.key, outlinks, *(_LINK_DETAILS if outlinks else ())]
-    if roles.id and not table.has_header:
-        renamed[roles.id] = "id"
+    if not table.has_header:
+        renamed |= _unnamed_columns(table, roles, others, found)
     columns = attributes(table, used, renamed)
     found.skip("short lines, filled with empty cells", len(table.short_rows))
     rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
+    traffic = {name: values for name, values in columns.items() if is_additive(name)}
+    if traffic and len(rows) < len(keys):
+        rest = sorted(set(range(len(keys))).difference(rows))
+        found.pages.append(
+            PageBatch(table.origin, pick(keys, rest), pick_rows(traffic, rest), is_rejected=True)
+        )
+    if traffic or mostly_paths(keys):
+        rows = _without_summaries(table.origin, keys, rows, found)
     ids = list(map(as_key, pick(table.columns[roles.id], rows))) if roles.id else []
-    allow_ids = not mostly_urls(keys)
+    allow_ids = not mostly_urls(pick(keys, rows))
     batch = PageBatch(table.origin, pick(keys, rows), pick_rows(columns, rows), ids, allow_ids)
     found.pages.append(batch)
     for column in named(others, names.REDIRECTED_FROM):
@@ -48,6 +90,39 @@ def read_page_table(table: Table, roles: PageRoles, options: ReadOptions, found:
                 found.reject(as_key(earlier), "redirects", keys[row])
     if outlinks:
         _read_outlinks(table, outlinks, keys, rows, options, found)
+    return rows
+
+
+def _unnamed_columns(
+    table: Table, roles: PageRoles, others: list[str], found: Findings
+) -> dict[str, str]:
+    """Name the ids, and the column that holds running text, of a table with no header."""
+    renamed = {roles.id: "id"} if roles.id else {}
+    lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)]) for n in others}
+    longest = max(lengths, key=lengths.__getitem__, default=None)
+    if longest and lengths[longest] >= _WORDS_OF_TEXT:
+        renamed[longest] = "text"
+        found.notes.append(f"{table.origin}: has no header, and {longest} is taken as the text.")
+    return renamed
+
+
+def _without_summaries(
+    origin: str, keys: list[str], rows: Sequence[int], found: Findings
+) -> Sequence[int]:
+    """Drop a report's totals, and whatever else stands among paths and is none."""
+    are_paths = mostly_paths(keys)
+
+    def is_page(key: str) -> bool:
+        is_address = key.lstrip().startswith("/") or bool(canonical_url(key))
+        return is_address or not (are_paths or is_summary(key))
+
+    others = [keys[row] for row in rows if not is_page(keys[row])]
+    if not others:
+        return rows
+    found.skip(
+        "rows of a report that are no page", len(others), f"first in {origin}: {quoted(others[0])}"
+    )
+    return [row for row in rows if is_page(keys[row])]
 
 
 def status_column(table: Table, by_content: bool) -> str | None:
@@ -62,27 +137,7 @@ def status_column(table: Table, by_content: bool) -> str | None:
 
 
 def _are_common(codes: list[int | None]) -> bool:
-    common = {
-        0,
-        200,
-        204,
-        301,
-        302,
-        303,
-        304,
-        307,
-        308,
-        400,
-        401,
-        403,
-        404,
-        410,
-        429,
-        500,
-        502,
-        503,
-    }
-    return 200 in codes and sum(code in common for code in codes) >= 0.95 * len(codes)
+    return 200 in codes and sum(code in _COMMON_CODES for code in codes) >= 0.95 * len(codes)
 
 
 def _holds_media_types(cells: list[Any]) -> bool:
@@ -103,7 +158,9 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
     rows = []
     for row, (key, code, media_type, fault, moved) in enumerate(zip(keys, *cells, strict=True)):
         reason = why_no_page(code, media_type)
-        if not reason and status and not as_key(media_type) and is_asset_url(key):
+        if not reason and (
+            is_site_file(key) or (status and not as_key(media_type) and is_asset_url(key))
+        ):
             reason = ASSETS
         # A column of errors may also be an audit's count of faults on a good page.
         has_failed = isinstance(fault, str) and fault.strip() and not fault.strip().isdigit()
@@ -118,6 +175,8 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
             found.reject(key, reason, as_key(moved) and resolve(key, as_key(moved)))
         else:
             rows.append(row)
+            if status_code(code) or media_type:
+                found.confirm([key])
     return rows
 
 
@@ -156,15 +215,13 @@ def _read_outlinks(
             if isinstance(item, Mapping):
                 record = dict(item)
                 item = record.pop(next(iter(named(record, names.URL)), ""), None)
-            target = resolve(keys[row], as_key(item))
-            if is_asset_url(target) and not options.keep_non_pages:
-                found.skip(f"links to {ASSETS}")
-                continue
             sources.append(keys[row])
-            targets.append(target)
+            targets.append(resolve(keys[row], as_key(item)))
             records.append(record)
     columns: Columns = {
-        name: [{"True": True, "False": False, "": None}.get(str(v), v) for v in values]
-        for name, values in columns_of(records).items()
+        name: [{"True": True, "False": False, "": None}.get(str(v), scrubbed(v)) for v in values]
+        for name, values in sparse_columns_of(records).items()
     }
-    found.links.append(LinkBatch(table.origin, sources, targets, columns))
+    with_anchors(columns)
+    is_crawl = not options.keep_non_pages
+    found.links.append(LinkBatch(table.origin, sources, targets, columns, is_crawl=is_crawl))

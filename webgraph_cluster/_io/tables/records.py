@@ -1,90 +1,75 @@
-"""Tables that are not delimited text: DataFrames, workbooks and JSON."""
+"""Tables that are not delimited text: DataFrames, Parquet and workbooks."""
 
 import io
-import json
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, Any
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ..._graph.values import as_key
 from ..._support.errors import InputError, import_extra
-from ..batches import Findings, columns_of
-from ..contents import MAX_FILE_BYTES, MAX_PAGE_BYTES
+from ..._text.names import plain_name
+from ..batches import Columns, Findings
+from . import column_names as names
+from .column_names import named
 from .table import Table, table_from_rows, unique_names
 
 
-def frame_table(frame: pd.DataFrame) -> Table:
+def frame_table(frame: pd.DataFrame, origin: str = "the DataFrame") -> Table:
     """Return a DataFrame's columns, and its index if that has a name or holds text."""
     if any(frame.index.names) or frame.index.inferred_type == "string":
         frame = frame.reset_index(allow_duplicates=True)
     has_header = not all(isinstance(name, int) for name in frame.columns)
-    names = unique_names(frame.columns if has_header else [""] * frame.shape[1])
+    titles = unique_names(frame.columns if has_header else [""] * frame.shape[1])
     columns = (frame.iloc[:, place].tolist() for place in range(frame.shape[1]))
-    return Table("the DataFrame", dict(zip(names, columns, strict=True)), has_header)
+    return typed_table(origin, dict(zip(titles, columns, strict=True)), has_header)
+
+
+def typed_table(origin: str, columns: Columns, has_header: bool = True) -> Table:
+    """Return a table of values. Scrapy's lists of one URL or one title become that value."""
+    single = named(
+        columns, names.URL + names.SOURCE + names.TARGET + names.TITLE + names.STATUS + ("keys",)
+    )
+    for name, cells in columns.items():
+        if not {list, np.ndarray} & set(map(type, cells)) or plain_name(name) == "embedding":
+            continue
+        cells = [cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in cells]
+        is_single = name in single and not named([name], names.OUTLINKS)
+        if is_single and all(len(cell) <= 1 for cell in cells if isinstance(cell, list)):
+            cells = [next(iter(cell), None) if isinstance(cell, list) else cell for cell in cells]
+        columns[name] = cells
+    return Table(origin, columns, has_header)
+
+
+def parquet_table(source: bytes | Path, origin: str) -> Table:
+    """Read a Parquet file's bytes, or a folder of such files."""
+    import_extra("pyarrow", "parquet", "Reading Parquet")
+    try:
+        frame = pd.read_parquet(io.BytesIO(source) if isinstance(source, bytes) else source)
+    except Exception as error:  # pyarrow's errors have no common class with pandas' own
+        raise InputError(f"{origin}: is damaged Parquet ({error}). Export it again.") from error
+    return frame_table(frame, origin)
 
 
 def sheet_tables(data: bytes, origin: str, findings: Findings) -> Iterator[Table]:
     """Yield each sheet of an xlsx workbook."""
+    openpyxl = import_extra("openpyxl", "excel", "Reading xlsx")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-        if "xl/workbook.xml" not in sizes:
-            raise InputError(f"{origin}: is a zip archive but no xlsx workbook. Unpack it first.")
-        if sum(sizes.values()) > MAX_FILE_BYTES:
-            raise InputError(f"{origin}: unpacks to over {MAX_FILE_BYTES >> 30} GiB. Split it.")
-        openpyxl = import_extra("openpyxl", "excel", "Reading xlsx")
         workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        sheets = {}
         for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # some exporters state a size of one cell
-            rows = [list(map(as_key, row)) for row in sheet.iter_rows(values_only=True)]
-            width = max(map(len, rows), default=0)
-            padded = (row + [""] * (width - len(row)) for row in rows)
-            name = f"{origin}, sheet {sheet.title!r}"
-            yield table_from_rows(name, enumerate(padded, 1), findings)
-    except InputError:
+            sheets[sheet.title] = list(sheet.iter_rows(values_only=True))
+    except MemoryError:
         raise
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+    except Exception as error:  # openpyxl raises whatever a damaged part leads to
         raise InputError(f"{origin}: is a damaged workbook ({error}). Save it again.") from error
-
-
-def json_table(stream: IO[str], origin: str, findings: Findings) -> Table:
-    """Read JSON Lines, or one JSON array, of records or of URLs."""
-    items = [
-        item
-        for value in _json_values(stream.read(), origin, findings)
-        for item in (value if _is_array(value) else [value])
-    ]
-    if items and all(isinstance(item, list) for item in items):
-        return replace(frame_table(pd.DataFrame(items)), origin=origin)
-    records = [item if isinstance(item, dict) else {"url": item} for item in items]
-    return Table(origin, columns_of(records))
-
-
-def _is_array(value: Any) -> bool:
-    is_pair = isinstance(value, list) and len(value) == 2 and all(type(v) is int for v in value)
-    return isinstance(value, list) and not is_pair
-
-
-def _json_values(text: str, origin: str, findings: Findings) -> Iterator[Any]:
-    """Yield the values in `text`, however they are spread over lines."""
-    decoder, position = json.JSONDecoder(strict=False), 0
-    while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-        try:
-            value, end = decoder.raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            line = text.count("\n", 0, position) + 1
-            if position and "\n" not in text[position:].strip():
-                findings.skip("last records that were cut off", 1, f"{origin}, line {line}")
-                return
-            raise InputError(
-                f"{origin}, line {line}: is not valid JSON ({getattr(error, 'msg', 'too deep')}). "
-                "Mend or remove the record that starts there."
-            ) from error
-        if end - position > MAX_PAGE_BYTES and isinstance(value, dict):
-            findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB")
-        else:
-            yield value
-        position = end
+    for title, cells in sheets.items():
+        width = max(map(len, cells), default=0)
+        rows = ([*map(as_key, row), *[""] * (width - len(row))] for row in cells)
+        table = table_from_rows(f"{origin}, sheet {title!r}", enumerate(rows, 1), findings)
+        # A cell that is a number has just been written with a point.
+        has_fractions = any(type(cell) is float and cell % 1 for row in cells for cell in row)
+        yield replace(table, decimal_mark="." if has_fractions else None)

@@ -1,17 +1,28 @@
 """Which columns of a table hold its pages, or the two ends of its links."""
 
+import re
 from typing import NamedTuple
 
+from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
-from ..._support.errors import InputError
+from ..._support.errors import InputError, option
 from ..._text.names import plain_name
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url
-from ..batches import mostly_urls
+from ..batches import is_metric, mostly_urls
 from ..options import ReadOptions
 from . import column_names as names
+from .attributes import mostly_paths
 from .column_names import named
 from .table import Table
+
+_QUANTITY = re.compile(r"[-+<>(]?[\d.,]+[%)]?")
+_PAGE_OPTION = option("url_column")
+_LINK_OPTIONS = f"{option('source_column')} and {option('target_column')}"
+
+
+class NoPagesError(InputError):
+    """A table with no column of pages, which a workbook or an archive may hold beside others."""
 
 
 class PageRoles(NamedTuple):
@@ -48,8 +59,16 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         if by_name[0] and by_name[1] and not named(addresses, names.URL):
             return LinkRoles(by_name[0], by_name[1])
     asked = options.source_column is not None or options.target_column is not None
+    if options.expect != "pages" and (pair := _page_and_link(addresses, samples)):
+        return pair
     if options.expect != "links" and (url := _first(named(addresses, names.URL))):
         return _page_roles(table, url, samples)
+    if (
+        options.has_siblings
+        and not options.expect
+        and not any(mostly_urls(cells, 0.9) for cells in samples.values())
+    ):
+        addresses = [name for name in addresses if mostly_paths(samples[name])]
     addresses = _without_echoes(addresses, samples)
     if len(addresses) == 1 and options.expect != "links":
         return _page_roles(table, addresses[0], samples)
@@ -62,7 +81,7 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
     if len(addresses) > 1 and (table.has_header or options.expect == "pages"):
         raise InputError(
             f"{table.origin}: several columns hold URLs: {_listed(addresses)}. Choose with "
-            "url_column= for a table of pages, or source_column= and target_column= for links."
+            f"{_PAGE_OPTION} for a table of pages, or {_LINK_OPTIONS} for links."
         )
     return _roles_by_place(table, options, samples, addresses)
 
@@ -73,13 +92,28 @@ def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[st
     found = [
         name
         for name, cells in filled.items()
-        if mostly_urls(cells)
-        or is_reversed_hosts(cells)
-        or (with_paths and 2 * sum(cell.startswith("/") for cell in cells) > len(cells))
+        if mostly_urls(cells) or is_reversed_hosts(cells) or (with_paths and mostly_paths(cells))
     ]
     full = [name for name in found if any("://" in c or c[0] == "/" for c in filled[name])]
     keyed = named(found, names.URL[:4] + names.SOURCE + names.TARGET)
-    return [name for name in found if name in full or name in keyed or not full]
+    # Search terms and names may look like hosts, so an unnamed column of them must be nearly pure.
+    pure = [n for n in found if mostly_urls(filled[n], 0.9) or is_reversed_hosts(filled[n])]
+    hosts = [] if full else found if len(samples) == 1 else pure + named(found, names.URL)
+    return [name for name in found if name in full or name in keyed or name in hosts]
+
+
+def _page_and_link(addresses: list[str], samples: dict[str, list[str]]) -> LinkRoles | None:
+    """Find the columns of a table such as ``url,link``, whose rows are each one link."""
+    target = _first(named(addresses, names.LINKED))
+    source = _first(named(addresses, names.URL), but=target)
+    if not source or not target or len(_without_echoes([source, target], samples | {"": []})) < 2:
+        return None
+    is_list = any("@@" in cell for cell in samples[target])
+    return (
+        LinkRoles(source, target)
+        if not is_list and _share_pages(samples[source], samples[target])
+        else None
+    )
 
 
 def _without_echoes(addresses: list[str], samples: dict[str, list[str]]) -> list[str]:
@@ -107,25 +141,37 @@ def _roles_by_place(
     key = _first(named(columns, names.URL[:1] + names.ID + names.URL))
     if options.expect == "pages" or (key and options.expect != "links"):
         return PageRoles(key or columns[0], None)
-    are_numbers = all(cell.strip().isdigit() for name in columns[:2] for cell in samples[name])
-    are_names = not any(" " in cell.strip() for name in columns[:2] for cell in samples[name])
-    is_plain = not table.has_header and are_names
-    if len(columns) > 1 and len(addresses) > 1:
+    if len(addresses) > 1:
         return LinkRoles(*addresses[:2])
-    if len(columns) > 1 and (is_plain or (len(columns) <= 3 and are_numbers)):
-        return LinkRoles(*columns[:2])
-    if len(columns) > 1 and options.expect == "links" and not addresses:
-        return LinkRoles(*columns[:2])
+    is_dated = len(columns) > 2 and all(map(is_full_date, samples[columns[0]]))
+    ends = columns[is_dated:][:2]
+    if len(ends) == 2 and not (table.has_header and any(map(is_metric, ends))):
+        is_told = options.expect == "links" and not addresses
+        are_ids = not options.has_siblings and _are_ids(table, *(samples[name] for name in ends))
+        if is_told or are_ids:
+            return LinkRoles(*ends)
     if options.expect == "links":
-        raise InputError(
+        raise NoPagesError(
             f"{table.origin}: an edge list needs two columns of URLs or ids, and this has "
-            f"{_listed(columns)}. Name them with source_column= and target_column=, "
+            f"{_listed(columns)}. Name them with {_LINK_OPTIONS}, "
             "or use read() for a table of pages."
         )
-    raise InputError(
-        f"{table.origin}: no URLs were found in {_listed(columns)}. For paths, give base_url=; "
-        "for ids, name the columns with url_column=, or source_column= and target_column=."
+    raise NoPagesError(
+        f"{table.origin}: no URLs were found in {_listed(columns)}. For paths, give "
+        f"{option('base_url')}; for ids, name the columns with {_PAGE_OPTION}, or {_LINK_OPTIONS}."
     )
+
+
+def _are_ids(table: Table, sources: list[str], targets: list[str]) -> bool:
+    """Tell whether two unnamed columns hold ids of one kind, unlike things and their counts."""
+    first, second = ([cell.strip() for cell in cells] for cells in (sources, targets))
+    if all(cell.isdigit() for cell in first + second):
+        return not table.has_header or len(table.columns) <= 3
+    if table.has_header or any(" " in cell for cell in first + second):
+        return False
+    # The first row may be a header that nothing gave away.
+    numeric = [all(map(_QUANTITY.fullmatch, cells[len(cells) > 1 :])) for cells in (first, second)]
+    return not any(numeric) or bool(set(first) & set(second))
 
 
 def _page_roles(table: Table, key: str, samples: dict[str, list[str]]) -> PageRoles:

@@ -5,13 +5,13 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
-from ..._support.errors import InputError, counted, quoted
+from ..._support.errors import InputError, counted, option, quoted
 from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url
-from ..batches import Columns, Findings
+from ..batches import Columns, Findings, is_metric
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300
@@ -30,7 +30,10 @@ class Table:
     columns: Columns
     has_header: bool = True
     is_text: bool = False
-    decimal_comma: bool = False
+    # The mark that its numbers are known to use for decimals, or that its separator suggests.
+    decimal_mark: str | None = None
+    likely_mark: str = "."
+    comments: Sequence[str] = ()  # those above the data
     # The line, field count and row of each line that was too short, and was padded.
     short_rows: Sequence[tuple[int, int, int]] = ()
 
@@ -51,8 +54,13 @@ class Layout(NamedTuple):
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    """Tell whether a row begins as comments do."""
-    return cells[0].lstrip().startswith(("#", "%"))
+    """Tell a comment, or a row that is commented out, from data such as ``#1`` before a URL."""
+    first = cells[0].lstrip()
+    if not first.startswith(("#", "%")):
+        return False
+    rest = first[1:]
+    is_value = bool(rest[:1].strip()) and not is_address(rest.lstrip("#%"))
+    return not (is_value and any(map(is_address, cells[1:])))
 
 
 def is_address(cell: str) -> bool:
@@ -83,6 +91,13 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
         if filled_width(rows[best]) > 1 or width == 1 or not addressed:
             header = [rows[best][0].lstrip("#% ") or rows[best][0], *rows[best][1:]]
             return Layout(best + 1, header, len(header))
+    if (
+        not addressed
+        and len(data) > 1
+        and len(rows[data[0]]) == width
+        and any(map(is_metric, rows[data[0]][1:]))
+    ):
+        return Layout(data[0] + 1, rows[data[0]], width)
     typical = addressed or [at for at in data if _NUMBER.fullmatch(rows[at][0].strip())]
     if 2 * len(typical) < len(data) - 3 or not typical:
         return Layout(0, None, width)
@@ -101,17 +116,23 @@ def _is_no_header(row: list[str], width: int) -> bool:
     return has_address or (is_comment(row) and len(row) != width)
 
 
-def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Table:
+def table_from_rows(
+    origin: str, rows: Iterable[Row], findings: Findings, layout: Layout | None = None
+) -> Table:
     """Gather rows of text into columns, past any title, comments and empty rows."""
     rows = iter(rows)
     first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
-    start, header, width = find_layout([cells for _, cells in first])
+    start, header, width = layout or find_layout([cells for _, cells in first])
     above = [cells for _, cells in first[: start - bool(header)] if not is_comment(cells)]
     if above:
         findings.skip("lines above the table", len(above), f"{origin}: {quoted(above[0][0])}")
     # Where the first column holds titles, "#1 boots" is data.
     leading = [cells[0] for _, cells in first[start:] if not is_comment(cells)]
-    has_comments = not header or all(is_address(c) or c.isdigit() for c in leading[:5])
+    has_comments = (
+        not header
+        or (bool(leading) and all(is_address(c) or c.isdigit() for c in leading[:5]))
+        or not any(len(cells) == width for _, cells in first[start:])
+    )
     cells: list[str] = []
     short = array("q")
     shared: dict[str, str] = {}
@@ -120,7 +141,13 @@ def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Tab
         if len(row) == width and row[0][:1].isalnum() and row != header:
             cells += map(share, row, row)
             continue
-        if not "".join(row).strip() or (is_comment(row) and (has_comments or len(row) != width)):
+        if not "".join(row).strip():
+            continue
+        if row[0].lstrip().startswith(("#", "%")) and (
+            len(row) != width or (has_comments and is_comment(row))
+        ):
+            if width > 1 and len(row) == width and any(map(is_address, row[1:])):
+                findings.skip("rows that are commented out", 1, f"{origin}, line {line}")
             continue
         if row == header:
             findings.skip("repeated headers")
@@ -135,10 +162,13 @@ def table_from_rows(origin: str, rows: Iterable[Row], findings: Findings) -> Tab
     names = unique_names(header or [""] * width)
     columns: Columns = {name: cells[place::width] for place, name in enumerate(names)}
     for name, given in zip(names, header or [""] * width, strict=True):
-        if not given.strip() and not any(map(str.strip, columns[name])):
+        if not layout and not given.strip() and not any(map(str.strip, columns[name])):
             del columns[name]
     short_rows = list(zip(short[::3], short[1::3], short[2::3], strict=True))
-    return Table(origin, columns, header is not None, is_text=True, short_rows=short_rows)
+    comments = [" ".join(cells) for _, cells in takewhile(lambda row: is_comment(row[1]), first)]
+    return Table(
+        origin, columns, header is not None, is_text=True, comments=comments, short_rows=short_rows
+    )
 
 
 def wrong_width(origin: str, line: int, found: int, expected: int) -> InputError:
@@ -146,7 +176,7 @@ def wrong_width(origin: str, line: int, found: int, expected: int) -> InputError
     return InputError(
         f"{origin}, line {line}: has {counted(found, 'field')} where the table has {expected}. "
         "Mend or remove the line, put quotes around fields that hold the separator, "
-        "or name the separator with separator=."
+        f"or name the separator with {option('separator')}."
     )
 
 

@@ -13,7 +13,7 @@ from ..._support.credentials import without_credentials
 from ..._support.errors import InputError
 from ..._support.files import PathLike, atomic_path
 from ..batches import Columns, columns_of
-from ..graphs.graph_files import ESCAPE
+from ..graphs.networkx_graph import ESCAPE
 from ..tables.cells import JSON_SUFFIX, to_json
 from .delimited import beside, write_columns
 

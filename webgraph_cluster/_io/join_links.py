@@ -1,0 +1,133 @@
+"""Joining the rows that sources have for each link."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping
+from itertools import chain
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from .._graph.arrays import ANCHORS, LINK, SIMILARITY, anchors_of
+from .._graph.dates import TIMES, dates_of
+from .._graph.values import as_key, is_number
+from .._support.parallel import blocks, progress
+from .._text.names import plain_name
+from .._urls.identity import canonical_url
+from .batches import Findings, LinkBatch, row_attributes
+from .non_pages import is_asset_url
+from .resolver import Resolver
+
+_MAIN_CONTENT = {"content", "inhalt", "contenu", "contenido", "contenuto", "main"}
+
+
+class LinkEnds(NamedTuple):
+    """A batch's different addresses, the page of each, and its links as places among them."""
+
+    batch: LinkBatch
+    spellings: list[str]
+    keys: list[str | None]
+    sources: np.ndarray
+    targets: np.ndarray
+
+    @classmethod
+    def of(cls, batch: LinkBatch, resolver: Resolver) -> "LinkEnds":
+        """Resolve each address once, however many links it has."""
+        spellings: dict[str, int] = defaultdict(itertools.count().__next__)
+        ends = chain(batch.sources, batch.targets)
+        codes = np.fromiter(map(spellings.__getitem__, ends), np.int32, 2 * len(batch.sources))
+        keys = [resolver.link_end(typed, batch) for typed in spellings]
+        return cls(batch, list(spellings), keys, *codes.reshape(2, -1))
+
+    def source_keys(self) -> set[str | None]:
+        """Return the pages that links start from. Their addresses were numbered first."""
+        return set(self.keys[: self.sources.max(initial=-1) + 1])
+
+    def assets(self, fetched: Collection[str]) -> np.ndarray:
+        """Mark the addresses that end like an image or a script, and are not known as pages."""
+        marks = np.zeros(len(self.keys), bool)
+        if self.batch.is_crawl:
+            first = self.sources.max(initial=-1) + 1
+            marks[first:] = [
+                is_asset_url(typed) and canonical_url(typed) not in fetched
+                for typed in self.spellings[first:]
+            ]
+        return marks
+
+
+class LinkJoiner:
+    """Adds links to a graph. `node_of` gives the node for a key."""
+
+    def __init__(self, G: nx.Graph, findings: Findings, node_of: Callable[[str], Hashable]) -> None:
+        self.G, self.findings, self.node_of = G, findings, node_of
+        # For links that repeat, their attributes and all their anchors and dates.
+        self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], dict[str, Any]]] = {}
+
+    def add(self, ends: LinkEnds, rows: np.ndarray) -> None:
+        """Add some of a batch's links, both of whose ends are pages."""
+        batch = ends.batch
+        numbers, distinct = pd.factorize(np.array(ends.keys, object))
+        nodes = [self.node_of(key) for key in distinct]
+        sources, targets = numbers[ends.sources], numbers[ends.targets]
+        is_loop = sources[rows] == targets[rows]
+        self.findings.skip("self-links", int(is_loop.sum()))
+        rows = rows[~is_loop]
+        if batch.columns or not self.G.is_multigraph() or not nx.is_empty(self.G):
+            columns = batch.columns.values()
+            for row in progress(rows.tolist(), "Links"):
+                given = row_attributes(batch.columns, [column[row] for column in columns])
+                self._add_edge(nodes[sources[row]], nodes[targets[row]], given)
+            return
+        pairs, counts = np.unique(sources[rows] * len(nodes) + targets[rows], return_counts=True)
+        self.findings.skip("repeated links", len(rows) - len(pairs))
+        add_edge, by_number = self.G.add_edge, np.fromiter(nodes, object, len(nodes))
+        for block in progress(blocks(len(pairs), 65_536), "Links"):
+            parts = (*by_number[np.array(np.divmod(pairs[block], len(nodes)))], counts[block])
+            for source, target, count in zip(*(part.tolist() for part in parts), strict=True):
+                add_edge(source, target, LINK, kind=LINK, count=count)
+
+    def finish(self) -> None:
+        """List the anchors and the dates of each link that has several."""
+        for attributes, anchors, dates in self.repeats.values():
+            if len(anchors) > 1:
+                attributes[ANCHORS] = sorted(anchors)
+            if len(dates) > 1:
+                attributes[TIMES] = [
+                    dates[text] for text in sorted(dates, key=lambda t: (len(t), t))
+                ]
+
+    def _add_edge(self, source: Hashable, target: Hashable, given: dict[str, Any]) -> None:
+        if given.get("kind", LINK) not in (LINK, SIMILARITY):
+            given["kind_original"] = given.pop("kind")
+        kind = given.setdefault("kind", LINK)
+        if kind == LINK:
+            given.setdefault("count", 1)
+        edge = (source, target, kind) if self.G.is_multigraph() else (source, target)
+        earlier = self.G.get_edge_data(*edge)
+        if earlier is None:
+            self.G.add_edge(*edge)
+            self.G.get_edge_data(*edge).update(given)
+            return
+        self.findings.skip("repeated links")
+        links = [given] if edge in self.repeats else [earlier, given]
+        _, anchors, dates = self.repeats.setdefault(edge, (earlier, set(), {}))
+        for link in links:
+            anchors.update(anchors_of(link))
+            dates.update((as_key(date), date) for date in dates_of(link))
+        totals = {
+            name: earlier[name] + given[name]
+            for name in (("count", "weight") if kind == LINK else ())
+            if is_number(earlier.get(name)) and is_number(given.get(name))
+        }
+        first, second = sorted((earlier, given), key=_prominence, reverse=True)
+        earlier.update({**second, **first, **totals, "kind": kind})
+
+
+def _prominence(link: Mapping[str, Any]) -> tuple[bool, bool]:
+    """Rank the repeats of a link: in the main content first, then those that are followed."""
+    named = {plain_name(name): value for name, value in link.items()}
+    positions = {str(v).lower() for n, v in named.items() if "posi" in n or "ubicacion" in n}
+    followed = named.get("nofollow") is not True and named.get("follow") is not False
+    return bool(positions & _MAIN_CONTENT), followed
