@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import dask.dataframe as dd
 import pandas as pd
@@ -117,3 +118,59 @@ def test_files_with_no_header_and_bad_input(shop, write, tmp_path):
         wc.dask_assign(pd.DataFrame({"x": [1]}), groups)
     with pytest.raises(wc.InputError, match="no usable links"):
         wc.dask_hits(write("a\ta\n", "loop.tsv"))
+
+
+FAULTS = Path(__file__).parent / "data" / "faults"
+
+
+@pytest.mark.parametrize(
+    "name", ["dask_snap.txt", "dask_inlinks.csv", "out.konect_sym", "dots.tsv"]
+)
+def test_hits_reads_files_as_read_does(name):
+    found = wc.dask_hits(FAULTS / name).compute().set_index("page")["authority"].to_dict()
+    assert found == pytest.approx(wc.hits(wc.read(FAULTS / name))[1], abs=1e-6)
+
+
+def test_a_redirect_in_one_file_holds_for_the_links_of_another(write):
+    head = "Type,Source,Destination\n"
+    files = [
+        write(f"{head}Hyperlink,a.org/1,a.org/old\n", "a.csv"),
+        write(f"{head}HTTP Redirect,a.org/old,a.org/new\nHyperlink,a.org/2,a.org/new\n", "b.csv"),
+    ]
+    found = wc.dask_hits(files).compute().set_index("page")["authority"].to_dict()
+    assert found == pytest.approx(wc.hits(wc.read(files))[1], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "dask_no_header.csv",
+        "dask_parts",
+        "dask_title_line.csv",
+        "dask_utf16.csv",
+        "hive",
+        "dead_urls_crawl.csv",
+    ],
+)
+def test_assign_reads_files_as_read_does(shop, name):
+    groups, path = wc.cluster(shop, 3), FAULTS / name
+    expected = wc.assign(wc.read(list(path.glob("*.csv")) or path), groups)
+    found = wc.dask_assign(path, groups).compute()
+    url = next(column for column in found if str(found[column].iloc[0]).startswith("https:"))
+    assert found.set_index(url)["cluster_score"].to_dict() == expected.scores
+
+
+def test_other_formats_are_refused(shop):
+    with pytest.raises(wc.InputError, match=r"crawl\.jl: is JSON, and Dask reads only"):
+        wc.dask_assign(FAULTS / "dask_crawl.jl", wc.cluster(shop, 3))
+
+
+@pytest.mark.parametrize("blocksize", [97, 1_000])
+def test_blocks_lose_no_row_and_keep_no_password(shop, rows, write, blocksize):
+    rows = rows.assign(seen='"at", https://bob:SECRET@example.com/')
+    path = write("My crawl\n\n" + rows[:60].to_csv(sep=";", index=False))
+    placed = wc.dask_assign(path, wc.cluster(shop, 3), blocksize=blocksize)
+    assert placed.npartitions > 4
+    found = placed.compute()
+    assert found["url"].tolist() == rows["url"][:60].tolist()
+    assert set(found["seen"]) == {'"at", https://example.com/'}

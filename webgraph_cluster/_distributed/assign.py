@@ -2,28 +2,29 @@
 
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from .._graph.arrays import node_url
-from .._graph.pages import Pages
-from .._graph.values import as_key
-from .._io.tables import column_names as names
-from .._io.tables.cells import as_spreadsheet_text, from_json
-from .._io.tables.column_names import named
+from .._graph.pages import Pages, as_text
+from .._io.batches import Findings
+from .._io.options import ReadOptions
+from .._io.tables.cells import as_spreadsheet_text
+from .._io.tables.page_table import read_page_table
+from .._io.tables.roles import PageRoles
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
-from .._support.credentials import without_credentials
-from .._support.errors import InputError, import_extra
+from .._support.credentials import scrubbed
+from .._support.errors import InputError
 from .._support.files import PathLike
 from .._support.parallel import blocks
 from .._topics.assign import place
-from .frames import BLOCK_BYTES, as_frame, column
+from .client import connected
+from .frames import BLOCK_BYTES, Plan, as_frame
 
 _ROWS_AT_ONCE = 50_000
 _ADDED = ("cluster", "cluster_name", "cluster_score")
@@ -38,6 +39,7 @@ def dask_assign(
     output_format: Literal["parquet", "csv"] = "parquet",
     url_column: str | None = None,
     blocksize: int | None = BLOCK_BYTES,
+    keep_non_pages: bool = False,
 ) -> Any:
     """Do as `assign` for each row of a partitioned table. Needs the ``dask`` extra.
 
@@ -55,7 +57,10 @@ def dask_assign(
     url_column : str, optional
     blocksize : int or None
         The bytes of CSV in a partition. None, one partition a file, is needed if cells hold
-        line breaks.
+        line breaks and the first rows do not show it.
+    keep_non_pages : bool
+        Keep the rows that `read` leaves out: a crawl's assets, errors and redirects, and a
+        report's totals.
 
     Returns
     -------
@@ -77,72 +82,68 @@ def dask_assign(
         )
     if output_format not in ("parquet", "csv"):
         raise InputError(f"output_format must be 'parquet' or 'csv', not {output_format!r}.")
-    frame = as_frame(pages, ["url"], blocksize)
-    url = column(frame.columns, url_column, names.URL, "url_column")
+    options = ReadOptions(url_column=url_column, keep_non_pages=keep_non_pages, expect="pages")
+    frame, plan = as_frame(pages, options, blocksize)
     import dask
 
-    # Wrapped, so that Dask sends the clustering once and does not take it for a list.
-    shared = dask.delayed(_Box(clustering), name=f"clustering-{uuid.uuid4().hex}", traverse=False)
-    meta = _assign_rows(frame._meta, _Box(clustering), url)
-    placed = frame.map_partitions(_assign_rows, shared, url, meta=meta)
+    job = _Job(clustering, plan, options)
+    shared = dask.delayed(job, name=f"clustering-{uuid.uuid4().hex}", traverse=False)
+    meta = _assign_rows(frame._meta, job)
+    placed = frame.map_partitions(_assign_rows, shared, meta=meta)
     if output is not None:
         with connected(client) as scheduler:
             _write(placed, os.fspath(output), output_format, scheduler)
     return placed
 
 
-class _Box:
-    def __init__(self, clustering: Clustering) -> None:
-        self.clustering = clustering
+class _Job:
+    """All that a worker needs. Dask sends it once, and does not take it for a list."""
+
+    def __init__(self, clustering: Clustering, plan: Plan, options: ReadOptions) -> None:
+        self.clustering, self.plan, self.options = clustering, plan, options
 
 
-@contextmanager
-def connected(client: Any) -> Iterator[Any]:
-    """Yield a client, or one for a scheduler's address, to pass to each call as `scheduler`.
-
-    It must stay out of Dask's configuration, which a local cluster pickles to restart a worker.
-    """
-    if not isinstance(client, str):
-        yield client
-        return
-    distributed = import_extra("distributed", "dask", "Working with Dask")
-    try:
-        opened = distributed.Client(client, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {client}. Check its address.") from error
-    with opened:
-        yield opened
-
-
-def _assign_rows(rows: pd.DataFrame, box: _Box, url: str) -> pd.DataFrame:
-    clustering, k = box.clustering, len(box.clustering._fitted)
-    labels, scores = np.zeros(len(rows), np.int64), np.zeros(len(rows))
+def _assign_rows(rows: pd.DataFrame, job: _Job) -> pd.DataFrame:
+    clustering, k = job.clustering, len(job.clustering._fitted)
+    kept: list[int] = []
+    labels, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
     for block in blocks(len(rows), _ROWS_AT_ONCE):
-        placement = place(_pages(rows.iloc[block], url), clustering, 1)
-        labels[block], scores[block] = placement.labels, placement.scores
-    labels[labels < 0] = k
-    cluster_names = np.array([*clustering.names[:k], UNPLACED_NAME], object)[labels]
-    rows = rows.rename(columns={name: f"{name}_original" for name in _ADDED})
-    rows[url] = pd.array([without_credentials(as_key(v)) for v in rows[url].tolist()], "string")
-    added = (labels, pd.array(cluster_names, "string"), scores)
+        page_rows, pages = _pages(rows.iloc[block], job)
+        placement = place(pages, clustering, 1)
+        kept += (block.start + row for row in page_rows)
+        labels.append(np.where(placement.labels < 0, k, placement.labels))
+        scores.append(placement.scores)
+    rows = _without_passwords(rows.iloc[kept]).rename(columns={n: f"{n}_original" for n in _ADDED})
+    numbers = np.concatenate(labels)
+    cluster_names = np.array([*clustering.names[:k], UNPLACED_NAME], object)[numbers]
+    added = (numbers, pd.array(cluster_names, "string"), np.concatenate(scores))
     return rows.assign(**dict(zip(_ADDED, added, strict=True)))
 
 
-def _pages(rows: pd.DataFrame, url: str) -> Pages:
-    def cells(known: tuple[str, ...]) -> list[Any]:
-        found = named(rows.columns, known)
-        return rows[found[0]].tolist() if found else [""] * len(rows)
-
-    typed = list(map(as_key, rows[url].tolist()))
-    urls = list(map(node_url, typed))
-    return Pages(
-        [canonical or key.strip() for canonical, key in zip(urls, typed, strict=True)],
+def _pages(rows: pd.DataFrame, job: _Job) -> tuple[Sequence[int], Pages]:
+    """Return the rows that are pages, and those pages."""
+    findings, roles = Findings(), cast(PageRoles, job.plan.roles)
+    page_rows = read_page_table(job.plan.table(rows), roles, job.options, findings)
+    batch = findings.pages[-1]
+    urls, nothing = list(map(node_url, batch.keys)), [None] * len(batch.keys)
+    return page_rows, Pages(
+        [url or key.strip() for url, key in zip(urls, batch.keys, strict=True)],
         urls,
-        list(map(as_key, cells(names.TITLE))),
-        list(map(as_key, cells(names.TEXT))),
-        [from_json(v or "null") if isinstance(v, str) else v for v in cells(names.EMBEDDING)],
-        sparse.csr_array((len(rows), len(rows)), dtype=np.float32),
+        list(map(as_text, batch.columns.get("title", nothing))),
+        list(map(as_text, batch.columns.get("text", nothing))),
+        batch.columns.get("embedding", nothing),
+        sparse.csr_array((len(urls), len(urls)), dtype=np.float32),
     )
+
+
+def _without_passwords(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.copy()
+    for name, cells in rows.items():
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            rows[name] = cells = cells.astype("string")
+        if cells.dtype.kind in "OUT":
+            rows[name] = pd.Series(scrubbed(cells.tolist()), rows.index, cells.dtype)
+    return rows
 
 
 def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None:
@@ -164,11 +165,6 @@ def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None
         if system.exists(path):
             system.rmdir(path)
         system.mv(scratch, path, recursive=True)
-    except pd.errors.ParserError as error:
-        raise InputError(
-            f"A CSV file cannot be read ({str(error).strip()}). Mend that line or, if cells "
-            "hold line breaks, pass blocksize=None."
-        ) from error
     finally:
         if system.exists(scratch):
             system.rm(scratch, recursive=True)

@@ -1,20 +1,25 @@
 """HITS on an edge list that stays on the workers."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._graph.arrays import node_url
-from .._graph.values import as_key
-from .._io.tables import column_names as names
+from .._io.batches import Findings
+from .._io.join_links import LinkEnds
+from .._io.options import ReadOptions
+from .._io.resolver import Resolver
+from .._io.tables.link_table import read_link_table
+from .._io.tables.roles import LinkRoles
 from .._links.authority import MAX_ITERATIONS, power_iteration
 from .._links.hits import require_links, warn_unconverged
 from .._support.errors import check_count, counted, warn
-from .assign import connected
-from .frames import as_frame, column
+from .._urls.folding import Folding
+from .client import connected
+from .frames import Plan, as_frame
 
 _BLOCK_BYTES = 64_000_000
 
@@ -55,9 +60,8 @@ def dask_hits(
     {'a': 0.0, 'b': 0.0, 'c': 1.0}
     """
     check_count("max_iter", max_iter)
-    frame = as_frame(links, ["source", "target"], _BLOCK_BYTES)
-    source = column(frame.columns, source_column, names.SOURCE, "source_column")
-    target = column(frame.columns, target_column, names.TARGET, "target_column")
+    options = ReadOptions(source_column=source_column, target_column=target_column, expect="links")
+    frame, plan = as_frame(links, options, _BLOCK_BYTES)
     import dask
     import dask.dataframe as dd
 
@@ -65,8 +69,10 @@ def dask_hits(
     with connected(client) as scheduler:
         compute = partial(dask.compute, scheduler=scheduler)
         persist = partial(dask.persist, scheduler=scheduler)
+        read = [delayed(partial(_read_links, plan=plan))(rows) for rows in frame.to_delayed()]
+        known = delayed(_all_known)([delayed(_known_in)(part) for part in read])
         # Each page belongs to one shard, by a hash of its URL, and is numbered within it.
-        parts = [delayed(_index_links)(p, count) for p in frame[[source, target]].to_delayed()]
+        parts = [delayed(_index_links)(part, known, count) for part in read]
         asked = [[delayed(_keys_in)(part, shard) for part in parts] for shard in range(count)]
         shards = [delayed(_number_keys)(keys) for keys in asked]
         parts, shards = persist(parts, shards)
@@ -83,7 +89,7 @@ def dask_hits(
         (bands,) = persist(bands)
         (targets,) = compute([band[1] for band in bands])
         if sum(lost):
-            warn(f"Skipped {counted(sum(lost), 'link')} with an empty end.")
+            warn(f"Skipped {counted(sum(lost), 'link')} with an end that is no page.")
         require_links(sum(map(len, targets)))
 
         def gather(authorities: np.ndarray | None) -> np.ndarray:
@@ -107,15 +113,43 @@ def dask_hits(
     return dd.from_delayed(tables, meta={"page": "string", "hub": float, "authority": float})
 
 
-def _index_links(rows: pd.DataFrame, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    """Return a partition's distinct keys, their shards, its links among them, and those lost."""
-    codes, typed = pd.factorize(rows.to_numpy(object).ravel(), use_na_sentinel=False)
-    keys = np.array([node_url(as_key(v)) or as_key(v).strip() or None for v in typed], object)
-    numbers, keys = pd.factorize(keys)
-    pairs = numbers[codes].reshape(-1, 2)
-    whole = pairs[(pairs >= 0).all(axis=1)]
+def _read_links(rows: pd.DataFrame, plan: Plan) -> Findings:
+    findings = Findings()
+    read_link_table(plan.table(rows), cast(LinkRoles, plan.roles), ReadOptions(), findings)
+    return findings
+
+
+def _known_in(findings: Findings) -> Findings:
+    """Return what one partition says that bears on the links of all: its redirects and errors."""
+    return Findings(non_pages=findings.non_pages, redirects=findings.redirects)
+
+
+def _all_known(parts: list[Findings]) -> Findings:
+    known = Findings()
+    for part in parts:
+        known.non_pages |= part.non_pages
+        known.redirects |= part.redirects
+    return known
+
+
+def _index_links(
+    findings: Findings, known: Findings, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Return a partition's pages, their shards, its links as places among them, and those lost."""
+    resolver = Resolver(replace(_known_in(known), fetched=findings.fetched), Folding())
+    found: list[str | None] = []
+    pairs = [np.zeros((0, 2), np.int64)]
+    for batch in findings.links:
+        ends = LinkEnds.of(batch, resolver)
+        pairs.append(len(found) + np.column_stack([ends.sources, ends.targets]))
+        is_asset = ends.assets(findings.fetched)
+        found += [None if asset else key for key, asset in zip(ends.keys, is_asset, strict=True)]
+    found += [resolver.key(typed, pages) for pages in findings.pages for typed in pages.keys]
+    numbers, keys = pd.factorize(np.array(found, object))
+    links = numbers[np.concatenate(pairs)]
+    whole = links[(links >= 0).all(axis=1)]
     shards = (pd.util.hash_array(keys) % np.uint64(count)).astype(np.int64)
-    return keys, shards, whole[whole[:, 0] != whole[:, 1]], len(pairs) - len(whole)
+    return keys, shards, whole[whole[:, 0] != whole[:, 1]], len(links) - len(whole)
 
 
 def _keys_in(part: Any, shard: int) -> np.ndarray:
@@ -138,7 +172,10 @@ def _number_links(part: Any, answers: list[np.ndarray], starts: np.ndarray) -> l
 
 
 def _band(pieces: list[np.ndarray], start: int, size: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """Return a shard's rows of the link matrix, over the targets that it uses, and those."""
+    """Return the rows of the link matrix for one shard's pages, and the page of each column.
+
+    Only the pages that this shard links to get a column.
+    """
     sources, targets = np.concatenate(pieces).T
     used, columns = np.unique(targets, return_inverse=True)
     place = (sources - start, columns)

@@ -36,8 +36,8 @@ class Pages:
         return cls(
             nodes=nodes,
             urls=[node_url(node) for node in nodes],
-            titles=[_as_text(page.get("title")) for page in attributes],
-            texts=[_as_text(page.get("text")) for page in attributes],
+            titles=[as_text(page.get("title")) for page in attributes],
+            texts=[as_text(page.get("text")) for page in attributes],
             embeddings=[page.get("embedding") for page in attributes],
             links=link_matrix(G, nodes) if links else _no_links(len(nodes)),
             folding=folding_of(G),
@@ -83,9 +83,10 @@ def _no_links(size: int) -> sparse.csr_array:
     return sparse.csr_array((size, size), dtype=np.float32)
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """Return a title or a text of any type as text, with no password."""
     if isinstance(value, str):
         return without_credentials(value)
     if isinstance(value, list | tuple):
-        return " ".join(map(_as_text, value))
+        return " ".join(map(as_text, value))
     return "" if value is None or pd.isna(value) is True else str(value)

@@ -4,17 +4,20 @@ import io
 import os
 import shutil
 import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal, Protocol
 
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]
-# A file on disk, or in a zip archive.
-Source = Path | zipfile.Path
+
+
+class Source(Protocol):
+    """A file on disk, in a zip archive or elsewhere. Its text is its name in messages."""
+
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
 
 
 @contextmanager
@@ -22,6 +25,8 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path of the same name, and move it over `path` if nothing is raised."""
     target = Path(path).expanduser().resolve()
     try:
+        if target.is_dir():
+            raise IsADirectoryError("a folder has that name")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=target.parent) as folder:
             scratch = Path(folder, target.name)
             yield scratch

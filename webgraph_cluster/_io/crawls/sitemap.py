@@ -66,7 +66,7 @@ def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[st
     elif root in ROOTS:
         entries = list(_entries(plain_xml(text, str(path)), path))
     else:
-        findings.skip("listed files that are no sitemaps", 1, path.name)
+        findings.skip("listed files that are no sitemaps", 1, str(path))
         return []
     urls = [entry.pop("loc", "") for entry in entries]
     if root == "sitemapindex":

@@ -34,7 +34,7 @@ def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found:
     _check_short_rows(table, roles, sources, allow_ids, found)
     columns = attributes(table, roles, _renamed(table, roles))
     with_anchors(columns)
-    kinds = ["undirected"] * len(table) if _is_undirected(table) else _link_types(table)
+    kinds = ["undirected"] * len(table) if is_undirected(table) else _link_types(table)
     rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, found)
     ends = [pick(sources, rows), pick(targets, rows)]
     columns = pick_rows(columns, rows)
@@ -85,7 +85,7 @@ def _unnamed_columns(table: Table, others: list[str]) -> dict[str, str]:
     return renamed | ({rest[0]: "anchor"} if dated and len(rest) == 1 else {})
 
 
-def _is_undirected(table: Table) -> bool:
+def is_undirected(table: Table) -> bool:
     """Read the first comment of a KONECT or SNAP file."""
     first = " ".join(next(iter(table.comments), "").lower().split())
     if re.match(r"% ?bip\b", first):
