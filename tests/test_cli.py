@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -93,6 +94,10 @@ def test_keywords_and_match(run, write):
         ("cluster shop.csv -o out --encoding klingon", "klingon"),
         ("cluster shop.csv -o out --partition shop.csv", "no column 'cluster_name'"),
         ("cluster shop.csv -o out --partition x.csv -k 2", "Leave them out"),
+        ("cluster n_clusters.csv -o out", "n_clusters.csv: no such file"),
+        ("cluster shop.csv -o out -k 0", "-k must be"),
+        ("cluster shop.csv -o out.xlsx", "Change -o to a folder"),
+        ("match shop.csv shop.csv -o map.json", "End its name in .csv"),
         ("cluster shop.csv", "required"),
         ("assign shop.csv shop.csv -o out", "no saved clustering"),
     ],
@@ -115,3 +120,78 @@ def test_demo_as_a_process(tmp_path):
 def test_the_sections_of_a_real_site(corpora):
     names = " ".join(wc.cluster(wc.read(corpora / "full/hollins_links.tsv.gz")).names)
     assert all(word in names for word in ("library", "registrar", "faculty", "calendar"))
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in Path(folder).iterdir() if file.is_file()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cluster pages.csv -o .",
+        "cluster alias.csv -o ./sub/..",
+        "cluster shop.csv --partition pages.csv -o .",
+        "match pages.csv shop.csv -o pages.csv",
+        "match shop.csv page?.csv -o alias.csv",
+        "assign . shop.csv -o .",
+    ],
+)
+def test_no_input_is_overwritten(run, shop, line):
+    groups = wc.cluster(shop, 3)
+    wc.write_tables(shop, groups, ".")
+    groups.save("clustering.json")
+    os.link("pages.csv", "alias.csv")
+    os.mkdir("sub")
+    before = files_in(".")
+    status, _, err = run(line)
+    assert (status, files_in(".")) == (1, before)
+    assert "is an input" in err
+
+
+def test_a_folder_holds_one_run_and_the_users_own_files(run, write, monkeypatch):
+    write("mine", "out/notes.txt")
+    write("\n".join(f"{SITE}/{a}/{n}" for a in ("boots", "tents") for n in range(3)), "urls.txt")
+    assert run("cluster shop.csv -o out")[0] == 0
+    before = files_in("out")
+
+    def no_room(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    def locked(source, target, replace=os.replace):
+        return no_room() if Path(source) == Path("out/report.html") else replace(source, target)
+
+    for name, failure in (("pathlib.Path.write_text", no_room), ("os.replace", locked)):
+        with monkeypatch.context() as patch:
+            patch.setattr(name, failure)
+            status, _, err = run("cluster urls.txt -o out")
+        assert (status, files_in("out"), len(os.listdir("out"))) == (1, before, len(before))
+        assert f"{Path('out/report.html')}: cannot be written (No space" in err
+    assert run("cluster urls.txt -o out")[0] == 0
+    assert set(files_in("out")) == set(before) - {"purity.png"}
+
+
+def test_a_redirect_map_is_in_the_format_of_its_name(run, write):
+    write(f"{SITE}/a\n", "urls.txt")
+    for name, read in (("map.tsv", pd.read_table), ("map.xlsx", pd.read_excel)):
+        assert run(f"match urls.txt urls.txt -o {name}")[0] == 0
+        assert read(name)["new"].tolist() == [f"{SITE}/a"]
+
+
+def test_an_interrupt_ends_the_process_while_threads_still_work(tmp_path):
+    program = """
+import os, signal, time
+from webgraph_cluster._cli import commands, main
+from webgraph_cluster._support.parallel import map_threads
+
+def work(item):
+    time.sleep(0.5)
+    os.kill(os.getpid(), signal.SIGINT) if item else None
+    time.sleep(600)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+commands.demo = lambda _: list(map_threads(work, [0, 1], "Work", 2))
+main.run()
+"""
+    done = subprocess.run([sys.executable, "-c", program, "demo"], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, b"webgraph-cluster: Interrupted.\n")

@@ -1,7 +1,10 @@
 import csv
+import json
+import re
 
 import networkx as nx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -106,3 +109,44 @@ def test_a_failed_write_leaves_the_old_file_whole(shop, write, monkeypatch, name
     with pytest.raises(wc.InputError, match="No space left"):
         writers.get(name, lambda: wc.write_graph(shop, path))()
     assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [(name, "old")]
+
+
+def test_a_graphs_own_files_are_never_overwritten(write):
+    path = write(f"url,text\n{SITE}/a,boots\n", "pages.csv")
+    G = wc.read(path)
+    writers = [
+        lambda: wc.write_tables(G.subgraph(G), [set(G)], path.parent),
+        lambda: wc.write_graph(G, path),
+        lambda: wc.write_report(G, [set(G)], path),
+    ]
+    for writer in writers:
+        with pytest.raises(wc.InputError, match="is an input"):
+            writer()
+    assert "boots" in path.read_text()
+
+
+def test_a_workbook_keeps_text_as_text(tmp_path):
+    wc.write_csv(pd.DataFrame({"=a": ["=1+1", "b\x01"], "n": [1.5, None]}), tmp_path / "t.xlsx")
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "t.xlsx").active for cell in row]
+    assert [cell.value for cell in cells] == ["=a", "n", "=1+1", 1.5, "b ", None]
+    assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_no_file_or_message_holds_a_password(write, tmp_path):
+    secret = "https://bob:SECRET@example.com"
+    record = {"url": f"{SITE}/a", "redirect_urls": [f"{secret}/old"], "meta": {"via": [secret]}}
+    assert "SECRET" not in str(wc.read(write(json.dumps(record))).nodes(data=True))
+    G = nx.DiGraph([(f"{secret}/boots/1", f"{secret}/boots/2"), (f"{secret}/tents/3", "ids")])
+    nx.set_node_attributes(G, [secret], "seen")
+    nx.set_node_attributes(G, f"See {secret}", "title")
+    groups, folder = wc.cluster(G, 2), tmp_path / "out"
+    wc.write_tables(G, groups, folder)
+    wc.write_graph(G, folder / "graph.gexf", groups)
+    wc.write_report(G, groups, folder / "report.html")
+    groups.save(folder / "clustering.json")
+    for file in folder.iterdir():
+        assert "secret" not in re.sub('base64,[^"]*', "", file.read_text()).lower()
+    assert wc.assign(G, wc.Clustering.load(folder / "clustering.json")) == groups
+    with pytest.warns(wc.WebgraphWarning) as caught:
+        wc.read(write(f"Crawl of {secret}/ in March\nurl,title\n{SITE}/a,A\n", "titled.csv"))
+    assert "SECRET" not in f"{caught[0].message} {groups._repr_html_()}"

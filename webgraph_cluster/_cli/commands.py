@@ -1,6 +1,7 @@
 """What each command does, through the public API alone."""
 
 import glob
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ import networkx as nx
 
 import webgraph_cluster as wc
 
-from .output import make_folder, print_clusters, print_table, printable, write_results
+from .folder import TABLES, OutputFolder, refuse_overwriting
+from .output import print_clusters, print_table, printable, write_results
 
 
 def cluster(options: Namespace) -> None:
@@ -26,10 +28,11 @@ def cluster(options: Namespace) -> None:
             "--partition gives the clusters, so -k, --method, --resolution and --min-size have "
             "nothing to set. Leave them out."
         )
+    partition = [_file_in(options.partition, "pages.csv")] if options.partition else []
+    folder = OutputFolder(options.output, [*_paths(options.inputs), *partition])
     G = _read(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
-    folder = make_folder(options.output)
     groups, tree = _run_method(G, options)
     write_results(G, groups, tree, folder, _title(options.inputs), options.label)
 
@@ -67,7 +70,7 @@ def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hier
 
 def demo(options: Namespace) -> None:
     """Cluster the bundled manual."""
-    folder, G = make_folder(options.output), wc.load_dataset("postgres")
+    folder, G = OutputFolder(options.output, []), wc.load_dataset("postgres")
     print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
     write_results(G, wc.cluster(G), None, folder, "Clusters of the PostgreSQL 15 manual", "label")
 
@@ -81,11 +84,14 @@ def keywords(options: Namespace) -> None:
 
 def match(options: Namespace) -> None:
     """Write a redirect map."""
+    path = Path(options.output).expanduser()
+    is_folder = path.is_dir() or not path.suffix
+    path = path / "matches.csv" if is_folder else path
+    refuse_overwriting(_paths([options.old, options.new]), [path])
     old = _read([options.old], options, keep_non_pages=True)
     table = wc.match_urls(old, _read([options.new], options), threshold=options.threshold)
-    path = Path(options.output)
-    if path.is_dir() or not path.suffix:
-        path = make_folder(options.output) / "matches.csv"
+    if is_folder:
+        path.parent.mkdir(parents=True, exist_ok=True)
     wc.write_csv(table, path)
     shown = table.head(20)
     columns = shown["old"], shown["new"].fillna("(no match)"), shown["score"].map("{:.2f}".format)
@@ -103,8 +109,11 @@ def assign(options: Namespace) -> None:
             or options.base_url
             or options.separator
             or options.encoding
+            or options.crawled_only
         ):
-            raise wc.InputError("With --scheduler, the only reading option is --url-column.")
+            raise wc.InputError(
+                "With --scheduler, the only reading options are --url-column and --keep-non-pages."
+            )
         sizing: dict[str, Any] = {"blocksize": None} if options.whole_files else {}
         wc.dask_assign(
             options.inputs,
@@ -113,39 +122,52 @@ def assign(options: Namespace) -> None:
             client=options.scheduler,
             output_format=options.output_format,
             url_column=options.url_column,
+            keep_non_pages=options.keep_non_pages,
             **sizing,
         )
         print(f"Wrote {printable(options.output)}")
         return
+    saved = _file_in(options.clustering, "clustering.json")
+    folder = OutputFolder(options.output, [saved, *_paths(options.inputs)], TABLES)
     G = _read(options.inputs, options)
     placed = wc.assign(G, groups)
-    folder = make_folder(options.output)
-    wc.write_tables(G, placed, folder)
-    wc.write_report(G, placed, folder / "report.html", title=_title(options.inputs))
+    with folder.writing() as scratch:
+        wc.write_tables(G, placed, scratch)
+        wc.write_report(G, placed, scratch / "report.html", title=_title(options.inputs))
     print_clusters(placed)
-    print(f"\nWrote pages.csv and clusters.csv\nOpen {printable(folder / 'report.html')}")
+    print(f"\nWrote pages.csv and clusters.csv\nOpen {printable(folder.path / 'report.html')}")
+
+
+def _file_in(name: str, file: str) -> Path:
+    """Return a file that may be given by the folder that holds it."""
+    path = Path(name).expanduser()
+    return path / file if path.is_dir() else path
 
 
 def _title(inputs: list[str]) -> str:
     return "Clusters of " + ", ".join(Path(name).name for name in inputs[:3])
 
 
-def _read(patterns: list[str], options: Namespace, *, keep_non_pages: bool = False) -> nx.Graph:
+def _paths(patterns: list[str]) -> list[str]:
     # Windows' shells pass patterns on as they are.
-    paths = [
+    return [
         path
-        for name in patterns
+        for name in map(os.path.expanduser, patterns)
         for path in ([name] if Path(name).exists() else sorted(glob.glob(name)) or [name])
     ]
+
+
+def _read(patterns: list[str], options: Namespace, *, keep_non_pages: bool = False) -> nx.Graph:
     names = {
         role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
     }
     return wc.read(
-        *paths,
+        *_paths(patterns),
         base_url=options.base_url,
         fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
         roll_up=options.roll_up,
         keep_non_pages=keep_non_pages or options.keep_non_pages,
+        crawled_only=options.crawled_only,
         separator="\t" if options.separator in ("tab", r"\t") else options.separator,
         encoding=options.encoding,
         **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]

@@ -1,7 +1,5 @@
 """What the commands print and write."""
 
-import os
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +7,8 @@ from typing import Any
 import networkx as nx
 
 import webgraph_cluster as wc
+
+from .folder import OutputFolder
 
 _PRINTED_CLUSTERS = 40
 _CELL_WIDTH = 60
@@ -38,59 +38,53 @@ def print_clusters(groups: wc.Clustering) -> None:
         print(f"and {len(groups) - len(table):,} more in clusters.csv")
 
 
-def make_folder(name: str) -> Path:
-    """Make the folder for results, before any long work."""
-    try:
-        Path(name).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise wc.InputError(
-            f"{name}: cannot be made a folder ({error.strerror}). Change -o."
-        ) from error
-    return Path(name)
-
-
 def write_results(
     G: nx.Graph,
     groups: wc.Clustering,
     tree: wc.Hierarchy | None,
-    folder: Path,
+    folder: OutputFolder,
     title: str,
     label: str,
 ) -> None:
     """Write the tables, the saved clustering, the plots and the report, and say where."""
-    wc.write_tables(G, groups, folder)
-    groups.save(folder / "clustering.json")
+    if tree is not None:
+        wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
+    plots: dict[str, Callable[[], Any]] = {
+        "graph.png": lambda: wc.plot_graph(G, groups),
+        "dendrogram.png": lambda: wc.plot_dendrogram(tree or G, groups, G=G, label=label),
+        "keywords.png": lambda: wc.plot_keywords(groups),
+    }
+    has_labels = any(value is not None for _, value in G.nodes(data=label))
+    if has_labels:
+        plots["purity.png"] = lambda: wc.plot_purity(G, clustering=groups, label=label)
+    with folder.writing() as scratch:
+        wc.write_tables(G, groups, scratch)
+        groups.save(scratch / "clustering.json")
+        for name, draw in plots.items():
+            _save_plot(draw, scratch / name)
+        wc.write_report(G, groups, scratch / "report.html", title=title, tree=tree, label=label)
     print_clusters(groups)
     if len(groups.weights) > 1:
         print(
             "\nWeights: " + ", ".join(f"{n} {weight:.2f}" for n, weight in groups.weights.items())
         )
-    if tree is not None:
-        wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
-    plots: dict[str, Callable[[Any], Any]] = {
-        "graph.png": lambda ax: wc.plot_graph(G, groups, ax=ax),
-        "dendrogram.png": lambda ax: wc.plot_dendrogram(tree or G, groups, G=G, label=label, ax=ax),
-        "keywords.png": lambda ax: wc.plot_keywords(groups, ax=ax),
-    }
-    if any(value is not None for _, value in G.nodes(data=label)):
-        plots["purity.png"] = lambda ax: wc.plot_purity(G, clustering=groups, label=label, ax=ax)
+    if has_labels:
         print(
             f"\nAgainst {printable(label)}: purity {wc.purity(G, groups, label=label):.2f}, "
             f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"
         )
-    for name, draw in plots.items():
-        _save_plot(draw, folder / name)
-    wc.write_report(G, groups, folder / "report.html", title=title, tree=tree, label=label)
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
-    print(f"Open {printable(folder / 'report.html')}")
+    print(f"Open {printable(folder.path / 'report.html')}")
 
 
-def _save_plot(draw: Callable[[Any], Any], path: Path) -> None:
+def _save_plot(draw: Callable[[], Any], path: Path) -> None:
     import matplotlib.pyplot as plt
 
     plt.switch_backend("Agg")
-    figure = draw(None).figure
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=path.parent) as scratch:
-        figure.savefig(Path(scratch, path.name), dpi=150)
-        os.replace(Path(scratch, path.name), path)
-    plt.close(figure)
+    figure = draw().figure
+    try:
+        figure.savefig(path, dpi=150)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        plt.close(figure)

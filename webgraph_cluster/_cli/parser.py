@@ -137,7 +137,13 @@ def _match_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("old", metavar="OLD", help="a file of the old pages")
     add("new", metavar="NEW", help="a file of the new pages")
-    add("-o", "--output", metavar="FILE", default="matches.csv", help="%(default)s if not given")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        default="matches.csv",
+        help=".csv, .tsv or .xlsx: %(default)s",
+    )
     add(
         "--threshold", type=float, default=0.5, help="the lowest score that is a match: %(default)s"
     )
@@ -164,6 +170,7 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--fold", metavar="LIST", help="all, or some of scheme,www,slash,tracking")
     add("--roll-up", choices=("host", "domain"), help="one node for each")
     add("--keep-non-pages", action="store_true", help="keep assets, errors and redirects")
+    add("--crawled-only", action="store_true", help="leave out pages that are only link targets")
     for role in ("url", "source", "target"):
         add(f"--{role}-column", metavar="COLUMN", help="its name, or its place from 0")
     add("--separator", metavar="CHARACTER")

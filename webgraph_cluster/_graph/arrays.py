@@ -123,6 +123,11 @@ def folding_of(G: nx.Graph) -> Folding:
     return Folding(tuple(G.graph.get(FOLDING, "").split()))
 
 
+def source_files(G: nx.Graph) -> list[str]:
+    """Return the files that the graph was read from."""
+    return G.graph.get(SOURCES, "").splitlines()
+
+
 def stored_similarity(key: Hashable, attributes: Mapping[str, Any]) -> Any:
     """Return the similarity that an edge holds, or None for a mere link."""
     if edge_kind(key, attributes) == SIMILARITY:

@@ -4,6 +4,8 @@ import re
 
 from .._support.errors import InputError
 
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
 _ROOT = re.compile(r"<!--.*?-->|<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import networkx as nx
 
-from .._graph.arrays import sorted_nodes
+from .._graph.arrays import sorted_nodes, source_files
 from .._io.write.graph import write_graph_file
-from .._support.files import PathLike
+from .._support.files import PathLike, refuse_inputs
 from .._topics.given import as_clustering
 from .result_columns import result_columns
 
@@ -34,6 +34,7 @@ def write_graph(G: nx.Graph, path: PathLike, clustering: Any = None) -> None:
     0.5046
     """
     nodes, results = sorted_nodes(G), {}
+    refuse_inputs(source_files(G), [path])
     if clustering is not None:
         results = result_columns(G, nodes, as_clustering(G, clustering))
     if isinstance(clustering, list | tuple):

@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from .._graph.arrays import source_files
 from .._graph.pages import Pages
 from .._graph.values import as_key
 from .._plotting.colors import cluster_colors
@@ -16,7 +17,7 @@ from .._results.hierarchy import Hierarchy
 from .._results.summary import UNPLACED_NAME
 from .._support.credentials import without_credentials
 from .._support.errors import check_count
-from .._support.files import PathLike, atomic_path
+from .._support.files import PathLike, atomic_path, refuse_inputs
 from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
 from .._version import __version__
@@ -63,6 +64,7 @@ def write_report(
 
     check_count("max_pages", max_pages)
     groups, pages = as_clustering(G, clustering), Pages.of(G)
+    refuse_inputs(source_files(G), [path])
     numbers = labels_for(G, pages.nodes, groups)
     scores = groups._placement.take(groups._rows(pages.nodes)).scores
     order = np.lexsort((-scores, numbers))

@@ -6,12 +6,12 @@ from typing import Any
 
 import networkx as nx
 
-from .._graph.arrays import sorted_nodes
+from .._graph.arrays import sorted_nodes, source_files
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of, is_additive
-from .._io.write.delimited import beside, write_columns
+from .._io.write.delimited import beside, fill_file, write_columns
 from .._support.errors import InputError
-from .._support.files import PathLike
+from .._support.files import PathLike, atomic_path, refuse_inputs
 from .._topics.given import as_clustering
 from .result_columns import result_columns
 
@@ -46,7 +46,9 @@ def write_tables(
     ...     pd.read_csv(f"{folder}/clusters.csv")["clicks"].tolist()
     [3]
     """
-    clustering = as_clustering(G, clustering)
+    clustering, target = as_clustering(G, clustering), Path(folder).expanduser()
+    pages_path, clusters_path = target / "pages.csv", target / "clusters.csv"
+    refuse_inputs(source_files(G), [pages_path, clusters_path])
     nodes = sorted_nodes(G)
     own = columns_of([G.nodes[node] for node in nodes])
     typed, others = own.pop(URL_AS_TYPED, [None] * len(nodes)), own.pop(OTHER_SPELLINGS, None)
@@ -66,13 +68,14 @@ def write_tables(
         elif summed is not None:
             raise InputError(f"No page has a number under {name!r}. Choose among {list(own)[:20]}.")
     order = sorted(range(len(nodes)), key=lambda row: (numbers[row] is None, numbers[row] or 0))
-    target = Path(folder).expanduser()
     try:
         target.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made ({error.strerror}). Choose another.") from error
-    write_columns({n: [c[row] for row in order] for n, c in pages.items()}, target / "pages.csv")
-    write_columns(beside(clusters, sums), target / "clusters.csv")
+    # Both are written before either takes the place of an old one.
+    with atomic_path(clusters_path) as scratch:
+        fill_file(beside(clusters, sums), scratch)
+        write_columns({n: [c[row] for row in order] for n, c in pages.items()}, pages_path)
 
 
 def _sums(values: Sequence[Any], numbers: Sequence[int | None], count: int) -> list[float]:

@@ -2,15 +2,25 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..._graph.values import present
 from ..._support.credentials import without_credentials
+from ..._support.errors import InputError, import_extra, quoted
 from ..._support.files import PathLike, atomic_path
 from ..batches import Columns
 from ..tables.cells import as_spreadsheet_text, to_json
+from ..xml_text import NOT_IN_XML
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_OTHER_FORMATS = frozenset(
+    ".xls .xlsm .xlsb .ods .json .jsonl .jl .ndjson .parquet .pq .feather .html .htm .xml .pdf "  # noqa: SIM905
+    ".zip .png .gexf .graphml .pkl .sqlite .db .docx .yaml .yml".split()
+)
+_SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767
 
 
 def write_csv(table: pd.DataFrame, path: PathLike) -> None:
@@ -23,6 +33,8 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
     table : pandas.DataFrame
         Its index is written too, unless it merely numbers the rows.
     path : path
+        A name that ends in ``.tsv`` gives tabs, and ``.xlsx`` a workbook (the ``excel`` extra).
+        The endings of other formats are refused.
 
     Examples
     --------
@@ -37,10 +49,30 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
     columns: Columns = {}
     for name, values in table.items():
         columns = beside(columns, {name: values.tolist()})
-    write_columns(columns, path)
+    form = format_of(path)
+    if form in _OTHER_FORMATS or (form == ".xlsx" and Path(path).suffix.lower() != form):
+        raise InputError(
+            f"{path}: a table cannot be written so. End its name in .csv, .tsv or .xlsx."
+        )
+    if form == ".xlsx":
+        _write_workbook(columns, path)
+    else:
+        write_columns(columns, path, "\t" if form in (".tsv", ".tab") else ",")
+
+
+def format_of(path: PathLike) -> str:
+    """Return the ending of a file's name in lower case, before that of any compression."""
+    name = Path(str(path).lower())
+    return (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
 
 
 def write_columns(columns: Columns, path: PathLike, separator: str = ",") -> None:
+    """Write columns under a header, whole or not at all."""
+    with atomic_path(path) as scratch:
+        fill_file(columns, scratch, separator)
+
+
+def fill_file(columns: Columns, path: Path, separator: str = ",") -> None:
     """Write columns under a header, compressed if the name asks for it."""
     from xopen import xopen
 
@@ -48,11 +80,32 @@ def write_columns(columns: Columns, path: PathLike, separator: str = ",") -> Non
     # Excel needs the byte order mark to read anything but ASCII; other tools prefer none.
     is_ascii = all(cell.isascii() for column in cells for cell in column)
     encoding = "utf-8" if is_ascii or separator != "," else "utf-8-sig"
-    with (
-        atomic_path(path) as scratch,
-        xopen(scratch, "wt", encoding=encoding, errors="replace", newline="", threads=0) as file,
-    ):
+    with xopen(path, "wt", encoding=encoding, errors="replace", newline="", threads=0) as file:
         csv.writer(file, delimiter=separator).writerows(zip(*cells, strict=True))
+
+
+def _write_workbook(columns: Columns, path: PathLike) -> None:
+    openpyxl = import_extra("openpyxl", "excel", "Writing xlsx")
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def cell(value: Any) -> Any:
+        if (value := present(value)) is None or isinstance(value, int | float):
+            return value
+        text = NOT_IN_XML.sub(" ", value if isinstance(value, str) else _cell(value))
+        if len(text) > _CELL_LENGTH:
+            raise InputError(f"{path}: {quoted(text)} is too long for a cell. Write CSV instead.")
+        written = openpyxl.cell.WriteOnlyCell(sheet, text)
+        written.data_type = "s"  # never a formula
+        return written
+
+    if max(map(len, columns.values()), default=0) >= _SHEET_ROWS:
+        raise InputError(f"{path}: a sheet holds only {_SHEET_ROWS:,} rows. Write CSV instead.")
+    rows = [list(map(cell, row)) for row in (columns, *zip(*columns.values(), strict=True))]
+    for row in rows:
+        sheet.append(row)
+    with atomic_path(path) as scratch:
+        book.save(scratch)
 
 
 def _cell(value: Any) -> str:

@@ -1,8 +1,6 @@
 """Graphs as files that Gephi, Cytoscape and `read` open."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -15,23 +13,21 @@ from ..._support.files import PathLike, atomic_path
 from ..batches import Columns, columns_of
 from ..graphs.networkx_graph import ESCAPE
 from ..tables.cells import JSON_SUFFIX, to_json
-from .delimited import beside, write_columns
+from ..xml_text import NOT_IN_XML
+from .delimited import beside, format_of, write_columns
 
-_COMPRESSED = (".gz", ".bz2", ".xz")
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t", ".edgelist": "\t"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OF_ANY_EDGE = {"id", "key", "networkx_key", "source", "target"}
 _OF_GEXF = {"id", "label", "pid", "parents", "spells", "start", "end", "viz", "type", "slices"}
 
 
 def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
     """Write a graph in the format that its name asks for. `results` follow the sorted nodes."""
-    name = Path(str(path).lower())
-    form = (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+    form = format_of(path)
     if form not in (".gexf", ".graphml", *_SEPARATORS):
         raise InputError(f"{path}: the name must end in .gexf, .graphml, .csv or .tsv.")
     nodes = sorted_nodes(G)
-    keys = [_NOT_IN_XML.sub(" ", without_credentials(str(node))) for node in nodes]
+    keys = [NOT_IN_XML.sub(" ", without_credentials(str(node))) for node in nodes]
     if len(set(keys)) < len(keys):
         raise InputError("Two nodes are the same as text, such as 1 and '1'. Relabel one of them.")
     pages = _writable(beside(results, columns_of([G.nodes[node] for node in nodes])))
@@ -67,7 +63,7 @@ def _writable(columns: Columns) -> Columns:
 
 
 def _as_text(value: Any) -> Any:
-    return _NOT_IN_XML.sub(" ", str(value))
+    return NOT_IN_XML.sub(" ", str(value))
 
 
 def _edge_list(
