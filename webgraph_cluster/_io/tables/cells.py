@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -43,7 +44,11 @@ def parse_column(
     In a column of counts, a cell that is no number stays text beside the numbers.
     """
     values = {cell: present(from_spreadsheet_text(cell.strip())) for cell in set(cells)}
-    given = {cell: text for cell, text in values.items() if (text or "").lower() not in _MISSING}
+    given = {
+        cell: text if text.isascii() else unicodedata.normalize("NFKC", text)  # wide digits
+        for cell, text in values.items()
+        if (text or "").lower() not in _MISSING
+    }
     plain = plain_name(name)
     parsed: dict[str, Any] | None = None
     if given and plain not in _ALWAYS_TEXT and not _ID_NAME.search(plain):
