@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import brotli
+import networkx as nx
 import pandas as pd
 import pytest
 from xopen import xopen
@@ -309,3 +310,57 @@ def test_real_exports_reconcile_with_their_own_totals(corpora):
     G = wc.read(file)
     dropped = sum(n for reason, n in G.graph["skipped"].items() if "links" in reason)
     assert G.number_of_edges() + dropped == len(pd.read_csv(file, skiprows=1))
+
+
+@pytest.mark.parametrize("orient", ["columns", "split", "records", "table"])
+def test_json_as_pandas_writes_it(write, orient):
+    text = pd.DataFrame({"url": [A, B], "clicks": [1, 2]}).to_json(orient=orient)
+    assert dict(wc.read(write(text)).nodes(data="clicks")) == {A: 1, B: 2}
+
+
+def test_adjacency_json_and_lists_of_links_in_a_cell(write):
+    graph = nx.DiGraph([(A, B), (A, C)])
+    tables = [f'url,links\n{A},"{cell}"\n' for cell in (f"{B},{C}", [B, C], "/b,/c")]
+    for text in (json.dumps(nx.adjacency_data(graph)), *tables):
+        assert set(wc.read(write(text)).edges()) == set(graph.edges)
+
+
+def test_analytics_with_hosts_and_a_grand_total(write):
+    text = "# A report\nHostname,Page path and screen class,Views\n,,9,Grand total\n"
+    G = wc.read(write(text + "example.com,/a,4\nshop.example.com,/a,5\n"))
+    assert dict(G.nodes(data="Views")) == {A: 4, f"{SHOP}/a": 5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2\n2 3\n3 1 5\n4 1 6\n", "line 1: has 2 fields"),
+        ("Top queries,Clicks\nexample.com,7\n", "no URLs were found"),
+        (f";{A};{B}\n{A};0;1\n{B};1;0\n", "adjacency matrix"),
+        ("Page path,Views\n/a,10\n\n# next\nSource,Users\ngoogle.com,3\n", "second table"),
+        ("Page path,Views\n/a,10\n/b,5\n\nLanding page,Sessions\n/a,3\n", "second table"),
+        (json.dumps([{"url": [A, B]}]), "not one address each"),
+    ],
+)
+def test_what_would_be_misread_is_refused(write, text, message):
+    with pytest.raises(wc.InputError, match=message):
+        wc.read(write(text), base_url=SITE if "path" in text else None)
+
+
+def test_the_most_exact_date_counts(write):
+    G = wc.read(write("source,target,year,date\na,b,2015,2015-03-01\nb,c,2015,2015-09-01\n"))
+    assert list(wc.link_view(G, during=("2015-01", "2015-04")).edges()) == [("a", "b")]
+    assert wc.link_view(wc.read(write("1 2 1082040961\n")), during=(2004, 2004)).has_edge("1", "2")
+    with pytest.raises(wc.InputError, match="plain numbers"):
+        wc.link_view(wc.read(write("source,target,date\na,b,42064\n")), during=(2015, 2015))
+
+
+def test_a_password_that_breaks_its_url_is_not_printed():
+    with pytest.warns(wc.WebgraphWarning) as caught:
+        wc.from_pages([A, B, "https://bob:SECRET#1@example.com/"])
+    assert "SECRET" not in str(caught[0].message)
+
+
+def test_rolling_up_leaves_out_the_clicks_of_errors():
+    G = read("dead_urls_crawl.csv", "dead_urls_clicks.csv", roll_up="host")
+    assert total(G, "Clicks") == 915

@@ -108,7 +108,7 @@ def _roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
             )
     roles = find_roles(table, options)
     if isinstance(roles, PageRoles) and table.has_header and options.url_column is None:
-        is_named = named([roles.key], names.URL + names.ID)
+        is_named = roles.host or named([roles.key], names.URL + names.ID)
         if not is_named and not mostly_urls(list(map(as_key, table.sample(roles.key)))):
             raise InputError(
                 f"{table.origin}: no URLs were found in {list(table.columns)[:20]}. "

@@ -15,18 +15,29 @@ from .values import as_key, present
 # The attribute of a link that was seen on several dates.
 TIMES = "times"
 
-_DATE_NAMES = frozenset(
-    {"time", "date", "timestamp", "year", "datetime", "crawl date", "datum", "fecha"}
+# The most exact first.
+_DATE_NAMES = (
+    "timestamp",
+    "datetime",
+    "date",
+    "crawl date",
+    "datum",
+    "fecha",
+    "time",
+    "year",
+    "start",
 )
 # A year, perhaps a month, a day and a time, with or without marks between them.
 _ISO = re.compile(r"(?:19|20)\d\d(?:[-/](?:0[1-9]|1[0-2])(?:[-/]\d\d(?:[T ].*)?)?)?")
 _COMPACT = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:\d{6})?)?")
+_UNIX_TIME = re.compile(r"(?:9|1\d)\d{8}")
 _UNIX_MILLISECONDS = 10**11
 
 
 def date_column(names: Iterable[Any]) -> Any:
     """Return the name that holds a link's date, or None."""
-    return next((name for name in names if plain_name(name) in _DATE_NAMES), None)
+    found = [name for name in names if plain_name(name) in _DATE_NAMES]
+    return min(found, key=lambda name: _DATE_NAMES.index(plain_name(name)), default=None)
 
 
 def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
@@ -39,7 +50,7 @@ def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
 
 def is_full_date(text: str) -> bool:
     """Tell whether text is a date to the day, and so hardly a weight."""
-    return len(text) >= 8 and bool(_ISO.fullmatch(text) or _COMPACT.fullmatch(text))
+    return len(text) >= 8 and any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
 
 
 def time_span(date: Any) -> tuple[float, float]:

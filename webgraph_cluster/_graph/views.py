@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
+from itertools import chain
 from typing import Any, Literal
 
 import networkx as nx
@@ -22,6 +23,8 @@ from .arrays import (
 from .dates import dates_of, time_span
 
 _MIN_SITE_PAGES = 5
+# In seconds since 1970. A smaller time is a count of something else.
+_LEAST_DATE = 10**7
 
 
 def link_view(
@@ -132,6 +135,12 @@ def _dated_view(G: nx.Graph, during: Any) -> nx.Graph:
     spans = {time_span(date) for *_, data in G.edges(data=True) for date in dates_of(data)}
     if not spans and not nx.is_empty(G):
         raise InputError("during= needs dated links. Read them with a column named time or date.")
+    ends = [end for end in (first, last) if math.isfinite(end)]
+    if spans and ends and max(map(abs, chain(*spans))) < _LEAST_DATE <= min(map(abs, ends)):
+        raise InputError(
+            "These links' dates are plain numbers, such as a spreadsheet's day counts. Give "
+            "during= in those numbers, or save the dates as 2016-03-31."
+        )
 
     def is_within(_: Node, __: Node, ___: Hashable, data: Mapping[str, Any]) -> bool:
         return any(start <= last and first <= end for start, end in map(time_span, dates_of(data)))

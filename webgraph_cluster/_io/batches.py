@@ -26,6 +26,8 @@ _ADDITIVE = re.compile(
     r"\b(?:clicks|impressions|sessions|views|pageviews|visits|hits|users|conversions|revenue"
     r"|traffic|entrances|transactions|klicks|impressionen|sitzungen|aufrufe|clics|impresiones"
     r"|sesiones|cliques|impressoes|clic|impressioni|klikken|vertoningen|klikniecia|wyswietlenia"
+    r"|events|event count|tıklamalar|gosterimler|klik|klick|klikk|klikkaukset|kliknuti|zobrazeni"
+    r"|exponeringar|visninger|tayangan|클릭수|노출수"
     r"|клики|показы|クリック数|表示回数|点击次数|展示次数)\b"
 )
 _RATIO = re.compile(r"\b(?:per|rate|avg|average|mean|share|percent)\b")

@@ -55,9 +55,11 @@ class Resolver:
         """Return the page at `key`, or that its redirects lead to, or None if there is none."""
         non_pages, redirects = self.findings.non_pages, self.findings.redirects
         for _ in range(_MAX_REDIRECTS):
-            if not non_pages or key in self.live or key in self.known:
+            if not non_pages or key in self.known:
                 return key
             url = canonical_url(typed) or key
+            if url in self.findings.fetched or (key in self.live and not self.fold.rolls_up):
+                return key
             url = url if url in non_pages else self.dead_as_folded.get(key, "")
             if url not in redirects:
                 return None if url else key

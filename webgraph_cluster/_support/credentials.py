@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-# After "//"; or with a password, after "//" though it holds spaces, or before a bare host.
+# After "//"; or with a password, after "//" whatever it holds, or before a bare host.
 _CREDENTIALS = re.compile(
-    r"(?<=://)[^/?#\s]*@|(?<=//)[^/?#\s:]*:(?!\d+\s)[^/?#\n]{0,200}@"
+    r"(?<=://)[^/?#\s]*@|(?<=//)[^/?#\s:\[]*:(?!\d*[\s/?#])[^\n]{0,200}?@"
     r"|(?<![^\s'\"])(?!(?i:mailto|sips?|xmpp):)[^/?#\s:'\"]{1,200}:[^/?#\s]{1,200}@(?=[\w.-]+[:/])"
 )
 

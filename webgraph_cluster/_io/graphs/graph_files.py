@@ -36,7 +36,11 @@ def read_graph_file(content: Any, form: str, origin: str, findings: Findings) ->
 def is_node_link(value: Any) -> bool:
     """Tell whether a JSON value is a graph, as networkx, D3, Sigma or Cytoscape write it."""
     value = value.get("elements", value) if isinstance(value, dict) else None
-    return isinstance(value, dict) and "nodes" in value and ("links" in value or "edges" in value)
+    return (
+        isinstance(value, dict)
+        and "nodes" in value
+        and bool({"links", "edges", "adjacency"} & set(value))
+    )
 
 
 def _parse(content: Any, form: str, origin: str, findings: Findings) -> nx.Graph:
@@ -61,13 +65,17 @@ def _node_link_graph(document: dict[str, Any]) -> nx.Graph:
 
     parts = document.get("elements", document)
     is_directed = document.get("directed", document.get("options", {}).get("type") != "undirected")
-    graph = nx.MultiDiGraph() if is_directed else nx.MultiGraph()
+    # An adjacency list has each undirected edge at both of its ends already.
+    graph = nx.MultiDiGraph() if is_directed or "adjacency" in parts else nx.MultiGraph()
     ids: list[Any] = []
     for node in map(flat, parts["nodes"]):
         name = next((name for name in ("id", "key", "url", "name") if name in node), None)
         ids.append(node.pop(name) if name else len(ids))
         graph.add_nodes_from([(ids[-1], node)])
-    for link in map(flat, parts.get("links") or parts.get("edges") or ()):
+    links = parts.get("links") or parts.get("edges") or []
+    for source, neighbors in zip(ids, parts.get("adjacency", ()), strict=False):
+        links += [link | {"source": source, "target": link["id"]} for link in neighbors]
+    for link in map(flat, links):
         ends = [link.pop(end) for end in ("source", "target")]
         # D3's links may give the places of their nodes.
         source, target = (

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._graph.values import as_key, is_number, present
 from ..._support.credentials import scrubbed
+from ..._support.errors import InputError, quoted
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
 from ..batches import Columns, is_additive
@@ -22,7 +23,7 @@ from .column_names import named
 from .table import Table
 
 _SUMMARY = re.compile(
-    r"\(.*\)|(?:grand |sub)?totals?:?|totaal|totale|gesamt(?:summe|ergebnis)?|summe"
+    r"\(.*\)|.* - Others|(?:grand |sub)?totals?:?|totaal|totale|gesamt(?:summe|ergebnis)?|summe"
     r"|итого|合計|总计",
     re.IGNORECASE,
 )
@@ -33,6 +34,11 @@ def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
     cells = table.columns[column]
     if table.is_text:
         found = [from_spreadsheet_text(cell) if "'" in cell else cell for cell in cells]
+    elif {list, dict} & set(map(type, cells)):
+        raise InputError(
+            f"{table.origin}: {quoted(column)} holds lists or objects, not one address each. "
+            "Give each page or link a record of its own."
+        )
     else:
         found = list(map(as_key, cells))
     if is_reversed_hosts([as_key(cell) for cell in table.sample(column)]):
@@ -56,7 +62,7 @@ def is_summary(cell: str) -> bool:
 
 def _is_path(cell: str, are_rooted: bool) -> bool:
     if cell.startswith("/") or are_rooted:
-        return cell.startswith("/")
+        return cell.startswith("/") and not is_summary(cell)
     return bool(cell) and not (canonical_url(cell) or cell.isdigit() or is_summary(cell))
 
 

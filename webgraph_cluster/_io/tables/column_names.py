@@ -29,6 +29,13 @@ TARGET = _names(
     "destino, hasta, cible, vers, destinazione, doel, bestemming, naar, cel, назначение, цель,"
     "宛先, リンク先, 目标"
 )
+PATH = _names("page path, page path and screen class, landing page + query string, path")
+HOST = _names("host, hostname, host name, domain")
+# These may look like hosts, and are none.
+QUERY = _names(
+    "query, queries, top queries, keyword, search term, häufigste suchanfragen,"
+    "requêtes les plus fréquentes, consultas principales"
+)
 ID = _names("id, node, node id, page id, vertex, vertex id")
 TITLE = _names(
     "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"
@@ -60,7 +67,7 @@ ANCHOR = _names(
 LINKED = _names("link, href, outlink, link url, target url, destination url, destination, target")
 LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
 
-_KEYS = frozenset(URL + SOURCE + TARGET + ID)
+_KEYS = frozenset(URL + PATH + SOURCE + TARGET + ID)
 _KNOWN = _KEYS.union(TITLE, TEXT, LABEL, STATUS)
 
 

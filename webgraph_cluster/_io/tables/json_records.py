@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -44,6 +45,8 @@ def json_values(text: str, origin: str, findings: Findings) -> Iterator[Any]:
 def json_table(values: list[Any], origin: str) -> Table:
     """Return records or URLs as a table, from within whatever one object wraps them."""
     if len(values) == 1 and isinstance(values[0], dict):
+        if (frame := _by_column(values[0])) is not None:
+            return frame_table(frame, origin)
         values = [_unwrapped(values[0], origin)]
     items = [item for value in values for item in (value if _is_array(value) else [value])]
     if items and all(isinstance(item, list) for item in items):
@@ -54,6 +57,22 @@ def json_table(values: list[Any], origin: str) -> Table:
         return frame_table(pd.DataFrame(items, dtype=object), origin)
     records = [item if isinstance(item, dict) else {"url": item} for item in items]
     return typed_table(origin, sparse_columns_of(records))
+
+
+def _by_column(document: dict[str, Any]) -> pd.DataFrame | None:
+    """Return a table that is written column by column, or split from its header, as by pandas."""
+    with suppress(TypeError, ValueError):
+        if isinstance(document.get("columns"), list) and "data" in document:
+            return pd.DataFrame(document["data"], columns=document["columns"], dtype=object)
+        cells = [list(v.values()) if isinstance(v, dict) else v for v in document.values()]
+        is_table = all(isinstance(c, list) and len(c) == len(cells[0]) for c in cells)
+        if (
+            is_table
+            and any(c and all(isinstance(v, str) for v in c) for c in cells)
+            and named(document, names.URL + names.SOURCE)
+        ):
+            return pd.DataFrame(dict(zip(document, cells, strict=True)), dtype=object)
+    return None
 
 
 def _unwrapped(document: dict[str, Any], origin: str) -> Any:

@@ -24,6 +24,7 @@ _HYPERLINKS = frozenset(
     "collegamento ipertestuale,гиперссылка,ハイパーリンク".split(",")
 )
 _RESOURCES = frozenset({"css", "javascript", "js", "img", "image", "html canonical", "font"})
+_REDIRECT = re.compile("redirec|weiterleitung|umleitung|reindirizza")
 _OWN_NAMES = ("weight", "count", "kind")
 
 
@@ -134,7 +135,7 @@ def _link_rows(
     for row, target in enumerate(targets):
         code = status_code(table.columns[status][row]) if status else None
         if kinds and kinds[row] and kinds[row] not in wanted:
-            if "redirect" in kinds[row]:
+            if _REDIRECT.search(kinds[row]):
                 found.reject(sources[row], REDIRECTS, target)
             else:
                 found.skip("references that are no hyperlinks")

@@ -1,5 +1,6 @@
 """Tables with a row for each page: URL lists, crawler exports and analytics."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -45,6 +46,8 @@ from .table import Table
 
 # advertools joins the items of a list with this.
 _JOINT = "@@"
+_BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://)|,(?=/)")
+_QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 _WORDS_OF_TEXT = 6
 _COMMON_CODES = frozenset(
     {0, 200, 204, *range(301, 305), 307, 308, *range(400, 411), 429, *range(500, 505)}
@@ -56,7 +59,9 @@ def read_page_table(
     table: Table, roles: PageRoles, options: ReadOptions, found: Findings
 ) -> Sequence[int]:
     """Add a table's pages to `found`, with any links that they list, and return their rows."""
-    keys = addresses(table, roles.key, options.base_url)
+    keys = addresses(table, roles.key, None if roles.host else options.base_url)
+    if roles.host:
+        keys = _on_hosts(list(map(as_key, table.columns[roles.host])), keys, options.base_url)
     media = next((name for name in table.columns if _holds_media_types(table.sample(name))), None)
     others = [name for name in table.columns if name not in (roles.key, media)]
     outlinks = next((n for n in named(others, names.OUTLINKS) if _holds_lists(table, n)), None)
@@ -93,6 +98,14 @@ def read_page_table(
     return rows
 
 
+def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
+    scheme = "http" if (base_url or "").lower().startswith("http:") else "https"
+    return [
+        f"{scheme}://{host.strip()}{path}" if path.startswith("/") and canonical_url(host) else path
+        for host, path in zip(hosts, paths, strict=True)
+    ]
+
+
 def _unnamed_columns(
     table: Table, roles: PageRoles, others: list[str], found: Findings
 ) -> dict[str, str]:
@@ -114,7 +127,7 @@ def _without_summaries(
 
     def is_page(key: str) -> bool:
         is_address = key.lstrip().startswith("/") or bool(canonical_url(key))
-        return is_address or not (are_paths or is_summary(key))
+        return not is_summary(key) and (is_address or not are_paths)
 
     others = [keys[row] for row in rows if not is_page(keys[row])]
     if not others:
@@ -188,11 +201,15 @@ def _holds_lists(table: Table, column: str) -> bool:
 
 
 def _items(cell: Any) -> Sequence[Any]:
+    """Return a cell's list, which a CSV file may hold as JSON, as Python or joined."""
     if isinstance(cell, str) and cell.startswith("["):
         cell = from_json(cell)
+    if isinstance(cell, str) and cell.startswith("['"):
+        return [single or double for single, double in _QUOTED.findall(cell)]
     if isinstance(cell, list | tuple):
         return cell
-    return as_key(cell).split(_JOINT) if as_key(cell) else []
+    text = as_key(cell)
+    return text.split(_JOINT) if _JOINT in text else _BETWEEN_URLS.split(text) if text else []
 
 
 def _read_outlinks(

@@ -30,6 +30,7 @@ class PageRoles(NamedTuple):
 
     key: str
     id: str | None
+    host: str | None = None  # the column that completes a key of bare paths
 
 
 class LinkRoles(NamedTuple):
@@ -47,6 +48,8 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         _chosen(table, choice)
         for choice in (options.source_column, options.target_column, options.url_column)
     )
+    if not table.has_header and len(table) and _is_matrix(samples):
+        raise InputError(f"{table.origin}: is an adjacency matrix. Export it as an edge list.")
     if url and options.expect != "links" and not (source and target):
         return _page_roles(table, url, samples)
     if options.expect != "pages":
@@ -58,17 +61,16 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         by_name = [_first(named(table.columns, role)) for role in (names.SOURCE, names.TARGET)]
         if by_name[0] and by_name[1] and not named(addresses, names.URL):
             return LinkRoles(by_name[0], by_name[1])
+    paths = [name for name in named(samples, names.PATH + names.URL) if mostly_paths(samples[name])]
+    if paths and options.expect != "links" and (hosts := named(addresses, names.HOST)):
+        return PageRoles(paths[0], None, hosts[0])
     asked = options.source_column is not None or options.target_column is not None
     if options.expect != "pages" and (pair := _page_and_link(addresses, samples)):
         return pair
     if options.expect != "links" and (url := _first(named(addresses, names.URL))):
         return _page_roles(table, url, samples)
-    if (
-        options.has_siblings
-        and not options.expect
-        and not any(mostly_urls(cells, 0.9) for cells in samples.values())
-    ):
-        addresses = [name for name in addresses if mostly_paths(samples[name])]
+    if options.has_siblings and not options.expect:
+        addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
     addresses = _without_echoes(addresses, samples)
     if len(addresses) == 1 and options.expect != "links":
         return _page_roles(table, addresses[0], samples)
@@ -99,7 +101,16 @@ def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[st
     # Search terms and names may look like hosts, so an unnamed column of them must be nearly pure.
     pure = [n for n in found if mostly_urls(filled[n], 0.9) or is_reversed_hosts(filled[n])]
     hosts = [] if full else found if len(samples) == 1 else pure + named(found, names.URL)
-    return [name for name in found if name in full or name in keyed or name in hosts]
+    return [
+        name
+        for name in found
+        if name in full or name in keyed or (name in hosts and not named([name], names.QUERY))
+    ]
+
+
+def _is_matrix(samples: dict[str, list[str]]) -> bool:
+    corner, *tops = (cells[0] for cells in samples.values())
+    return not corner.strip() and len(tops) > 1 and set(tops) <= set(next(iter(samples.values())))
 
 
 def _page_and_link(addresses: list[str], samples: dict[str, list[str]]) -> LinkRoles | None:
@@ -143,7 +154,9 @@ def _roles_by_place(
         return PageRoles(key or columns[0], None)
     if len(addresses) > 1:
         return LinkRoles(*addresses[:2])
-    is_dated = len(columns) > 2 and all(map(is_full_date, samples[columns[0]]))
+    is_dated = len(columns) > 2 and all(
+        is_full_date(c) and not c.isdigit() for c in samples[columns[0]]
+    )
     ends = columns[is_dated:][:2]
     if len(ends) == 2 and not (table.has_header and any(map(is_metric, ends))):
         is_told = options.expect == "links" and not addresses

@@ -102,13 +102,17 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
     if 2 * len(typical) < len(data) - 3 or not typical:
         return Layout(0, None, width)
     # A title may hold a URL, but does not begin with one.
-    typical = [at for at in typical if len(rows[at]) == width or is_address(rows[at][0])] or typical
+    typical = [at for at in typical if len(rows[at]) == width or _is_data(rows[at])] or typical
     above = [place for place in data if place < typical[0]]
     if above and rows[above[-1]][0].strip().isdigit() and filled_width(rows[above[-1]]) == width:
         return Layout(0, None, width)
     if above and width > 1 and len(rows[above[-1]]) >= width and filled_width(rows[above[-1]]) > 1:
         return Layout(typical[0], rows[above[-1]], len(rows[above[-1]]))
     return Layout(typical[0] if width > 1 else 0, None, width)
+
+
+def _is_data(row: list[str]) -> bool:
+    return is_address(row[0]) or (len(row) > 1 and all(map(_NUMBER.fullmatch, row)))
 
 
 def _is_no_header(row: list[str], width: int) -> bool:
@@ -124,6 +128,10 @@ def table_from_rows(
     first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
     start, header, width = layout or find_layout([cells for _, cells in first])
     above = [cells for _, cells in first[: start - bool(header)] if not is_comment(cells)]
+    if header and any(
+        len(cells) > 1 and "/" in cells[0] and is_address(cells[0]) for cells in above[1:]
+    ):
+        raise _several_tables(origin, first[start - 1][0])
     if above:
         findings.skip("lines above the table", len(above), f"{origin}: {quoted(above[0][0])}")
     # Where the first column holds titles, "#1 boots" is data.
@@ -137,11 +145,15 @@ def table_from_rows(
     short = array("q")
     shared: dict[str, str] = {}
     share = shared.setdefault  # one copy of each URL, however many links it has
+    is_after_gap = False
     for line, row in chain(first[start:], rows):
-        if len(row) == width and row[0][:1].isalnum() and row != header:
+        # Only the first rows, and those after a gap, are searched for another header.
+        is_after_gap |= bool(first) and line <= first[-1][0]
+        if len(row) == width and row[0][:1].isalnum() and row != header and not is_after_gap:
             cells += map(share, row, row)
             continue
         if not "".join(row).strip():
+            is_after_gap = True
             continue
         if row[0].lstrip().startswith(("#", "%")) and (
             len(row) != width or (has_comments and is_comment(row))
@@ -151,6 +163,12 @@ def table_from_rows(
             continue
         if row == header:
             findings.skip("repeated headers")
+            continue
+        if is_after_gap and cells and _is_report_header(row, header or ()):
+            raise _several_tables(origin, line)
+        is_after_gap = False
+        if len(row) > width and not row[0].strip() and "total" in row[-1].lower():
+            findings.skip("rows of a report that are no page", 1, f"{origin}, line {line}")
             continue
         if len(row) != width:
             if filled_width(row) > width:
@@ -168,6 +186,18 @@ def table_from_rows(
     comments = [" ".join(cells) for _, cells in takewhile(lambda row: is_comment(row[1]), first)]
     return Table(
         origin, columns, header is not None, is_text=True, comments=comments, short_rows=short_rows
+    )
+
+
+def _is_report_header(row: list[str], header: Sequence[str]) -> bool:
+    """Tell whether a row names a count where the table's own header does, and holds no page."""
+    has_count = any(is_metric(a) and is_metric(b) for a, b in zip(row, header, strict=False))
+    return has_count and not any(map(is_address, row))
+
+
+def _several_tables(origin: str, line: int) -> InputError:
+    return InputError(
+        f"{origin}, line {line}: a second table begins. Save each as a file of its own."
     )
 
 
