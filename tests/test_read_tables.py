@@ -200,7 +200,7 @@ def test_workbooks(tmp_path):
         (f'source,target,anchor\n{A},{B},"open\n{B},{C},x\n', "line 2: .*never closed"),
         (f"{A}\n{B}\n", "needs two columns"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not (a )?text"),
-        (gzip.compress(b"1 2\n" * 999)[:-9], "cannot be read"),
+        (gzip.compress(b"1 2\n" * 999, mtime=0)[:-9], "cannot be read"),
     ],
 )
 def test_bad_edge_lists(write, content, message):
