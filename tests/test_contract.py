@@ -54,6 +54,7 @@ ALGORITHMS = {
     "purity_curve": lambda G: wc.purity_curve(G, wc.average_link(G)),
     "rank_correlation": wc.rank_correlation,
     "similar_pages": lambda G: wc.similar_pages(G, min(G, default="a.org")),
+    "topic_tree": wc.topic_tree,
     "total_cost": lambda G: wc.total_cost(G, sorted(G)[:2]),
     **{f"average_link by {m}": lambda G, m=m: wc.average_link(G, measure=m) for m in MEASURES},
     **{f"matrix by {m}": lambda G, m=m: wc.similarity_matrix(G, measure=m) for m in MEASURES},
@@ -72,6 +73,8 @@ NEED_PAGES |= {"ngram_kmeans", "purity", "purity_curve", "total_cost", "examples
 def comparable(result):
     if isinstance(result, wc.Clustering):
         return result.membership, result.scores, result.to_frame().to_csv()
+    if isinstance(result, wc.TopicTree):
+        return result.paths, result.to_frame().to_csv()
     if isinstance(result, wc.Hierarchy):
         return result.nodes, result.linkage.tolist()
     if isinstance(result, wc.PurityCurve):

@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score
 
 import webgraph_cluster as wc
+from benchmarks.corpora import load_task
 from webgraph_cluster._features.stacked import Features
 from webgraph_cluster._links.louvain import louvain
 from webgraph_cluster._topics.method.refine import Refiner
@@ -150,7 +151,7 @@ def test_users_own_vectors():
         ({"n_clusters": 2.5}, "whole number"),
         ({"n_clusters": 4, "min_size": 10}, "Lower min_size"),
         ({"n_clusters": 3, "resolution": 2}, "not both"),
-        ({"weights": {"anchors": 1}}, "no signal 'anchors'"),
+        ({"weights": {"images": 1}}, "no signal 'images'"),
         ({"weights": {"url": -1}}, "0 or more"),
         ({"weights": {"embedding": 1}}, "have no embedding"),
         ({"threads": 0}, "threads"),
@@ -192,6 +193,14 @@ def test_quality_on_the_real_tasks(corpora, task):
     floors = peers[["bigram_kmeans", "tfidf_lsa_kmeans", "louvain_links"]].max(axis=1) - 0.1
     assert scores.mean() >= 0.58
     assert scores[scores < floors].to_dict() == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"), [("handbook_multilingual", 0.5), ("gimp_de", 0.6), ("selfhosted", 0.3)]
+)
+def test_real_languages_and_platforms_are_no_topics(corpora, name, floor):
+    G = load_task(corpora / "more_tasks" / name)
+    assert ami(G, wc.cluster(G)) > floor
 
 
 def test_the_real_model_groups_by_meaning(tmp_path):

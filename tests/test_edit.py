@@ -7,7 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import webgraph_cluster as wc
+from webgraph_cluster._graph.pages import Pages
 from webgraph_cluster._plotting.colors import cluster_colors
+from webgraph_cluster._topics.model.scoring import encode
+from webgraph_cluster._topics.model.sums import regrouped, with_moves
 
 from . import samples
 from .samples import SITE, by_label
@@ -163,10 +166,12 @@ def test_any_edits_leave_the_others_alone_and_the_sums_exact(steps):
         assert nx.community.is_partition(SHOP, after)
         assert len(set(after.names)) == len(set(cluster_colors(after))) == len(after)
         groups = after
-    afresh = wc.from_partition(SHOP, groups)
-    order = [afresh.names.index(name) for name in groups.names]
-    for name, profile in groups._model.profiles.items():
-        assert (profile.sums != afresh._model.profiles[name].sums[order]).nnz == 0
+    model = groups._model
+    vectors = encode(Pages.of(SHOP), model, 1)
+    blank = regrouped(model, np.full(len(groups), -1), len(groups))
+    afresh = with_moves(blank, vectors, np.full(len(pages), -1), groups._labels)
+    for name, profile in model.profiles.items():
+        assert (profile.sums != afresh.profiles[name].sums).nnz == 0
 
 
 @pytest.mark.parametrize(

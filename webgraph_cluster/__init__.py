@@ -12,6 +12,7 @@ from ._evaluation.cost import total_cost
 from ._evaluation.evaluate import evaluate
 from ._evaluation.keyword_accuracy import keyword_accuracy
 from ._evaluation.purity import purity, purity_curve
+from ._features.embeddings import add_embeddings
 from ._graph.views import link_view, similarity_view
 from ._io.build import add_pages, from_pages
 from ._io.datasets import load_dataset
@@ -28,6 +29,7 @@ from ._report.tables import write_tables
 from ._results.clustering import Clustering
 from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
+from ._results.topic_tree import TopicTree
 from ._similarity.keywords import keywords
 from ._similarity.neighbors import add_similarity_edges, similar_pages
 from ._similarity.pairs import similarity_matrix, url_sim
@@ -38,6 +40,7 @@ from ._topics.cluster import cluster
 from ._topics.edit import merge_clusters, move_pages, split_cluster
 from ._topics.explain import explain
 from ._topics.given import from_partition
+from ._topics.tree import topic_tree
 from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
 
@@ -46,8 +49,10 @@ __all__ = [
     "Hierarchy",
     "InputError",
     "PurityCurve",
+    "TopicTree",
     "URLSim",
     "WebgraphWarning",
+    "add_embeddings",
     "add_pages",
     "add_similarity_edges",
     "assign",
@@ -84,6 +89,7 @@ __all__ = [
     "similarity_matrix",
     "similarity_view",
     "split_cluster",
+    "topic_tree",
     "total_cost",
     "url_sim",
     "write_csv",

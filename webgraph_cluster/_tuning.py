@@ -12,35 +12,55 @@ SOFTENING = 0.8
 LINK_RESOLUTIONS = (0.03, 0.1, 0.3, 1.0)
 COMMUNITY_WEIGHT = 0.1
 
+# Neighbours
+
+# A few neighbours show what a signal is sure of. This many times the root of the pages reach
+# past cliques of near-duplicates, to topics.
+NEAR_NEIGHBORS = 15
+NEIGHBORS_PER_ROOT = 2.0
+
 # Trust
 
-# These bound the time: agreement is steady well before them.
-TRUST_SAMPLE = 5_000
-TRUST_RUNS = 6
-TRUST_MAX_CLUSTERS = 30
-# With no count given, signals are judged at this one and at a fine one.
-COARSE_COUNT = 3
+# These bound the time: the scores are steady well before them.
+TRUST_SAMPLE = 3_000
+TRUST_RUNS = 4
 # Links are perturbed by dropping some, since reweighting pages leaves communities as they are.
 KEPT_LINKS = 0.8
-# Agreements differ far less than the signals' worth does, and this power spreads them.
-TRUST_POWER = 5
+# Confirmation and stability differ far less than the signals' worth does, and powers spread them.
+CONFIRMATION_POWER = 3
+STABILITY_POWER = 2
+# A modularity below this is noise.
+LEAST_CONFIRMED = 0.01
+# A rare URL term has little evidence, so it starts from the usual confirmation with this weight.
+TERM_PRIOR = 0.3
+# URLs lose the part of their terms that is not confirmed, and what is left counts this much more.
+URL_TRUST = 2
+# Hosts may rule URLs' communities while their words still tell: those keep this of the top trust.
+LEAST_URL_TRUST = 0.5
+# A signal whose neighbours are hardly closer than other pages must not be blown up.
+LEAST_CONTRAST = 0.02
 # No signal is silenced by learning, since it may be all that some pages have.
 LEAST_WEIGHT = 0.002
-# Equal trust should mean an equal say, but a full correction would inflate faint signals.
-CONTRAST_POWER = 0.5
-# A sentence model finds firm clusters in any words, so it takes this share of the words' trust.
-MODEL_SHARE = 0.75
+
+# Batches
+
+# Sparse rows cannot be centred, so they are first put in this many dimensions.
+BATCH_DIMENSIONS = 100
+# Fewer pages in other languages are not worth that loss of detail.
+LEAST_FOREIGN_SHARE = 0.1
 
 # The count
 
-# These bound the time: counts grow by this factor, until this many have failed to do better.
-COUNT_SAMPLE = 4_000
-MAX_COUNT = 100
-COUNT_GROWTH = 1.3
+# Counts are proposed by communities at these resolutions, on a sample that bounds the time, until
+# this many in a row have failed to do better.
+RESOLUTIONS = (0.18, 0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
+GRAPH_SAMPLE = 5_000
+COUNT_SAMPLE = 2_000
 COUNT_PATIENCE = 3
-# Each page gets this many neighbours times the root of the pages; too few would favour cliques.
-NEIGHBORS_PER_ROOT = 2.0
-MIN_NEIGHBORS = 30
+# Groups that under this share of close neighbours leave are clusters, however small or many.
+ISLAND_LEAK = 0.02
+# A community under this share of the mean size is a few stray pages, and no topic.
+STRAY_SHARE = 0.1
 
 # Partitions
 
@@ -55,5 +75,22 @@ ENSEMBLE_BUDGET = 1_500_000
 MIN_RUNS, MAX_RUNS = 4, 24
 # Among more pages, those that still move after three sweeps no longer shift the clusters.
 MANY_PAGES = 50_000
-# The fitted model has the last word. Few pages still move after this many of its sweeps.
-MODEL_SWEEPS = 3
+
+# Examples
+
+# Three examples say little, so a page's neighbours give this share of its likeness to them.
+EXAMPLE_SMOOTHING = 0.8
+# Clusters are then re-estimated, but only a little: left alone, they drift from the examples.
+EXAMPLE_ROUNDS = 2
+GROWN_WEIGHT = 3
+
+# Levels
+
+# Either resolution changes the count about threefold from one level to the next.
+GROUP_RESOLUTION = 1.3
+SPLIT_RESOLUTION = 0.8
+# A group of more than this share of the pages is only "everything else".
+LARGEST_GROUP = 0.7
+# A cluster is split only into parts of this many pages, with this modularity among them.
+LEAST_SUBTOPIC = 5
+LEAST_SPLIT = 0.15

@@ -17,16 +17,19 @@ from .output import print_clusters, print_table, printable, write_results
 def cluster(options: Namespace) -> None:
     """Cluster the inputs, and write all results."""
     tuned = options.semantic or options.model or options.weight
+    tuned = tuned or options.across or options.unweighted
     if options.method != "default" and (tuned or options.resolution != 1 or options.min_size != 1):
         raise wc.InputError(
-            "--semantic, --model, --weight, --resolution and --min-size are for the default "
-            "method. Leave them out, or leave out --method."
+            "--semantic, --model, --weight, --unweighted, --across, --resolution and --min-size "
+            "are for the default method. Leave them out, or leave out --method."
         )
     counted = options.n_clusters is not None or options.resolution != 1 or options.min_size != 1
-    if options.partition and (counted or options.method != "default"):
+    if options.partition and (
+        counted or options.across or options.unweighted or options.method != "default"
+    ):
         raise wc.InputError(
-            "--partition gives the clusters, so -k, --method, --resolution and --min-size have "
-            "nothing to set. Leave them out."
+            "--partition gives the clusters, so -k, --method, --across, --unweighted, "
+            "--resolution and --min-size have nothing to set. Leave them out."
         )
     partition = [_file_in(options.partition, "pages.csv")] if options.partition else []
     folder = OutputFolder(options.output, [*_paths(options.inputs), *partition])
@@ -37,7 +40,9 @@ def cluster(options: Namespace) -> None:
     write_results(G, groups, tree, folder, _title(options.inputs), options.label)
 
 
-def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hierarchy | None]:
+def _run_method(
+    G: nx.Graph, options: Namespace
+) -> tuple[wc.Clustering, wc.Hierarchy | wc.TopicTree | None]:
     k, seed, threads = options.n_clusters, options.seed, options.threads
     signals: dict[str, Any] = {
         "semantic": options.model or options.semantic,
@@ -52,12 +57,20 @@ def _run_method(G: nx.Graph, options: Namespace) -> tuple[wc.Clustering, wc.Hier
         return groups, None
     if options.method == "hits":
         return wc.hits_clusters(G, k, threads=threads), None
-    if options.method == "default" or k is None:
-        groups = wc.cluster(
-            G, k, seed=seed, resolution=options.resolution, min_size=options.min_size, **signals
+    if options.method == "default":
+        topics = wc.topic_tree(
+            G,
+            k,
+            across=False if options.across == "none" else options.across,
+            seed=seed,
+            weight=None if options.unweighted else "weight",
+            resolution=options.resolution,
+            min_size=options.min_size,
+            **signals,
         )
-        if options.method == "default":
-            return groups, None
+        return topics.levels[topics.main_level], topics
+    if k is None:
+        groups = wc.cluster(G, seed=seed, threads=threads)
         k = max(len(groups) - bool(groups.unplaced), 1)
         print(f"No -k was given, so the count is the default method's: {k}.\n")
     if options.method == "ngram":
@@ -72,7 +85,9 @@ def demo(options: Namespace) -> None:
     """Cluster the bundled manual."""
     folder, G = OutputFolder(options.output, []), wc.load_dataset("postgres")
     print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
-    write_results(G, wc.cluster(G), None, folder, "Clusters of the PostgreSQL 15 manual", "label")
+    topics = wc.topic_tree(G)
+    groups = topics.levels[topics.main_level]
+    write_results(G, groups, topics, folder, "Clusters of the PostgreSQL 15 manual", "label")
 
 
 def keywords(options: Namespace) -> None:

@@ -41,12 +41,14 @@ def print_clusters(groups: wc.Clustering) -> None:
 def write_results(
     G: nx.Graph,
     groups: wc.Clustering,
-    tree: wc.Hierarchy | None,
+    tree: wc.Hierarchy | wc.TopicTree | None,
     folder: OutputFolder,
     title: str,
     label: str,
 ) -> None:
     """Write the tables, the saved clustering, the plots and the report, and say where."""
+    topics = tree if isinstance(tree, wc.TopicTree) else None
+    tree = tree if isinstance(tree, wc.Hierarchy) else None
     if tree is not None:
         wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
     plots: dict[str, Callable[[], Any]] = {
@@ -58,12 +60,15 @@ def write_results(
     if has_labels:
         plots["purity.png"] = lambda: wc.plot_purity(G, clustering=groups, label=label)
     with folder.writing() as scratch:
-        wc.write_tables(G, groups, scratch)
+        wc.write_tables(G, topics or groups, scratch)
         groups.save(scratch / "clustering.json")
         for name, draw in plots.items():
             _save_plot(draw, scratch / name)
         wc.write_report(G, groups, scratch / "report.html", title=title, tree=tree, label=label)
     print_clusters(groups)
+    if topics and len(topics.levels) > 1:
+        counts = ", ".join(f"{len(level) - bool(level.unplaced):,}" for level in topics.levels)
+        print(f"\nTopics by level: {counts}. pages.csv has each page's topic_path.")
     if len(groups.weights) > 1:
         print(
             "\nWeights: " + ", ".join(f"{n} {weight:.2f}" for n, weight in groups.weights.items())

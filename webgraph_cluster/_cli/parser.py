@@ -116,6 +116,12 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
     add("--resolution", type=float, default=1.0, metavar="R", help="2 is finer, 0.5 coarser")
     add("--min-size", type=int, default=1, metavar="N", help="the fewest pages in a cluster")
     add("--weight", type=_weight, action="append", metavar="SIGNAL=SHARE", help="such as links=0")
+    add(
+        "--across",
+        metavar="COLUMN",
+        help="find topics that cut across language, host or a column; none keeps languages apart",
+    )
+    add("--unweighted", action="store_true", help="count every link alike, whatever its weight")
     _reading_options(parser)
 
 

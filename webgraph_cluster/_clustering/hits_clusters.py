@@ -71,7 +71,7 @@ def hits_clusters(
     """
     from .._similarity.vector_measures import DotMeasure
 
-    pages = Pages.of(G)
+    pages = Pages.of(G, weight=None)
     require_links(pages.links.nnz)
     if n_clusters is not None:
         check_cluster_count(n_clusters, len(pages))

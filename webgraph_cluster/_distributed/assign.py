@@ -132,6 +132,7 @@ def _pages(rows: pd.DataFrame, job: _Job) -> tuple[Sequence[int], Pages]:
         list(map(as_text, batch.columns.get("title", nothing))),
         list(map(as_text, batch.columns.get("text", nothing))),
         batch.columns.get("embedding", nothing),
+        [""] * len(urls),
         sparse.csr_array((len(urls), len(urls)), dtype=np.float32),
     )
 

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .._graph.links import usable_weights, warn_of_unusable_weights
 from .._io.batches import Findings
 from .._io.join_links import LinkEnds
 from .._io.options import ReadOptions
@@ -32,6 +33,7 @@ def dask_hits(
     target_column: str | None = None,
     max_iter: int = MAX_ITERATIONS,
     tol: float = 1e-10,
+    weight: str | None = "weight",
 ) -> Any:
     """Do as `hits` on a partitioned edge list. Needs the ``dask`` extra.
 
@@ -44,7 +46,7 @@ def dask_hits(
     client : dask.distributed.Client, optional
         By default, Dask's current one.
     source_column, target_column : str, optional
-    max_iter, tol
+    max_iter, tol, weight
         As in `hits`.
 
     Returns
@@ -72,18 +74,24 @@ def dask_hits(
         read = [delayed(partial(_read_links, plan=plan))(rows) for rows in frame.to_delayed()]
         known = delayed(_all_known)([delayed(_known_in)(part) for part in read])
         # Each page belongs to one shard, by a hash of its URL, and is numbered within it.
-        parts = [delayed(_index_links)(part, known, count) for part in read]
+        parts = [delayed(_index_links)(part, known, count, weight) for part in read]
         asked = [[delayed(_keys_in)(part, shard) for part in parts] for shard in range(count)]
         shards = [delayed(_number_keys)(keys) for keys in asked]
         parts, shards = persist(parts, shards)
-        sizes, lost = compute([delayed(len)(s[0]) for s in shards], [p[3] for p in parts])
+        sizes, lost = compute([delayed(len)(s[0]) for s in shards], [p.n_lost for p in parts])
         starts = np.cumsum([0, *sizes])
+        (weighting,) = compute([part.weighting for part in parts])
+        if "unusable" in weighting:
+            warn_of_unusable_weights(weight)
+        is_weighted = "weighted" in weighting and "unusable" not in weighting
         pairs = [
             delayed(_number_links)(part, [shard[1][place] for shard in shards], starts)
             for place, part in enumerate(parts)
         ]
         bands = [
-            delayed(_band)([numbered[shard] for numbered in pairs], starts[shard], sizes[shard])
+            delayed(_band)(
+                [numbered[shard] for numbered in pairs], starts[shard], sizes[shard], is_weighted
+            )
             for shard in range(count)
         ]
         (bands,) = persist(bands)
@@ -113,6 +121,17 @@ def dask_hits(
     return dd.from_delayed(tables, meta={"page": "string", "hub": float, "authority": float})
 
 
+class _Part(NamedTuple):
+    """One partition's pages with the shard of each, and its links as places among those pages."""
+
+    keys: np.ndarray
+    shards: np.ndarray
+    pairs: np.ndarray
+    weights: np.ndarray
+    weighting: str
+    n_lost: int
+
+
 def _read_links(rows: pd.DataFrame, plan: Plan) -> Findings:
     findings = Findings()
     read_link_table(plan.table(rows), cast(LinkRoles, plan.roles), ReadOptions(), findings)
@@ -132,28 +151,36 @@ def _all_known(parts: list[Findings]) -> Findings:
     return known
 
 
-def _index_links(
-    findings: Findings, known: Findings, count: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    """Return a partition's pages, their shards, its links as places among them, and those lost."""
+def _index_links(findings: Findings, known: Findings, count: int, weight: str | None) -> _Part:
+    """Find the pages at the ends of a partition's links."""
+    given: list[Any] = []
     resolver = Resolver(replace(_known_in(known), fetched=findings.fetched), Folding())
     found: list[str | None] = []
     pairs = [np.zeros((0, 2), np.int64)]
     for batch in findings.links:
         ends = LinkEnds.of(batch, resolver)
         pairs.append(len(found) + np.column_stack([ends.sources, ends.targets]))
+        given += batch.columns.get(weight or "", [None] * len(batch.sources))
         is_asset = ends.assets(findings.fetched)
         found += [None if asset else key for key, asset in zip(ends.keys, is_asset, strict=True)]
     found += [resolver.key(typed, pages) for pages in findings.pages for typed in pages.keys]
     numbers, keys = pd.factorize(np.array(found, object))
     links = numbers[np.concatenate(pairs)]
-    whole = links[(links >= 0).all(axis=1)]
-    shards = (pd.util.hash_array(keys) % np.uint64(count)).astype(np.int64)
-    return keys, shards, whole[whole[:, 0] != whole[:, 1]], len(links) - len(whole)
+    is_whole, weights = (links >= 0).all(axis=1), usable_weights(given)
+    has_weights = any(value is not None for value in given)
+    kept = is_whole & (links[:, 0] != links[:, 1])
+    return _Part(
+        keys,
+        (pd.util.hash_array(keys) % np.uint64(count)).astype(np.int64),
+        links[kept],
+        np.ones(kept.sum()) if weights is None else weights[kept],
+        "unusable" if weights is None else "weighted" if has_weights else "plain",
+        int((~is_whole).sum()),
+    )
 
 
-def _keys_in(part: Any, shard: int) -> np.ndarray:
-    return part[0][part[1] == shard]
+def _keys_in(part: _Part, shard: int) -> np.ndarray:
+    return part.keys[part.shards == shard]
 
 
 def _number_keys(asked: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -162,24 +189,27 @@ def _number_keys(asked: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]
     return keys, np.split(numbers, np.cumsum(list(map(len, asked)))[:-1])
 
 
-def _number_links(part: Any, answers: list[np.ndarray], starts: np.ndarray) -> list[np.ndarray]:
-    """Return a partition's links as pairs of numbers, split by the shard of their source."""
-    keys, shards, pairs, _ = part
-    numbers = np.empty(len(keys), np.int64)
+def _number_links(part: _Part, answers: list[np.ndarray], starts: np.ndarray) -> list[Any]:
+    """Return a partition's links as pairs of numbers with weights, by the shard of their source."""
+    numbers = np.empty(len(part.keys), np.int64)
     for shard, answer in enumerate(answers):
-        numbers[shards == shard] = starts[shard] + answer
-    return [numbers[pairs[shards[pairs[:, 0]] == shard]] for shard in range(len(answers))]
+        numbers[part.shards == shard] = starts[shard] + answer
+    chosen = (part.shards[part.pairs[:, 0]] == shard for shard in range(len(answers)))
+    return [(numbers[part.pairs[rows]], part.weights[rows]) for rows in chosen]
 
 
-def _band(pieces: list[np.ndarray], start: int, size: int) -> tuple[sparse.csr_array, np.ndarray]:
+def _band(
+    pieces: list[Any], start: int, size: int, is_weighted: bool
+) -> tuple[sparse.csr_array, np.ndarray]:
     """Return the rows of the link matrix for one shard's pages, and the page of each column.
 
     Only the pages that this shard links to get a column.
     """
-    sources, targets = np.concatenate(pieces).T
-    used, columns = np.unique(targets, return_inverse=True)
-    place = (sources - start, columns)
-    return sparse.csr_array((np.ones(len(sources)), place), shape=(size, len(used))).sign(), used
+    pairs, weights = map(np.concatenate, zip(*pieces, strict=True))
+    used, columns = np.unique(pairs[:, 1], return_inverse=True)
+    values = weights.astype(np.float64) if is_weighted else np.ones(len(pairs))
+    matrix = sparse.csr_array((values, (pairs[:, 0] - start, columns)), shape=(size, len(used)))
+    return matrix if is_weighted else matrix.sign(), used
 
 
 def _round_trip(band: Any, authorities: np.ndarray | None) -> np.ndarray:

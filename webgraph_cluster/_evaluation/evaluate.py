@@ -9,7 +9,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import link_matrix, sorted_nodes
+from .._graph.arrays import sorted_nodes
+from .._graph.links import link_matrix
 from .._graph.pages import Pages
 from .._links.modularity import modularity
 from .._results.clustering import Clustering
@@ -70,7 +71,7 @@ def evaluate(
     if measure is None:
         measure = "text" if all(Pages.of(G, links=False).texts) else "combined"
     pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
-    links, rows = link_matrix(G, nodes), {}
+    links, rows = link_matrix(G, nodes, "weight"), {}
     for name, groups in _by_name(clustering, G).items():
         numbers = labels_for(G, nodes, groups)
         if missing := np.count_nonzero(numbers < 0):

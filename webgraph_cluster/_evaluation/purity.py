@@ -9,6 +9,7 @@ from scipy import sparse
 from .._graph.arrays import sorted_nodes
 from .._results.hierarchy import Hierarchy
 from .._results.purity_curve import PurityCurve
+from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
 from .labels import clustered_pages, require_labels
 
@@ -48,14 +49,16 @@ def purity_of(truth: np.ndarray, numbers: np.ndarray) -> float:
     return float(table.max(axis=1).sum() / len(truth))
 
 
-def purity_curve(G: nx.Graph, tree: Hierarchy, *, label: str = "label") -> PurityCurve:
+def purity_curve(G: nx.Graph, tree: Hierarchy | TopicTree, *, label: str = "label") -> PurityCurve:
     """Return the purity after each merge of a tree.
 
     Parameters
     ----------
     G : networkx graph or view
         Only its visible, labelled pages count, and only merges that join two groups of them.
-    tree : Hierarchy
+    tree : Hierarchy or TopicTree
+        In a topic tree, pages join their finest topic, the best fits first, and then topics join
+        their parents. So the curve passes through the purity of each level.
     label : str
         The node attribute that holds the true labels.
 
@@ -71,18 +74,22 @@ def purity_curve(G: nx.Graph, tree: Hierarchy, *, label: str = "label") -> Purit
     >>> wc.purity_curve(G, wc.average_link(G)).purity.tolist()
     [1.0, 1.0, 1.0, 0.5]
     """
-    if not isinstance(tree, Hierarchy):
+    if not isinstance(tree, Hierarchy | TopicTree):
         raise InputError(
-            f"A purity curve follows a Hierarchy, not a {type(tree).__name__}. "
-            "Pass average_link(G), or use purity() for flat clusters."
+            f"A purity curve follows a Hierarchy or a TopicTree, not a {type(tree).__name__}. "
+            "Pass average_link(G) or topic_tree(G), or use purity() for flat clusters."
         )
-    if sorted_nodes(G) and not any(node in G for node in tree.nodes):
+    if isinstance(tree, TopicTree):
+        nodes, merges = tree.levels[0]._nodes, tree._merges()
+    else:
+        nodes, merges = tree.nodes, tree.linkage[:, :2].astype(int).tolist()
+    if sorted_nodes(G) and not any(node in G for node in nodes):
         raise InputError("The tree holds none of this graph's pages. Pass the graph it came from.")
-    truth = require_labels(G, tree.nodes, label).tolist()
+    truth = require_labels(G, nodes, label).tolist()
     counts: list[dict[int, int]] = [{code: 1} if code >= 0 else {} for code in truth]
     majority = [len(count) for count in counts]
     correct = [sum(majority)]
-    for left, right in tree.linkage[:, :2].astype(int).tolist():
+    for left, right in merges:
         small, large = sorted((counts[left], counts[right]), key=len)
         best = max(majority[left], majority[right])
         for code, count in small.items():

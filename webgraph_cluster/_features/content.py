@@ -57,7 +57,9 @@ class Content:
     def parameters(self) -> dict[str, Any]:
         """What a result records, so that the same signals can be made again."""
         ignored = [name for name in SIGNALS if self.given.get(name) == 0]
-        return {"semantic": self.model or False} | ({"ignored": ignored} if ignored else {})
+        return {"semantic": self.model or False, "weight": self.pages.link_weight} | (
+            {"ignored": ignored} if ignored else {}
+        )
 
     def shares(self, trust: Mapping[str, float]) -> dict[str, float]:
         """Return weights that sum to 1: those given, and the rest shared out by trust."""
@@ -67,7 +69,7 @@ class Content:
         left = max(1 - sum(fixed.values()), 0) / (sum(learned.values()) or 1)
         shares = {name: value * left for name, value in learned.items()} | fixed
         total = sum(shares.values())
-        return {name: round(shares[name] / total, 6) for name in SIGNALS if name in shares}
+        return {name: round(float(shares[name] / total), 6) for name in SIGNALS if name in shares}
 
 
 def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:

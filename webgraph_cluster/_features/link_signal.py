@@ -12,13 +12,15 @@ def link_vectors(links: sparse.csr_array, rng: np.random.Generator) -> sparse.cs
     """Return a row for each page, which is empty if it has no links."""
     from .._links.louvain import louvain
 
+    links = (links / links.data.max(initial=1e-30)).astype(np.float32)
     either_way = links.maximum(links.T).tocsr()
     linked = np.diff(either_way.indptr) > 0
-    itself = sparse.diags_array(linked.astype(np.float32))
+    # A page is its own neighbour, as strongly as its strongest link.
+    itself = sparse.diags_array(either_way.max(axis=1).toarray().ravel())
     neighbors = sparse.hstack([links + itself, links.T + itself], format="csr")
     frequency = document_frequency(neighbors)
     idf = inverse_document_frequency(frequency, linked.sum()) * (frequency > 1)
-    neighbors.data = idf[neighbors.indices].astype(np.float32)
+    neighbors.data *= idf[neighbors.indices].astype(np.float32)
     parts = [unit_rows(neighbors)]
     for resolution in tuning.LINK_RESOLUTIONS:
         labels = np.where(linked, louvain(either_way, resolution, rng), -1)

@@ -1,22 +1,27 @@
 """The words of pages, counted once for both clustering and naming."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._graph.pages import Pages
 from .._support.matrices import renumbering, unit_rows
-from .._text.counts import count_terms
-from .._text.words import stop_words
-from .._urls.terms import is_readable
+from .._text.counts import count_terms, over_terms
+from .._text.languages import OPENING_LENGTH, corpus_languages, page_languages, stop_words
+from .._urls.terms import address_words, host_and_rest, is_readable
 from .tfidf import document_frequency, inverse_document_frequency
 from .tokenizer import CURRENT_TOKENIZER, Tokenizer
 
 # A word of the running text says less about a page than one of its title or URL.
 _TEXT_PROMINENCE = 0.5
+_HOST_PROMINENCE = 0.4
+_PATH_SAMPLE = 200
+_HIRAGANA = re.compile("[ぁ-ゟ]{1,3}")
 
 
 class Counts(NamedTuple):
@@ -29,8 +34,31 @@ class Counts(NamedTuple):
 class PageWords:
     """The words of pages' URLs, titles and text, each counted on first use."""
 
-    def __init__(self, pages: Pages, tokenizer: Tokenizer = CURRENT_TOKENIZER) -> None:
-        self.pages, self.tokenizer = pages, tokenizer
+    def __init__(
+        self,
+        pages: Pages,
+        tokenizer: Tokenizer = CURRENT_TOKENIZER,
+        languages: Sequence[str] | None = None,
+    ) -> None:
+        self.pages, self.tokenizer, self._languages = pages, tokenizer, languages
+
+    @cached_property
+    def _openings(self) -> list[str]:
+        pages = zip(self.pages.titles, self.pages.texts, self.pages.anchors, strict=True)
+        return [
+            (f"{title} {text[:OPENING_LENGTH]}".strip() or anchors)[:OPENING_LENGTH]
+            for title, text, anchors in pages
+        ]
+
+    @cached_property
+    def languages(self) -> Sequence[str]:
+        """Those that were given, or else those that the pages are in."""
+        return self._languages or corpus_languages(self._openings)
+
+    @cached_property
+    def language_of(self) -> np.ndarray:
+        """Each page's place in `languages`."""
+        return page_languages(self._openings, self.languages)
 
     @cached_property
     def url(self) -> Counts:
@@ -44,6 +72,10 @@ class PageWords:
     def text(self) -> Counts:
         return self._count("text", self.pages.texts)
 
+    @cached_property
+    def anchors(self) -> Counts:
+        return self._count("anchors", self.pages.anchors)
+
     def _count(self, signal: str, contents: Sequence[str]) -> Counts:
         split = self.tokenizer.tokens
         return Counts(
@@ -55,26 +87,43 @@ class PageWords:
         pages = self.pages
         return list(map(self.tokenizer.passage, pages.urls, pages.titles, pages.texts))
 
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        languages = self.languages
+        if not any(self._openings):
+            # One path is too short to tell a language, but many together are not.
+            urls = self.pages.urls[:: len(self.pages) // _PATH_SAMPLE + 1]
+            paths = (word for url in urls for word in address_words(host_and_rest(url)[1]))
+            languages = corpus_languages([" ".join(filter(is_readable, paths))])
+        return frozenset().union(*map(stop_words, languages))
+
+    def is_showable(self, word: str) -> bool:
+        """Tell a word that may stand in a name from an id, a stop word or a Japanese ending."""
+        return is_readable(word) and word not in self._stop_words and not _HIRAGANA.fullmatch(word)
+
     def readable(self, *, with_urls: bool = True) -> Counts:
         """Return whole words fit to show: 1 in a page's title or URL, less in its text alone."""
-        dropped = stop_words()
-        sources = [(self.title, 1.0, dropped), (self.text, _TEXT_PROMINENCE, dropped)]
+        sources = [(self.title, 1.0), (self.text, _TEXT_PROMINENCE)]
         if with_urls:
-            script_folder = {"bin"} if "cgi" in self.url.terms else set()
-            sources.append((self.url, 1.0, (dropped - {"about"}) | script_folder))
-        kept = [
-            {term for term in table.terms if is_readable(term) and term not in unwanted}
-            for table, _, unwanted in sources
-        ]
+            sources += [(self.url, 1.0), (self.anchors, _TEXT_PROMINENCE)]
+        kept = [set(filter(self.is_showable, table.terms)) for table, _ in sources]
         terms = sorted(set().union(*kept))
         column_of = {term: column for column, term in enumerate(terms)}
         found = sparse.csr_array((len(self.pages), len(terms)), dtype=np.float32)
-        for (table, prominence, _), wanted in zip(sources, kept, strict=True):
+        for (table, prominence), wanted in zip(sources, kept, strict=True):
             columns = np.array([column_of[t] if t in wanted else -1 for t in table.terms], np.int64)
             present = table.counts @ renumbering(columns, len(terms))
             present.data[:] = prominence
             found = found.maximum(present)
         return Counts(terms, found)
+
+    def for_names(self) -> Counts:
+        """Return `readable`, with less for a host's words: they tell who wrote a page, not what."""
+        terms, found = self.readable()
+        rows, hosts = pd.factorize(np.array([host_and_rest(u)[0] for u in self.pages.urls], object))
+        words, counts = count_terms(address_words(host) for host in hosts)
+        in_host = over_terms(counts, words, terms).sign()[rows]
+        return Counts(terms, found - (1 - _HOST_PROMINENCE) * found.multiply(in_host))
 
 
 def word_scores(pages: Pages, *, with_urls: bool) -> dict[str, float]:

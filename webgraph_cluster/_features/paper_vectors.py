@@ -9,7 +9,7 @@ from .._graph.pages import Pages
 from .._support.errors import PAGE_TABLE_OPTION, InputError, check_count, counted, warn
 from .._support.matrices import unit_rows
 from .._text.counts import count_terms
-from .._text.words import stems
+from .._text.languages import stems
 from .._urls.terms import readable_words
 from .._urlsim.definition import URLSim, segment_levels
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
@@ -54,7 +54,7 @@ def term_counts(pages: Pages) -> tuple[list[str], sparse.csr_array]:
         warn("These pages have no text, titles or URL words, so their links are used instead.")
         itself = sparse.eye_array(len(pages), dtype=np.float32)
         return list(map(str, pages.nodes)), sparse.csr_array(
-            pages.links.maximum(pages.links.T) + itself
+            pages.links.maximum(pages.links.T).sign() + itself
         )
     if len(pages) > 2 and not any(pages.urls) and not any(map(str.strip, passages)):
         raise InputError(

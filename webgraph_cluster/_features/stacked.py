@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._support.matrices import squared_lengths
 from .tfidf import document_frequency
 
 
@@ -26,6 +27,10 @@ class Features(NamedTuple):
     def size(self) -> int:
         """The number of rows."""
         return len(self.vectors)
+
+    def squared_lengths(self) -> np.ndarray:
+        """Return the squared length of each row."""
+        return squared_lengths(self.terms) + np.square(self.vectors).sum(axis=1)
 
     def filled_rows(self) -> np.ndarray:
         """Return the rows that are not all zero."""

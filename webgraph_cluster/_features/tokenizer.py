@@ -5,10 +5,11 @@ new name, and the old rules stay beside those of `terms_v1`.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from .._text.words import stem_words, stop_words, words
+from .._text.languages import stem_words, stop_words
+from .._text.words import words
 from .._urls.terms import PLUMBING, readable_words, url_tokens
 
 # A page's subject shows well before this, and one huge page must not stall a run.
@@ -21,11 +22,11 @@ _RUNS = re.compile(r"\d+|\D+")
 
 
 class Tokenizer(NamedTuple):
-    """Rules for terms. `tokens` and `terms` first take a signal: "url", "title" or "text"."""
+    """Rules for terms."""
 
     name: str
-    tokens: Callable[[str, str], list[str]]
-    terms: Callable[[str, str], list[str]]
+    tokens: Callable[[str, str], list[str]]  # of a signal's name and its content
+    terms: Callable[[str, str, str], list[str]]  # of a signal's name, a token and a language
     passage: Callable[[str, str, str], str]  # what a sentence model reads of a URL, title and text
 
 
@@ -35,28 +36,33 @@ def tokenizer_named(name: str) -> Tokenizer:
         return CURRENT_TOKENIZER
     from . import terms_v1
 
-    return Tokenizer(name, terms_v1.tokens, terms_v1.terms, terms_v1.passage)
+    return Tokenizer(
+        name,
+        terms_v1.tokens,
+        lambda signal, token, _: terms_v1.terms(signal, token),
+        terms_v1.passage,
+    )
 
 
 def _tokens(signal: str, content: str) -> list[str]:
     if signal == "url":
         return url_tokens(content)
-    return words(content[: _MAX_TITLE_LENGTH if signal == "title" else MAX_TEXT_LENGTH])
+    return words(content[: MAX_TEXT_LENGTH if signal == "text" else _MAX_TITLE_LENGTH])
 
 
-def _terms(signal: str, token: str) -> list[str]:
+def _terms(signal: str, token: str, language: str) -> list[str]:
     if signal == "text":
-        return [] if token in stop_words() else stem_words([token])
-    return _word_and_grams(token)
+        return [] if token in stop_words(language) else stem_words([token], language)
+    return _word_and_grams(token, stop_words(language))
 
 
-def _word_and_grams(word: str) -> list[str]:
+def _word_and_grams(word: str, dropped: Collection[str]) -> list[str]:
     """Return a word and its 4- and 5-grams, which find ``tennis`` in ``tennisweek``."""
     if word[0] in "/.":
         return [word]
     terms = []
     for run in (word,) if word.isalpha() else _RUNS.findall(word):
-        if run in PLUMBING or run in stop_words():
+        if run in PLUMBING or run in dropped:
             continue
         terms.append(" " + run)
         if len(run) > 1 and not run.isdigit():

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .. import _tuning as tuning
 from .._results.model import WordSpace
-from .._support.matrices import renumbering, scale_rows, squared_lengths
+from .._support.matrices import renumbering, scale_columns, scale_rows, squared_lengths
 from .._text.counts import count_terms, over_terms
 from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 
-WORD_SIGNALS = ("url", "title", "text")
+WORD_SIGNALS = ("url", "title", "anchors", "text")
 
 
 class WordSignal(NamedTuple):
@@ -26,7 +27,7 @@ class WordSignal(NamedTuple):
 def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordSignal]:
     """Return those of the named signals that the pages have. URL and title share their terms."""
     signals = {}
-    for group in (("url", "title"), ("text",)):
+    for group in (("url", "title"), ("anchors",), ("text",)):
         present = [name for name in group if name in names and getattr(page_words, name).terms]
         if not present:
             continue
@@ -34,7 +35,7 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
         frequency = document_frequency(sum(counts[1:], counts[0]))
         size = int(np.count_nonzero(sum(np.diff(part.indptr) for part in counts)))
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
-        shared = np.flatnonzero((frequency > 1) & (frequency < size))
+        shared = np.flatnonzero((frequency > 1) & (frequency < len(page_words.pages)))
         kept = [terms[column] for column in shared.tolist()]
         idf = (inverse_document_frequency(frequency[shared], size) ** tuning.IDF_POWER).round(4)
         for name, part in zip(present, counts, strict=True):
@@ -52,7 +53,14 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
 def word_vectors(page_words: PageWords, name: str, space: WordSpace) -> sparse.csr_array:
     """Return further pages as vectors of a signal. Terms that it lacks are dropped."""
     terms, (counts,) = signal_counts(page_words, [name])
-    return soften(tfidf(over_terms(counts, terms, space.terms), space.idf), space.softening)
+    vectors = soften(tfidf(over_terms(counts, terms, space.terms), space.idf), space.softening)
+    return vectors if space.confirmation is None else scale_columns(vectors, space.confirmation)
+
+
+def with_confirmation(signal: WordSignal, confirmation: np.ndarray) -> WordSignal:
+    """Return a signal that keeps only these shares of its terms."""
+    space = signal.space._replace(confirmation=confirmation)
+    return WordSignal(space, scale_columns(signal.vectors, confirmation))
 
 
 def signal_counts(
@@ -61,14 +69,37 @@ def signal_counts(
     """Return the terms of the named signals, and each signal's counts of them."""
     tables: list[Counts] = [getattr(page_words, name) for name in names]
     found = sorted(set().union(*(table.terms for table in tables)))
-    terms, by_word = count_terms(page_words.tokenizer.terms(names[0], token) for token in found)
-    if len(tables) == 1:
-        return terms, [tables[0].counts @ by_word]
-    row_of = {word: row for row, word in enumerate(found)}
-    rows = [np.array([row_of[word] for word in table.terms], np.int64) for table in tables]
-    return terms, [
-        table.counts @ renumbering(its_rows, len(found)) @ by_word
-        for table, its_rows in zip(tables, rows, strict=True)
+    tokens = pd.Index(found, dtype=object)
+    counts = [table.counts for table in tables]
+    if len(tables) > 1:
+        places = (tokens.get_indexer(pd.Index(table.terms, dtype=object)) for table in tables)
+        counts = [
+            part @ renumbering(its, len(found)) for part, its in zip(counts, places, strict=True)
+        ]
+    pairs = [(token, page_words.languages[0]) for token in found]
+    if len(page_words.languages) > 1:
+        pairs, counts = _by_language(page_words, found, counts)
+    split = page_words.tokenizer.terms
+    terms, by_token = count_terms(split(names[0], token, language) for token, language in pairs)
+    return terms, [part @ by_token for part in counts]
+
+
+def _by_language(
+    page_words: PageWords, tokens: list[str], counts: list[sparse.csr_array]
+) -> tuple[list[tuple[str, str]], list[sparse.csr_array]]:
+    """Return the pairs of token and language that occur, and counts with a column for each."""
+    offsets = page_words.language_of * len(tokens)
+    codes = [part.indices + offsets.repeat(np.diff(part.indptr)) for part in counts]
+    used = np.unique(np.concatenate(codes))
+    pairs = [
+        (tokens[code % len(tokens)], page_words.languages[code // len(tokens)])
+        for code in used.tolist()
+    ]
+    return pairs, [
+        sparse.csr_array(
+            (part.data, np.searchsorted(used, its), part.indptr), (part.shape[0], len(used))
+        )
+        for part, its in zip(counts, codes, strict=True)
     ]
 
 

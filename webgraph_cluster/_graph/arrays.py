@@ -1,8 +1,6 @@
 """Graphs and views as arrays, in an order that does not depend on how the graph was built."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, compress, repeat
-from operator import contains
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -17,8 +15,6 @@ Node = Hashable
 
 LINK = "link"
 SIMILARITY = "urlsim"
-# The attribute of a link that has several anchor texts.
-ANCHORS = "anchors"
 # The attribute of a graph that lists the files it was read from, one to a line.
 SOURCES = "source_files"
 # The attribute of a graph that lists how its URLs were folded.
@@ -52,45 +48,6 @@ def in_order(nodes: Iterable[Node]) -> list[Node]:
 def edge_kind(key: Hashable, attributes: Mapping[str, Any]) -> str:
     """Return `SIMILARITY` for a similarity edge and `LINK` for any other."""
     return SIMILARITY if attributes.get("kind", key) == SIMILARITY else LINK
-
-
-def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
-    """Return all the anchor texts of a link."""
-    found = attributes.get(ANCHORS) or [attributes.get("anchor")]
-    return [text for text in found if isinstance(text, str)] if isinstance(found, list) else []
-
-
-def link_matrix(G: nx.Graph, nodes: Sequence[Node]) -> sparse.csr_array:
-    """Return 1 at (source, target) for each visible link. Undirected edges go both ways."""
-    position = dict(zip(nodes, range(len(nodes)), strict=True)).__getitem__
-    # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
-    by_source = {
-        source: found if type(found) is dict else dict(found.items())
-        for source, found in G.adjacency()
-    }
-    neighbors = by_source.values()
-    sources = np.fromiter(map(position, by_source), np.int32).repeat(list(map(len, neighbors)))
-    targets = np.fromiter(map(position, chain.from_iterable(neighbors)), np.int32, len(sources))
-    kept = _are_links(neighbors, G.is_multigraph()) & (sources != targets)
-    return sparse.csr_array(
-        (np.ones(kept.sum(), np.float32), (sources[kept], targets[kept])),
-        shape=(len(nodes), len(nodes)),
-    )
-
-
-def _are_links(neighbors: Collection[dict[Node, Any]], are_parallel: bool) -> np.ndarray:
-    """Tell which edges are links or, in a multigraph, which sets of parallel edges hold one."""
-
-    def edges() -> Iterator[Any]:  # a list of them would cost two more trips through memory
-        return chain.from_iterable(map(dict.values, neighbors))
-
-    if not are_parallel:
-        return np.array([edge_kind(None, data) == LINK for data in edges()], bool)
-    found = np.frombuffer(bytearray(map(contains, edges(), repeat(LINK))), bool)
-    if not found.all():
-        others = compress(edges(), (~found).tolist())
-        found[~found] = [any(edge_kind(*edge) == LINK for edge in keys.items()) for keys in others]
-    return found
 
 
 def edges_with_kind(G: nx.Graph) -> Iterator[tuple[Node, Node, str, Mapping[str, Any]]]:

@@ -12,7 +12,10 @@ from scipy import sparse
 from .._support.credentials import without_credentials
 from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quoted
 from .._urls.folding import Folding
-from .arrays import Node, folding_of, link_matrix, node_url, sorted_nodes
+from .arrays import Node, folding_of, node_url, sorted_nodes
+from .links import Links
+
+_BY_PAGE = ("nodes", "urls", "titles", "texts", "embeddings", "anchors")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,22 +27,27 @@ class Pages:
     titles: Sequence[str]
     texts: Sequence[str]
     embeddings: Sequence[Any]
+    anchors: Sequence[str]  # of the links to each page
     links: sparse.csr_array
     folding: Folding = field(default_factory=Folding)
+    link_weight: str | None = None
 
     @classmethod
-    def of(cls, G: nx.Graph, *, links: bool = True) -> "Pages":
+    def of(cls, G: nx.Graph, *, links: bool = True, weight: str | None = "weight") -> "Pages":
         """Extract the pages of a graph or view. Later changes to the graph do not show."""
         nodes = sorted_nodes(G)
         by_node = dict(G.nodes(data=True))
         attributes = [by_node[node] for node in nodes]
+        found = Links(G, nodes) if links else None
         return cls(
             nodes=nodes,
             urls=[node_url(node) for node in nodes],
             titles=[as_text(page.get("title")) for page in attributes],
             texts=[as_text(page.get("text")) for page in attributes],
             embeddings=[page.get("embedding") for page in attributes],
-            links=link_matrix(G, nodes) if links else _no_links(len(nodes)),
+            anchors=found.anchors() if found else [""] * len(nodes),
+            links=found.matrix(weight) if found else _no_links(len(nodes)),
+            link_weight=weight,
             folding=folding_of(G),
         )
 
@@ -49,11 +57,8 @@ class Pages:
     def take(self, rows: np.ndarray) -> "Pages":
         """Return the pages at `rows`, with the links among them."""
         positions = rows.tolist()
-        columns = (self.nodes, self.urls, self.titles, self.texts, self.embeddings)
-        nodes, urls, titles, texts, embeddings = ([c[row] for row in positions] for c in columns)
-        return Pages(
-            nodes, urls, titles, texts, embeddings, self.links[rows][:, rows], self.folding
-        )
+        columns: Any = {n: list(map(getattr(self, n).__getitem__, positions)) for n in _BY_PAGE}
+        return replace(self, links=self.links[rows][:, rows], **columns)
 
     def folded(self, folding: Folding) -> "Pages":
         """Return these pages with their URLs folded, and their nodes as they are."""
@@ -63,10 +68,10 @@ class Pages:
 
     def with_url(self, url: str) -> "Pages":
         """Return these pages and one more, of which only the canonical URL is known."""
+        added = {"nodes": url, "urls": url, "embeddings": None}
+        columns: Any = {name: [*getattr(self, name), added.get(name, "")] for name in _BY_PAGE}
         links = sparse.csr_array(sparse.block_diag([self.links, _no_links(1)]))
-        titles, texts, embeddings = [*self.titles, ""], [*self.texts, ""], [*self.embeddings, None]
-        nodes, urls = [*self.nodes, url], [*self.urls, url]
-        return Pages(nodes, urls, titles, texts, embeddings, links, self.folding)
+        return replace(self, links=links, **columns)
 
     def require_urls(self, purpose: str) -> None:
         """Refuse pages that are keyed by ids, since `purpose` reads their URLs."""

@@ -10,17 +10,9 @@ import networkx as nx
 
 from .._support.errors import PAGE_TABLE_OPTION, InputError
 from .._urls.identity import host_of
-from .arrays import (
-    LINK,
-    Node,
-    edge_kind,
-    link_matrix,
-    node_url,
-    require_graph,
-    sorted_nodes,
-    stored_similarity,
-)
+from .arrays import LINK, Node, edge_kind, node_url, require_graph, sorted_nodes, stored_similarity
 from .dates import dates_of, time_span
+from .links import link_matrix
 
 _MIN_SITE_PAGES = 5
 # In seconds since 1970. A smaller time is a count of something else.

@@ -10,8 +10,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import ANCHORS, LINK, SIMILARITY, anchors_of
+from .._graph.arrays import LINK, SIMILARITY
 from .._graph.dates import TIMES, dates_of
+from .._graph.links import ANCHORS, anchors_of
 from .._graph.values import as_key, is_number
 from .._support.parallel import blocks, progress
 from .._text.names import plain_name

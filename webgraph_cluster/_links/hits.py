@@ -4,19 +4,24 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._graph.arrays import Node, link_matrix, sorted_nodes
+from .._graph.arrays import Node, sorted_nodes
+from .._graph.links import link_matrix
 from .._support.errors import DEFAULT_METHOD, InputError, check_count, counted, warn
 from .authority import MAX_ITERATIONS, HitsScores, hits_scores, link_components
 
 
 def hits(
-    G: nx.Graph, *, max_iter: int = MAX_ITERATIONS, tol: float = 1e-10
+    G: nx.Graph,
+    *,
+    max_iter: int = MAX_ITERATIONS,
+    tol: float = 1e-10,
+    weight: str | None = "weight",
 ) -> tuple[dict[Node, float], dict[Node, float]]:
     """Return each page's hub and authority scores [1]_.
 
     The power iteration starts from all ones and updates authorities first, so the answer is
-    the same on every call and is never negative. Each link counts once, and similarity edges
-    and self-links not at all. Only the strongest part of a graph keeps any score; a warning
+    the same on every call and is never negative. Similarity edges and self-links do not count.
+    Only the strongest part of a graph keeps any score; a warning
     says so when that leaves linked pages with none.
 
     Parameters
@@ -26,6 +31,9 @@ def hits(
         The most iterations. Reaching it gives a warning.
     tol : float
         Stop once no authority changes by this much.
+    weight : str or None
+        The attribute that holds a link's weight, which is otherwise 1. With None, each
+        link counts once.
 
     Returns
     -------
@@ -45,7 +53,7 @@ def hits(
     """
     check_count("max_iter", max_iter)
     nodes = sorted_nodes(G)
-    hubs, authorities, _ = checked_hits(link_matrix(G, nodes), max_iter, tol)
+    hubs, authorities, _ = checked_hits(link_matrix(G, nodes, weight), max_iter, tol)
     return (
         dict(zip(nodes, hubs.tolist(), strict=True)),
         dict(zip(nodes, authorities.tolist(), strict=True)),

@@ -7,27 +7,29 @@ import numpy as np
 
 from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import true_labels
-from .._graph.arrays import link_matrix
+from .._graph.links import link_matrix
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
+from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator
 from .._topics.given import as_clustering
 from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters
 from .canvas import axes, legend, plain
-from .colors import GREY, cluster_colors, color
+from .colors import cluster_colors, color
+from .label_strip import LEGEND_ENTRIES, draw_strip
+from .topic_dendrogram import draw_topic_tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _TRUNK = "#777777"
 _SUMMARY_LEAVES = 24
-_LEGEND_ENTRIES = 12
 _STRIP_SHARE = 0.07
 
 
 def plot_dendrogram(
-    tree: Hierarchy | nx.Graph,
+    tree: Hierarchy | TopicTree | nx.Graph,
     clustering: Any = None,
     *,
     n_clusters: int | None = None,
@@ -42,7 +44,8 @@ def plot_dendrogram(
 
     Parameters
     ----------
-    tree : Hierarchy, or networkx graph or view
+    tree : Hierarchy, TopicTree, or networkx graph or view
+        A topic tree is drawn by level, down to the last one with at most `max_leaves` topics.
         A graph alone gives ``average_link(G, measure="combined")``. A graph with a
         `clustering` gives a tree of those clusters.
     clustering : Clustering or any partition, optional
@@ -71,8 +74,12 @@ def plot_dendrogram(
     check_count("max_leaves", max_leaves, 2)
     if clustering is not None and n_clusters is not None:
         raise InputError("Give a clustering or n_clusters, not both: each sets the colours.")
+    if isinstance(tree, TopicTree):
+        if clustering is not None or n_clusters is not None:
+            raise InputError("A TopicTree has its own levels. Leave out clustering and n_clusters.")
+        return draw_topic_tree(tree, G, label, max_leaves, ax)
     if not isinstance(tree, Hierarchy | nx.Graph):
-        raise InputError(f"Expected a Hierarchy or a graph, not a {type(tree).__name__}.")
+        raise InputError(f"Expected a tree or a graph, not a {type(tree).__name__}.")
     if not len(tree.nodes):
         raise InputError("There are no pages to draw. Widen the view.")
     G = tree if isinstance(tree, nx.Graph) else G
@@ -120,7 +127,7 @@ def _draw(
     entries: list[tuple[Any, str]] = []
     if clustering is not None and 1 < len(clustering) < n_leaves:
         named = zip(cluster_colors(clustering), clustering.names, strict=True)
-        entries = [(Line2D([], [], color=c, lw=2), name) for c, name in named][:_LEGEND_ENTRIES]
+        entries = [(Line2D([], [], color=c, lw=2), name) for c, name in named][:LEGEND_ENTRIES]
     _draw_branches(ax, branches, np.argsort(order), tips, colors)
     if cut:
         above = heights[-cut] if cut < n_leaves else tips
@@ -130,7 +137,7 @@ def _draw(
     truth, names = true_labels(G, branches.nodes, label) if G is not None else (None, [])
     if names and truth is not None:
         shares = leaf_shares(branches, truth)[order]
-        entries += _draw_strip(ax, shares, names, tips + 0.015 * span, _STRIP_SHARE * span, label)
+        entries += draw_strip(ax, shares, names, tips + 0.015 * span, _STRIP_SHARE * span, label)
         end += (_STRIP_SHARE + 0.01) * span
     ax.yaxis.tick_right()
     ax.set_yticks(range(n_leaves), [branches.names[leaf] for leaf in order], **plain(8.5))
@@ -182,21 +189,3 @@ def _draw_branches(
         points.append(middle)
         colors.append(colors[left] if colors[left] == colors[right] else _TRUNK)
     ax.add_collection(LineCollection(segments, colors=segment_colors, lw=1.4))
-
-
-def _draw_strip(
-    ax: "Axes", shares: np.ndarray, names: list[str], start: float, width: float, label: str
-) -> list[tuple[Any, str]]:
-    """Draw each leaf's mix of true labels, and return the commonest labels' legend entries."""
-    common = np.argsort(-shares.sum(axis=0), kind="stable")[:_LEGEND_ENTRIES]
-    parts = [
-        (shares[:, code], color(n), f"{label}: {names[code]}") for n, code in enumerate(common)
-    ]
-    if len(names) > len(common):
-        parts.append((shares.sum(axis=1) - shares[:, common].sum(axis=1), GREY, "other labels"))
-    entries, left = [], np.full(len(shares), start)
-    for share, shade, name in parts:
-        bars = ax.barh(range(len(shares)), share * width, 0.85, left, color=shade, alpha=0.75, lw=0)
-        entries.append((bars[0], name))
-        left = left + share * width
-    return entries

@@ -7,7 +7,8 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._graph.arrays import link_matrix, similarity_weights, sorted_nodes
+from .._graph.arrays import similarity_weights, sorted_nodes
+from .._graph.links import link_matrix
 from .._links.authority import hits_scores
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator

@@ -13,6 +13,7 @@ from .._graph.arrays import node_url, sorted_nodes
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._results.purity_curve import PurityCurve
+from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
 from .._support.matrices import sample_rows
 from .._topics.given import as_clustering
@@ -43,8 +44,9 @@ def plot_purity(
     Parameters
     ----------
     curves : PurityCurve, or a dict of them by name, or a graph
-        A value may also be a `Hierarchy`, or, for a flat method, clusterings at one or more
-        counts, or ``(count, purity)`` pairs. A graph gives its URL-Sim and combined curves.
+        A value may also be a `Hierarchy`, a `TopicTree` or, for a flat method, clusterings at
+        one or more counts, or ``(count, purity)`` pairs.
+        A graph gives its URL-Sim and combined curves.
     x : {"merges", "clusters"}, optional
         By default ``"clusters"``, on a log scale, if there are flat methods to show.
     G : networkx graph or view, optional
@@ -154,7 +156,9 @@ def _by_name(curves: Any, label: str) -> Mapping[Any, Any]:
         return {name: purity_curve(curves, tree, label=label) for name, tree in trees.items()}
     if isinstance(curves, Mapping | list | tuple) and not curves:
         raise InputError("There is nothing to plot. Give at least one purity curve.")
-    if isinstance(curves, list | tuple) and isinstance(curves[0], PurityCurve | Hierarchy):
+    if isinstance(curves, list | tuple) and isinstance(
+        curves[0], PurityCurve | Hierarchy | TopicTree
+    ):
         return {f"curve {number}": curve for number, curve in enumerate(curves, 1)}
     return curves if isinstance(curves, Mapping) else {"purity": curves}
 
@@ -165,10 +169,10 @@ def _series(item: Any, G: nx.Graph | None, label: str) -> PurityCurve | np.ndarr
         return item
     items: Any = [item] if isinstance(item, Clustering) or not isinstance(item, Iterable) else item
     items = list(items.items() if isinstance(items, Mapping) else items)
-    if items and isinstance(items[0], Hierarchy | Clustering):
+    if items and isinstance(items[0], Hierarchy | TopicTree | Clustering):
         if G is None:
             raise InputError("Trees and clusterings hold no labels. Pass their graph as G=.")
-        if isinstance(item, Hierarchy):
+        if isinstance(item, Hierarchy | TopicTree):
             return purity_curve(G, item, label=label)
         items = [(len(one) - bool(one.unplaced), purity(G, one, label=label)) for one in items]
     try:

@@ -63,7 +63,7 @@ def write_report(
     import jinja2
 
     check_count("max_pages", max_pages)
-    groups, pages = as_clustering(G, clustering), Pages.of(G)
+    groups, pages = as_clustering(G, clustering), Pages.of(G, weight=None)
     refuse_inputs(source_files(G), [path])
     numbers = labels_for(G, pages.nodes, groups)
     scores = groups._placement.take(groups._rows(pages.nodes)).scores

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import networkx as nx
 
-from .._graph.arrays import Node, link_matrix
+from .._graph.arrays import Node
+from .._graph.links import link_matrix
 from .._io.batches import Columns
 from .._links.authority import hits_scores, hits_within
 from .._results.clustering import Clustering
@@ -22,7 +23,7 @@ def result_columns(G: nx.Graph, nodes: Sequence[Node], clustering: Clustering) -
         "cluster_score": [score if number >= 0 else None for number, score in held],
         "runner_up": [names[number] for number in placement.runners_up.tolist()],
     }
-    if (links := link_matrix(G, nodes)).nnz:
+    if (links := link_matrix(G, nodes, clustering.parameters.get("weight", "weight"))).nnz:
         members = rows_by_label(placement.labels, len(clustering._fitted))
         for prefix, scores in (("", hits_scores(links)), ("cluster_", hits_within(links, members))):
             columns[prefix + "hub"] = scores.hubs.round(9).tolist()

@@ -10,6 +10,7 @@ from .._graph.arrays import sorted_nodes, source_files
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of, is_additive
 from .._io.write.delimited import beside, fill_file, write_columns
+from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
 from .._topics.given import as_clustering
@@ -31,7 +32,8 @@ def write_tables(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering or any partition
+    clustering : Clustering, any partition, or TopicTree
+        A tree gives its main level, and each page's ``topic_path`` through all levels.
     folder : path
         Made if it is missing.
     totals : iterable of str, optional
@@ -46,6 +48,8 @@ def write_tables(
     ...     pd.read_csv(f"{folder}/clusters.csv")["clicks"].tolist()
     [3]
     """
+    tree = clustering if isinstance(clustering, TopicTree) else None
+    clustering = tree.levels[tree.main_level] if tree else clustering
     clustering, target = as_clustering(G, clustering), Path(folder).expanduser()
     pages_path, clusters_path = target / "pages.csv", target / "clusters.csv"
     refuse_inputs(source_files(G), [pages_path, clusters_path])
@@ -56,6 +60,9 @@ def write_tables(
     numbers = results["cluster"]
     ours: Columns = {"url": [url or node for url, node in zip(typed, nodes, strict=True)]}
     ours |= results | {"node": nodes} | ({OTHER_SPELLINGS: others} if others else {})
+    if tree:
+        paths = tree.paths
+        ours["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
     pages = beside(ours, {name: values for name, values in own.items() if name not in _LEFT_OUT})
     clusters: Columns = {n: c.tolist() for n, c in clustering.to_frame().reset_index().items()}
     clusters["size"] = _sums([1] * len(nodes), numbers, len(clustering))

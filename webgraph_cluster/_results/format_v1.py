@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._support.matrices import scale_rows
+from .._text.languages import ENGLISH
 from .._urls.folding import Folding
 from .json_values import node_from_json, rows_from_json
 from .model import SUM_UNIT, Model, Profile, VectorSpace, WordSpace
@@ -40,7 +41,9 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
         "_nodes": list(map(node_from_json, content["nodes"])),
         "_placement": placement,
         "_fitted": [_summary(entry, n) for n, entry in enumerate(content["clusters"][:k])],
-        "_model": Model(content["scales"], np.zeros(k, np.int64), profiles, None, "1", Folding()),
+        "_model": Model(
+            content["scales"], np.zeros(k, np.int64), profiles, None, "1", Folding(), ENGLISH, None
+        ),
         **{key: content[key] for key in ("method", "parameters", "weights", "total_cost")},
     }
 

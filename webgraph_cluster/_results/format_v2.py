@@ -27,6 +27,8 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {
         **{key: fields[key] for key in _AS_THEY_ARE},
         "tokenizer": model.tokenizer,
+        "languages": list(model.languages),
+        "link_weight": model.link_weight,
         "fold": list(model.folding.rules),
         "clusters": list(map(_summary_to_json, fields["_fitted"])),
         "nodes": list(map(node_to_json, sorted(rows, key=rows.__getitem__))),
@@ -64,6 +66,8 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
             content["centers"] and _centers(content["centers"]),
             content["tokenizer"],
             Folding(tuple(content["fold"])),
+            tuple(content["languages"]),
+            content["link_weight"],
         ),
     }
 
@@ -89,6 +93,8 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
     if isinstance(space, VectorSpace):
         return {"model": space.model, "mean": space.mean.tolist()} | entry
     vocabulary = {"terms": list(space.terms), "idf": space.idf.tolist()}
+    if space.confirmation is not None:
+        entry["confirmation"] = space.confirmation.tolist()
     if vocabulary not in vocabularies:
         vocabularies.append(vocabulary)
     return {"vocabulary": vocabularies.index(vocabulary), "softening": space.softening} | entry
@@ -101,6 +107,8 @@ def _profile(entry: dict[str, Any], vocabularies: list[dict[str, Any]]) -> Profi
     else:
         vocabulary = vocabularies[entry["vocabulary"]]
         space = WordSpace(vocabulary["terms"], np.array(vocabulary["idf"]), entry["softening"])
+        if "confirmation" in entry:
+            space = space._replace(confirmation=np.array(entry["confirmation"]))
         width = len(space.terms)
     sums = rows_from_json(entry["sums"], width, np.int64)
     return Profile(space, sums, np.array(entry["lengths"], float))

@@ -13,11 +13,15 @@ SUM_UNIT = 1e-5
 
 
 class WordSpace(NamedTuple):
-    """How counts of terms become a page's vector. `idf` has a value for each term."""
+    """How counts of terms become a page's vector. `idf` has a value for each term.
+
+    So has `confirmation`, if any: the share of each term that is kept once a vector is scaled.
+    """
 
     terms: Sequence[str]
     idf: np.ndarray
     softening: float
+    confirmation: np.ndarray | None = None
 
 
 class VectorSpace(NamedTuple):
@@ -63,6 +67,8 @@ class Model(NamedTuple):
     centers: Centers | None
     tokenizer: str
     folding: Folding
+    languages: Sequence[str]
+    link_weight: str | None  # the attribute that weighs links
 
     @property
     def n_clusters(self) -> int:

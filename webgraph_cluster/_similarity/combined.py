@@ -11,10 +11,10 @@ from scipy import sparse
 from .._features.content import Content
 from .._features.stacked import Features
 from .._graph.pages import Pages
-from .._support.matrices import indicator, scale_rows, squared_lengths
+from .._support.matrices import indicator, scale_rows
 from .._topics.method.ensemble import partitions_at_all_scales
 from .._topics.method.kmeans import reproducible
-from .._topics.method.signals import Signals
+from .._topics.method.signals import combine
 from .._topics.method.spectral import embed
 from .measure import Measure
 from .vector_measures import DotMeasure
@@ -25,7 +25,7 @@ _MAX_DIMENSIONS = 64
 def combined_measure(pages: Pages, threads: int | None) -> Measure:
     """Return a similarity from 0 to 1. A page with nothing to go on has 0 with all."""
     with reproducible():
-        features = Signals(Content(pages), threads=threads).combine().features
+        features = combine(Content(pages), None, 0, threads).features
         rows = features.filled_rows()
         if not len(rows):
             return DotMeasure(features.terms)
@@ -34,7 +34,7 @@ def combined_measure(pages: Pages, threads: int | None) -> Measure:
         points = embed(features, finest, np.ones(len(rows)), 0)
         runs = partitions_at_all_scales(features, finest, threads)
     together = sparse.hstack([indicator(labels, labels.max() + 1).T for labels in runs])
-    factors = (squared_lengths(terms) + np.square(vectors).sum(axis=1)) ** -0.5
+    factors = features.squared_lengths() ** -0.5
     spread = indicator(rows, len(pages)) * np.float32(3**-0.5)
     return DotMeasure(
         spread @ sparse.hstack([scale_rows(terms, factors), together * len(runs) ** -0.5], "csr"),

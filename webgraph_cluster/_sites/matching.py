@@ -17,7 +17,8 @@ from .._support.errors import InputError
 from .._support.matrices import unit_rows
 from .._support.parallel import blocks, map_threads
 from .._text.counts import count_terms
-from .._text.words import stem_words, words
+from .._text.languages import stem_words
+from .._text.words import words
 from .._urls.terms import PLUMBING, address_words, host_and_rest
 
 # The last segment names the page, and folders change more freely in a migration.

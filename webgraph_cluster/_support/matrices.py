@@ -20,6 +20,12 @@ def scale_rows(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_arr
     )
 
 
+def scale_columns(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    """Return the rows with each column multiplied by its factor."""
+    data = vectors.data * factors.astype(vectors.dtype)[vectors.indices]
+    return sparse.csr_array((data, vectors.indices, vectors.indptr), shape=vectors.shape)
+
+
 def unit_rows(vectors: sparse.csr_array) -> sparse.csr_array:
     """Return a copy whose rows have unit length, or are empty."""
     lengths = np.sqrt(squared_lengths(vectors))

@@ -46,7 +46,8 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
     >>> placed.names[placed.membership["http://a.org/sale/tents"]]
     'tents'
     """
-    groups, pages = as_clustering(G, clustering), Pages.of(G)
+    groups = as_clustering(G, clustering)
+    pages = Pages.of(G, weight=groups._model.link_weight)
     placement = place(pages, groups, threads)
     return replace(groups, _nodes=pages.nodes, _placement=placement, total_cost=None)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -23,9 +23,10 @@ from .._support.errors import (
 )
 from .._support.files import PathLike
 from .describe import describe
+from .method.batches import find_batches
 from .method.sizes import least_pages
-from .method.steps import Options, find_topics
-from .model.fitting import fit_and_settle
+from .method.steps import Options, Topics, find_topics
+from .model.fitting import fit_signals
 from .partitions import Partition, is_collection, read_partition
 
 
@@ -34,9 +35,11 @@ def cluster(
     n_clusters: int | None = None,
     *,
     examples: Any = None,
+    across: str | Literal[False] | None = None,
     semantic: bool | PathLike = False,
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
+    weight: str | None = "weight",
     resolution: float = 1.0,
     min_size: int = 1,
     threads: int | None = None,
@@ -56,15 +59,21 @@ def cluster(
         From a name to a few pages, or any other form that `from_partition` takes. Each name
         grows into a cluster, and its examples stay in it. If `n_clusters` is larger, or is not
         given, the topics that the examples miss are found too.
+    across : str or False, optional
+        Find topics that cut across groups of pages: those of ``"language"``, of ``"host"``, or
+        of any node attribute. By default this is done for languages, where there are several,
+        and the translations of a page are kept together. False does neither.
     semantic : bool, str or path
         Also read the pages with a sentence model: all-MiniLM-L6-v2 for True (a download of
         90 MB, once), or the hub name or folder of another with an ONNX export.
         Needs the ``semantic`` extra.
     seed : int
     weights : dict, optional
-        Shares of trust for any of ``"url"``, ``"title"``, ``"text"``, ``"links"``,
+        Shares of trust for any of ``"url"``, ``"title"``, ``"anchors"``, ``"text"``, ``"links"``,
         ``"embedding"`` and ``"semantic"``. What is left of 1 goes to the others, as learned;
         0 turns a signal off. The result's ``weights`` shows those used.
+    weight : str or None
+        The attribute that holds a link's weight, as in `hits`.
     resolution : float
         Multiplies the count that is found: 2 for finer clusters, 0.5 for coarser.
     min_size : int
@@ -86,24 +95,42 @@ def cluster(
     >>> wc.cluster(G, examples={"Reference": ["example.com/docs/api/get"]}).names
     ['Reference', 'guide']
     """
-    pages = Pages.of(G)
+    options = Options(seed, resolution, min_size, threads)
+    return run_method(
+        G, n_clusters, options, examples, across, semantic, weights, weight
+    ).clustering
+
+
+class Run(NamedTuple):
+    """A result of the default method, and what it was found from."""
+
+    clustering: Clustering
+    content: Content
+    topics: Topics
+
+
+def run_method(
+    G: nx.Graph,
+    n_clusters: int | None,
+    options: Options,
+    examples: Any,
+    across: str | bool | None,
+    semantic: bool | PathLike,
+    weights: Mapping[str, float] | None,
+    weight: str | None,
+) -> Run:
+    """Do the work of `cluster`."""
+    seed, resolution, min_size, threads = options
+    pages = Pages.of(G, weight=weight)
     _check_options(len(pages), n_clusters, seed, resolution, min_size)
     given = _read_examples(G, pages, examples, n_clusters, min_size)
-    seeds, names = given.labels, given.names
     content = Content(pages, semantic, weights, threads)
-    options = Options(seed, resolution, min_size, threads)
-    labels, shares = find_topics(
-        content, n_clusters, options, seeds if (seeds >= 0).any() else None
-    )
-    parameters = {
-        "n_clusters": n_clusters,
-        **content.parameters,
-        "seed": seed,
-        "resolution": resolution,
-        "min_size": min_size,
-    }
-    fit = fit_and_settle(content, labels, shares, seeds >= 0, min_size, threads)
-    return describe(content.words, fit, "cluster", parameters, names)
+    batches = find_batches(G, content, across)
+    topics = find_topics(content, batches, n_clusters, options, given.labels)
+    fit = fit_signals(content, topics.labels, topics.weights, threads)
+    settings = {"seed": seed, "resolution": resolution, "min_size": min_size, "across": across}
+    parameters = {"n_clusters": n_clusters, **content.parameters, **settings}
+    return Run(describe(content.words, fit, "cluster", parameters, given.names), content, topics)
 
 
 def _read_examples(

@@ -13,8 +13,9 @@ from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
 from .model.fitting import Fit
 from .model.sums import regrouped
-from .naming import cluster_keywords, cluster_names
-from .patterns import PatternFinder
+from .naming.keywords import cluster_keywords
+from .naming.names import NO_RELATIVES, Relatives, cluster_names
+from .naming.patterns import PatternFinder
 
 _TOP_PAGES = 5
 
@@ -34,6 +35,7 @@ def describe(
     parameters: Mapping[str, Any],
     names: Mapping[int, str] | None = None,
     centers: Iterable[int] = (),
+    relatives: Relatives = NO_RELATIVES,
 ) -> Clustering:
     """Number a fit's clusters by size, and name those that the user has not, in `names`.
 
@@ -50,7 +52,9 @@ def describe(
         Summary(names.get(n, ""), center=center_of.get(n), color=n, is_named_by_user=n in names)
         for n in range(fit.model.n_clusters)
     ]
-    summaries = summarize(words, placement, blanks, range(len(blanks)))
+    summaries = summarize(
+        words, placement, blanks, range(len(blanks)), relatives.renumbered(numbers.tolist())
+    )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
         words.pages.nodes, placement, summaries, model, method, plain, dict(fit.weights)
@@ -58,12 +62,16 @@ def describe(
 
 
 def summarize(
-    words: PageWords, placement: Placement, summaries: Sequence[Summary], numbers: Collection[int]
+    words: PageWords,
+    placement: Placement,
+    summaries: Sequence[Summary],
+    numbers: Collection[int],
+    relatives: Relatives = NO_RELATIVES,
 ) -> list[Summary]:
     """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept."""
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
-    keywords = cluster_keywords(words.readable(), labels, len(summaries))
+    keywords = cluster_keywords(words.for_names(), labels, len(summaries), words.languages[0])
     finder = PatternFinder(pages.urls, labels)
     hubs, authorities, _ = hits_within(pages.links, [members[number] for number in numbers])
 
@@ -84,5 +92,5 @@ def summarize(
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
             )
-    names = cluster_names(summaries)
+    names = cluster_names(words, members, summaries, relatives)
     return [summary._replace(name=name) for summary, name in zip(summaries, names, strict=True)]

@@ -29,14 +29,16 @@ class Draft:
     """
 
     def __init__(self, G: nx.Graph, clustering: Any, threads: int | None = None) -> None:
-        pages = Pages.of(G)
+        is_fitted = isinstance(clustering, Clustering)
+        pages = Pages.of(G, weight=clustering._model.link_weight if is_fitted else "weight")
         # The numbers of a partition are its own labels, or the places of its sets.
         self.own_numbers: dict[Any, int] | None = None
-        if not isinstance(clustering, Clustering):
+        if not is_fitted:
             given = read_partition(G, pages.nodes, clustering)
             clustering = described(Content(pages), given, threads)
             pairs = set(zip(given.labels.tolist(), clustering._labels.tolist(), strict=True))
-            self.own_numbers = {given.keys[old]: new for old, new in pairs if old >= 0}
+            if len(given.names) < len(given.keys):
+                self.own_numbers = {given.keys[old]: new for old, new in pairs if old >= 0}
         self.original: Clustering = clustering
         self.threads = threads
         rows = self.original._rows(pages.nodes)

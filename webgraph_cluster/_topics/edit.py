@@ -15,6 +15,7 @@ from .._results.summary import UNPLACED_NAME, checked_name
 from .._support.errors import InputError, check_count, counted, quoted
 from .describe import by_size
 from .draft import Draft
+from .method.batches import find_batches
 from .method.steps import Options, find_topics
 from .partitions import as_pages, is_collection
 
@@ -112,7 +113,7 @@ def split_cluster(
             f"Cannot split the cluster {quoted(cluster)} in {n_clusters or 2}, since this graph "
             f"shows {counted(len(members), 'page')} of it. Ask for fewer parts, or widen the view."
         )
-    parts = _parts(draft, members, n_clusters, Options(seed, threads=threads))
+    parts = _parts(G, draft, members, n_clusters, Options(seed, threads=threads))
     first = number if number >= 0 else draft.add_cluster()
     targets = np.array([first, *(draft.add_cluster() for _ in range(parts.max())), number])
     is_moved = (parts >= 0) | (number >= 0)
@@ -175,14 +176,15 @@ def move_pages(
 
 
 def _parts(
-    draft: Draft, members: np.ndarray, n_clusters: int | None, options: Options
+    G: nx.Graph, draft: Draft, members: np.ndarray, n_clusters: int | None, options: Options
 ) -> np.ndarray:
     """Cluster some pages afresh, with the same sentence model and the same signals off."""
     original = draft.original
     semantic = original.parameters.get("semantic", False)
     turned_off = dict.fromkeys(original.parameters.get("ignored", ()), 0.0)
     content = Content(draft.pages.take(members), semantic, turned_off, options.threads)
-    labels = find_topics(content, n_clusters, options)[0]
+    batches = find_batches(G, content, original.parameters.get("across"))
+    labels = find_topics(content, batches, n_clusters, options).labels
     if len(np.unique(labels[labels >= 0])) < 2:
-        labels = find_topics(content, 2, options)[0]
+        labels = find_topics(content, batches, 2, options).labels
     return by_size(labels)

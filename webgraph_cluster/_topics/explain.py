@@ -52,7 +52,7 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     """
     check_count("top", top)
     groups, node = as_clustering(G, clustering), node_or_new_url(G, page)
-    pages = _neighborhood(G, node)
+    pages = _neighborhood(G, node, groups._model.link_weight)
     row = np.array([pages.nodes.index(node)])
     placement = groups._placement.take(groups._rows(pages.nodes))
     scorer = Scorer(pages, groups._model, placement)
@@ -78,8 +78,8 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _neighborhood(G: nx.Graph, node: Node) -> Pages:
+def _neighborhood(G: nx.Graph, node: Node, weight: str | None) -> Pages:
     """Return a page and its neighbours, which is all that its fit depends on."""
     if node not in G:
         return Pages.of(G.subgraph(())).with_url(str(node))
-    return Pages.of(G.subgraph({node, *nx.all_neighbors(G, node)}))
+    return Pages.of(G.subgraph({node, *nx.all_neighbors(G, node)}), weight=weight)

@@ -19,7 +19,8 @@ from .._support.errors import InputError, quoted, warn
 
 _FORMS = (
     "Give a Clustering, sets of pages, a dict or Series from pages to clusters or the other way "
-    "round, or the name of a node attribute. For a Hierarchy, pass tree.cut(n_clusters)."
+    "round, or the name of a node attribute. For a Hierarchy, pass tree.cut(n_clusters), "
+    "and for a TopicTree, one of tree.levels."
 )
 
 

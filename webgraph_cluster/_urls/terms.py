@@ -23,24 +23,32 @@ def host_and_rest(url: str) -> tuple[str, str]:
 
 
 def address_words(address: str) -> list[str]:
-    """Return the lower-case words of a host or a path, with ``camelCase`` split."""
+    """Return the lower-case words of a host or a path."""
+    return words(address_text(address))
+
+
+def address_text(address: str) -> str:
+    """Return a host or a path with its escapes decoded and ``camelCase`` split."""
     if "%" in address:
         address = unquote(address)
     if not address.islower():
         address = _CAMEL_CASE.sub(" ", address)
-    return words(address)
+    return address.replace("cgi-bin", "cgi")
 
 
 def is_readable(word: str) -> bool:
-    """Tell a word from a number, a hash or plumbing."""
+    """Tell a word from a number, an id, a hash or plumbing."""
     if (
         not 1 < len(word) <= _MAX_WORD_LENGTH
         or word.rstrip("0123456789") in PLUMBING
         or word[0] in "/."
     ):
         return False
+    if word.isalpha():
+        return True
+    # "utf8" and "mp3" are words, and "c12" and "item4711" are ids.
     letters = word.strip("0123456789")
-    return word.isalpha() or (bool(letters) and not any(map(str.isdigit, letters)))
+    return len(letters) > 1 and len(word) - len(letters) <= 2 and not any(map(str.isdigit, letters))
 
 
 def readable_words(url: str) -> list[str]:

@@ -58,9 +58,16 @@ def consensus(runs: Sequence[np.ndarray], k: int, seed: int) -> np.ndarray:
 
 
 def partition(
-    features: Features, k: int, rng: np.random.Generator, threads: int | None
+    features: Features,
+    k: int,
+    rng: np.random.Generator,
+    threads: int | None,
+    other_runs: Sequence[np.ndarray] = (),
 ) -> np.ndarray:
-    """Return `k` clusters: the consensus of runs on a sample, refined on all rows."""
+    """Return `k` clusters: the consensus of runs on a sample, refined on all rows.
+
+    `other_runs` are further partitions of all rows, which vote too.
+    """
     if k in (1, features.size):
         return np.arange(features.size) % k
     rows = sample_rows(features.size, max(tuning.ENSEMBLE_SAMPLE, 10 * k), rng)
@@ -68,6 +75,7 @@ def partition(
         np.clip(tuning.ENSEMBLE_BUDGET // (len(rows) * k), tuning.MIN_RUNS, tuning.MAX_RUNS)
     )
     runs = partitions(features.take(rows), k, count, rng, threads)
+    runs += [labels[rows] for labels in other_runs] * (count // max(len(other_runs), 1))
     labels = np.full(features.size, -1)
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
     sweeps = 3 if features.size > tuning.MANY_PAGES else 10

@@ -1,68 +1,82 @@
 """All that is known of pages, as one set of features in which each signal has its due weight."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ... import _tuning as tuning
 from ..._features.content import Content
 from ..._features.link_signal import link_vectors
 from ..._features.stacked import Features
-from ..._features.word_signals import WORD_SIGNALS
-from .trust import Judge, Verdict
+from ..._features.word_signals import WordSignal, with_confirmation
+from ..._support.matrices import indicator, scale_rows
+from .batches import Batches, centered_within
+from .trust import Verdict, judge
 
 
 class Combined(NamedTuple):
-    """The features, and each signal's share of trust."""
+    """The features, and each signal's share of trust. Translations of a page share one row."""
 
     features: Features
     weights: dict[str, float]
 
 
-class Signals:
-    """The signals that a set of pages has. Use it inside `reproducible`."""
+def combine(content: Content, batches: Batches | None, seed: int, threads: int | None) -> Combined:
+    """Weigh the signals, and keep in `content` what is learned of URL terms.
 
-    def __init__(self, content: Content, seed: int = 0, threads: int | None = None) -> None:
-        self.content, self.pages = content, content.pages
-        self.parts = {name: Features.of(signal.vectors) for name, signal in content.signals.items()}
-        if content.has_links:
-            rng = np.random.default_rng(seed)
-            self.parts["links"] = Features.of(link_vectors(self.pages.links, rng))
-        self._judges = {
-            name: Judge(part, seed, threads, self.pages.links if name == "links" else None)
-            for name, part in self.parts.items()
-        }
-
-    def combine(self, n_clusters: int | None = None) -> Combined:
-        """Weigh the signals for finding `n_clusters`, or else clusters of any size."""
-        counts = (
-            [n_clusters] if n_clusters else [tuning.COARSE_COUNT, round(len(self.pages) ** (1 / 3))]
-        )
-        verdicts = {
-            name: judge.verdict(counts) if len(self.parts) > 1 else Verdict(1.0, 1.0)
-            for name, judge in self._judges.items()
-        }
-        trust = {name: verdict.trust for name, verdict in verdicts.items()}
-        if "semantic" in trust and (lexical := trust.keys() & set(WORD_SIGNALS)):
-            trust["semantic"] = tuning.MODEL_SHARE * sum(trust[name] for name in sorted(lexical))
-        shares = self.content.shares(trust)
-        parts = {name: part for name, part in self.parts.items() if shares[name]}
-        # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
-        scales = {
-            name: shares[name] / verdicts[name].contrast ** tuning.CONTRAST_POWER for name in parts
-        }
-        scales = {name: (scale / sum(scales.values())) ** 0.5 for name, scale in scales.items()}
-        return Combined(_stack(parts, scales, len(self.pages)), shares)
+    Call it inside `reproducible`.
+    """
+    groups, originals = batches or (None, np.arange(len(content.pages)))
+    versions = indicator(originals, originals.max(initial=-1) + 1)
+    parts = {name: Features.of(signal.vectors) for name, signal in content.signals.items()}
+    links = _between_rows(content.pages.links, versions)
+    if content.has_links and links.nnz:
+        parts["links"] = Features.of(link_vectors(links, np.random.default_rng(seed)))
+    for name, part in parts.items():
+        is_by_page = part.size == len(originals)
+        if groups is not None and is_by_page and name not in ("url", "links"):
+            part = centered_within(part, groups, seed)
+        parts[name] = _pooled(part, versions) if is_by_page else part
+    ones = dict.fromkeys(parts, 1.0)
+    verdict = judge(parts, links, seed, threads) if len(parts) > 1 else Verdict(ones, ones, None)
+    if verdict.confirmation is not None and isinstance(url := content.signals["url"], WordSignal):
+        content.signals["url"] = with_confirmation(url, verdict.confirmation)
+        parts["url"] = _pooled(Features.of(content.signals["url"].vectors), versions)
+    shares = content.shares(dict.fromkeys(content.names, 0.0) | verdict.trust)
+    # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
+    scales = {name: shares[name] / verdict.contrast[name] for name in parts if shares[name]}
+    return Combined(_stack(parts, scales, versions.shape[0]), shares)
 
 
-def _stack(parts: dict[str, Features], scales: dict[str, float], size: int) -> Features:
-    if len(parts) == 1:
-        return next(iter(parts.values()))
-    terms = {name: part.terms * np.float32(scales[name]) for name, part in parts.items()}
-    if "url" in terms and "title" in terms:
+def _between_rows(links: sparse.csr_array, versions: sparse.csr_array) -> sparse.csr_array:
+    """Return the links between sets of translations, less those within one."""
+    if versions.shape[0] == versions.shape[1]:
+        return links
+    between = sparse.csr_array(versions @ links @ versions.T)
+    return sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
+
+
+def _pooled(part: Features, versions: sparse.csr_array) -> Features:
+    """Sum each page's translations, to the length that they have on average."""
+    if versions.shape[0] == versions.shape[1]:
+        return part
+    sums = Features(versions @ part.terms, versions @ part.vectors)
+    wanted = versions @ part.squared_lengths() / versions.sum(axis=1)
+    factors = np.sqrt(wanted / np.maximum(sums.squared_lengths(), 1e-30)).astype(np.float32)
+    terms = scale_rows(sums.terms, factors)
+    terms.sort_indices()
+    return Features(terms, sums.vectors * factors[:, None])
+
+
+def _stack(parts: Mapping[str, Features], scales: Mapping[str, float], size: int) -> Features:
+    if len(scales) == 1:
+        return parts[next(iter(scales))]
+    factors = {name: np.float32(np.sqrt(s / sum(scales.values()))) for name, s in scales.items()}
+    terms = {name: parts[name].terms * factor for name, factor in factors.items()}
+    if "url" in terms and "title" in terms and terms["url"].shape == terms["title"].shape:
         terms["url"] = terms["url"] + terms.pop("title")
-    vectors = [part.vectors * np.float32(scales[name]) for name, part in parts.items()]
+    vectors = [parts[name].vectors * factor for name, factor in factors.items()]
     nothing = Features.of(np.zeros((size, 0), np.float32))
     return Features(
         sparse.hstack([nothing.terms, *terms.values()], format="csr"),

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.stacked import Features
-from ..._support.matrices import scale_rows, unit
+from ..._support.matrices import scale_rows, squared_lengths, unit
 
 _ITERATIONS = 4
 _OVERSAMPLING = 10
@@ -26,6 +26,12 @@ def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: 
             unit(_project(vectors, dimensions, sample_weight, rng)[0]) * np.linalg.norm(vectors)
         )
     return unit(np.hstack(parts))
+
+
+def main_directions(terms: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
+    """Return the rows on their top singular vectors, each as long as it was."""
+    points = _project(terms, dimensions, np.ones(terms.shape[0]), np.random.default_rng(seed))[0]
+    return unit(points) * np.sqrt(squared_lengths(terms))[:, None]
 
 
 def _balance(terms: sparse.csr_array) -> sparse.csr_array:
@@ -49,7 +55,7 @@ def _project(
     for _ in range(_ITERATIONS):
         basis = _orthonormal(image * roots)
         image = matrix @ (matrix.T @ (basis * roots))
-    squares, turn = linalg.eigh((basis * roots).T.astype(np.float64) @ image)
+    squares, turn = np.linalg.eigh((basis * roots).T.astype(np.float64) @ image)
     top = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:dimensions]
     strengths = np.sqrt(squares[top]).astype(np.float32)
     return image @ turn[:, top].astype(np.float32) / strengths, strengths
@@ -57,6 +63,6 @@ def _project(
 
 def _orthonormal(vectors: np.ndarray) -> np.ndarray:
     precise = vectors.astype(np.float64)
-    squares, turn = linalg.eigh(precise.T @ precise)
+    squares, turn = np.linalg.eigh(precise.T @ precise)
     kept = squares > 1e-11 * squares[-1]
     return (precise @ (turn[:, kept] / np.sqrt(squares[kept]))).astype(np.float32)

@@ -3,10 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from ... import _tuning as tuning
 from ..._features.content import Content
 from ..._features.stacked import Features
 from ..._support.errors import counted, warn
+from .batches import Batches
 from .kmeans import reproducible
 from .sizes import dissolve_small, least_pages, top_up_small
 
@@ -20,53 +23,78 @@ class Options(NamedTuple):
     threads: int | None = None
 
 
+class Topics(NamedTuple):
+    """Each page's cluster, or -1 if it has nothing to go on, and what that was found from."""
+
+    labels: np.ndarray
+    weights: dict[str, float]
+    features: Features
+    rows: np.ndarray  # each page's row of `features`
+
+
 def find_topics(
-    content: Content, n_clusters: int | None, options: Options, examples: np.ndarray | None = None
-) -> tuple[np.ndarray, dict[str, float]]:
-    """Return each page's cluster, or -1 if it has nothing to go on, and the signals' weights.
+    content: Content,
+    batches: Batches,
+    n_clusters: int | None,
+    options: Options,
+    examples: np.ndarray | None = None,
+) -> Topics:
+    """Cluster the pages.
 
     `examples` holds a cluster number or -1 for each page. Those clusters keep their numbers.
     """
+    from .signals import combine
+
+    given = np.full(len(content.pages), -1) if examples is None else examples
+    row_of = _rows_of_pages(batches.originals, given, n_clusters or 1, options.min_size)
+    with reproducible():
+        features, shares = combine(
+            content, batches._replace(originals=row_of), options.seed, options.threads
+        )
+        seeds = np.full(features.size, -1)
+        np.maximum.at(seeds, row_of, given)
+        rows = _placeable_rows(features, seeds, n_clusters, options.min_size)
+        labels = np.full(features.size, -1)
+        if len(rows):
+            labels[rows] = _partition(features.take(rows), seeds[rows], n_clusters, options)
+    return Topics(labels[row_of], shares, features, row_of)
+
+
+def _partition(
+    features: Features, examples: np.ndarray, n_clusters: int | None, options: Options
+) -> np.ndarray:
     from .ensemble import partition
-    from .examples import grow_examples
-    from .signals import Signals
+    from .examples import grow_examples, missed_topics
+    from .scales import Scales
 
     seed, resolution, min_size, threads = options
-    with reproducible():
-        signals, rng = Signals(content, seed, threads), np.random.default_rng(seed)
-        k = n_clusters or _found_count(
-            signals.combine().features, resolution, min_size, rng, threads
-        )
-        given = np.full(len(content.pages), -1) if examples is None else examples
-        features, shares = signals.combine(max(k, given.max(initial=-1) + 1))
-        rows = _placeable_rows(features, given, n_clusters, min_size)
-        labels = np.full(features.size, -1)
-        if not len(rows):
-            return labels, shares
-        features, given = features.take(rows), given[rows]
-        if examples is None:
-            found = partition(features, k, rng, threads)
-        else:
-            found = grow_examples(features, given, k, bool(n_clusters), rng, threads)
-        # A count that was asked for is kept, and one that was found may shrink.
-        if not n_clusters:
-            found = dissolve_small(features, found, min_size, given)
-        labels[rows] = top_up_small(features, found, min_size, given)
-    return labels, shares
+    rng, scales = np.random.default_rng(seed), Scales(features, seed, threads)
+    k = n_clusters or min(round(scales.best_count(rng) * resolution), features.size // min_size)
+    k, n_given = max(k, 1), examples.max() + 1
+    labels = examples
+    if k > n_given or not n_clusters:
+        is_whole = len(scales.rows) == features.size and 1 < k < features.size
+        communities = scales.partitions(k, tuning.MIN_RUNS, rng) if is_whole else []
+        labels = partition(features, k, rng, threads, communities)
+    if n_given:
+        seeds = missed_topics(labels, examples, n_clusters)
+        labels = grow_examples(features, seeds, examples, n_clusters or seeds.max() + 1, rng)
+    # A count that was asked for is kept, and one that was found may shrink.
+    if not n_clusters:
+        labels = dissolve_small(features, labels, min_size, examples)
+    return top_up_small(features, labels, min_size, examples)
 
 
-def _found_count(
-    features: Features,
-    resolution: float,
-    min_size: int,
-    rng: np.random.Generator,
-    threads: int | None,
-) -> int:
-    from .count import choose_count
-
-    features = features.take(features.filled_rows())
-    k = round(choose_count(features, rng, threads) * resolution)
-    return max(min(k, features.size // min_size), 1)
+def _rows_of_pages(
+    originals: np.ndarray, examples: np.ndarray, n_clusters: int, min_size: int
+) -> np.ndarray:
+    """Give translations one row, unless examples part them or the clusters could not be filled."""
+    alone, is_example = np.arange(len(originals)), examples >= 0
+    pairs = np.unique(np.column_stack([originals, examples])[is_example], axis=0)
+    parted = np.isin(originals, np.flatnonzero(np.bincount(pairs[:, 0]) > 1))
+    rows = pd.factorize(np.where(parted, len(originals) + alone, originals))[0]
+    needed = least_pages(examples, n_clusters, min_size)
+    return rows if rows.max(initial=-1) + 1 >= needed else alone
 
 
 def _placeable_rows(

@@ -19,7 +19,7 @@ from ..._support.matrices import (
     unit_rows,
 )
 from ..._text.counts import count_terms, over_terms
-from ..._text.words import stems
+from ..._text.languages import stems
 from ..._urlsim.definition import URLSim
 from ..._urlsim.segments import weigh_segments
 

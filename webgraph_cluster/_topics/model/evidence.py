@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..._features.page_words import PageWords
 from ..._features.paper_vectors import paper_passages
 from ..._features.tokenizer import tokenizer_named
 from ..._results.model import SUM_UNIT, Centers, WordSpace
 from ..._support.credentials import without_credentials
 from ..._support.errors import counted
-from ..._text.words import stem_words, words
+from ..._text.languages import stem_words
+from ..._text.words import words
 from .centers import center_similarities, url_similarities
 from .scoring import Scorer, encode
 
@@ -55,9 +57,11 @@ class Evidence:
     def _shared_words(self, signal: str, by_term: Mapping[str, float]) -> str:
         tokenizer = tokenizer_named(self.model.tokenizer)
         content = {"url": self.page.urls, "title": self.page.titles, "text": self.page.texts}
+        content["anchors"] = self.page.anchors
+        (place,) = PageWords(self.page, tokenizer, self.model.languages).language_of
         by_word, seen = {}, set()
         for token in tokenizer.tokens(signal, content[signal][0]):
-            terms = tuple(tokenizer.terms(signal, token))
+            terms = tuple(tokenizer.terms(signal, token, self.model.languages[place]))
             if terms and terms not in seen:
                 seen.add(terms)
                 shared = [term for term in terms if by_term.get(term)]

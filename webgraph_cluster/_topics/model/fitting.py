@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ... import _tuning as tuning
 from ..._features.content import Content
 from ..._features.tokenizer import CURRENT_TOKENIZER
 from ..._graph.pages import Pages
 from ..._results.model import Model
 from ..._results.placement import Placement
 from ..._support.matrices import evenly_spaced
+from ..._text.languages import ENGLISH
 from .centers import CenterRule, fit_centers
 from .scoring import Scorer
-from .sums import new_profile, with_moves
+from .sums import new_profile
 
 _SAMPLE = 3_000
 _SAMPLE_CELLS = 2_000_000
@@ -42,42 +42,10 @@ def fit_signals(
     return _scored(*_signal_scorer(content, labels, weights, threads))
 
 
-def fit_and_settle(
-    content: Content,
-    labels: np.ndarray,
-    weights: Mapping[str, float],
-    pinned: np.ndarray,
-    min_size: int,
-    threads: int | None,
-) -> Fit:
-    """Fit a model, and let it move pages to the clusters that they fit best.
-
-    So the model that explains and assigns is the one that had the last word in clustering.
-    Pages marked in `pinned` stay, and no cluster falls below `min_size`.
-    """
-    scorer, weights = _signal_scorer(content, labels, weights, threads)
-    model, vectors, k = scorer.model, scorer.vectors or {}, scorer.model.n_clusters
-    free = np.flatnonzero((labels >= 0) & ~pinned)
-    for _ in range(tuning.MODEL_SWEEPS if len(labels) <= tuning.MANY_PAGES else 1):
-        wanted = scorer.score(free, move=True).labels
-        moves = (wanted != labels) & (wanted >= 0)
-        stayers = np.bincount(labels[(labels >= 0) & ~moves], minlength=k)
-        rows = np.flatnonzero(moves)
-        rows = rows[stayers[labels[rows]] >= min_size]
-        if not len(rows):
-            break
-        moved = {name: part[rows] for name, part in vectors.items()}
-        model = with_moves(model, moved, labels[rows], wanted[rows])
-        labels = labels.copy()
-        labels[rows] = wanted[rows]
-        scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
-    return _scored(scorer, weights)
-
-
 def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
     """Keep the centres of clusters that one of the papers' measures made."""
     centers, vectors = fit_centers(pages, rule, labels)
-    model = _blank_model(pages, labels, [rule.measure])._replace(centers=centers)
+    model = _blank_model(pages, labels, [rule.measure], ENGLISH)._replace(centers=centers)
     scorer = Scorer(pages, model, _settled(labels), {rule.measure: vectors}, threads)
     return _scored(*_calibrated(scorer, {rule.measure: 1.0}, dict))
 
@@ -87,7 +55,7 @@ def _signal_scorer(
 ) -> tuple[Scorer, Mapping[str, float]]:
     names = [name for name in content.names if weights is None or weights[name]]
     signals = {name: signal for name, signal in content.signals.items() if name in names}
-    model = _blank_model(content.pages, labels, names)
+    model = _blank_model(content.pages, labels, names, content.words.languages)
     profiles = {n: new_profile(signal, labels, model.n_clusters) for n, signal in signals.items()}
     vectors = {name: signal.vectors for name, signal in signals.items()}
     model = model._replace(profiles=profiles)
@@ -95,9 +63,13 @@ def _signal_scorer(
     return _calibrated(scorer, weights, content.shares)
 
 
-def _blank_model(pages: Pages, labels: np.ndarray, names: Sequence[str]) -> Model:
+def _blank_model(
+    pages: Pages, labels: np.ndarray, names: Sequence[str], languages: Sequence[str]
+) -> Model:
     sizes, scales = np.bincount(labels[labels >= 0]), dict.fromkeys(names, 1.0)
-    return Model(scales, sizes, {}, None, CURRENT_TOKENIZER.name, pages.folding)
+    return Model(
+        scales, sizes, {}, None, CURRENT_TOKENIZER.name, pages.folding, languages, pages.link_weight
+    )
 
 
 def _settled(labels: np.ndarray) -> Placement:

@@ -26,7 +26,7 @@ def encode(pages: Pages, model: Model, threads: int | None = None) -> dict[str, 
     pages = pages.folded(model.folding)
     if model.centers:
         return {model.centers.measure: center_vectors(pages, model.centers)}
-    words = PageWords(pages, tokenizer_named(model.tokenizer))
+    words = PageWords(pages, tokenizer_named(model.tokenizer), model.languages)
     return {
         name: word_vectors(words, name, space)
         if isinstance(space, WordSpace)
@@ -37,9 +37,11 @@ def encode(pages: Pages, model: Model, threads: int | None = None) -> dict[str, 
 
 def link_votes(links: sparse.csr_array, labels: np.ndarray, k: int) -> sparse.csr_array:
     """Return the share of each page's placed neighbours in each cluster."""
-    votes = links.maximum(links.T) @ indicator(labels, k).T
+    either_way = links.maximum(links.T)
+    votes = either_way @ indicator(labels, k).T
+    usual = either_way.sum(axis=1) / np.maximum(np.diff(either_way.indptr), 1)
     # The extra vote makes one neighbour less convincing than ten that agree.
-    return scale_rows(sparse.csr_array(votes), 1 / (votes.sum(axis=1) + 1))
+    return scale_rows(sparse.csr_array(votes), 1 / np.maximum(votes.sum(axis=1) + usual, 1e-30))
 
 
 def as_score(fit: np.ndarray) -> np.ndarray:

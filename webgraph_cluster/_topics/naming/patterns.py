@@ -6,45 +6,50 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._urls.terms import host_and_rest
+from ..._support.matrices import evenly_spaced
+from ..._urls.terms import host_and_rest
 
 _SAMPLE = 200
 _AGREEMENT = 0.8
 _COVERAGE = 0.7
+_PRECISION = 0.9
+_CHECKED = 10_000
 _MAX_DEPTH = 12
 _PREFIX_END = re.compile(r"[-_?=]")
 
 
 class PatternFinder:
-    """Finds a pattern that most of a cluster's URLs match, and few others do."""
+    """Finds a pattern that most of a cluster's URLs match, and hardly any others do."""
 
     def __init__(self, urls: Sequence[str], labels: np.ndarray) -> None:
         self.urls, self.labels = urls, labels
-        self.others = self._sample(np.arange(len(urls)), 5 * _SAMPLE)
+        self.checked = evenly_spaced(np.arange(len(urls)), _CHECKED)
+        self.addresses = [_address(urls[row]) for row in self.checked.tolist()]
         self.has_one_host = len({host_and_rest(url)[0] for url in urls}) == 1
 
     def find(self, rows: np.ndarray) -> str:
         """Return the pattern of the cluster at `rows`, or an empty string if none fits."""
-        inside = [parts for _, parts in self._sample(rows, _SAMPLE)]
+        inside = [_address(url) for row in evenly_spaced(rows, _SAMPLE) if (url := self.urls[row])]
         if len(inside) < 2:
             return ""
-        pattern = _generalize(inside)
-        if not "".join(pattern[self.has_one_host :]).strip("*") and len(rows) < len(self.urls):
-            return ""
-        covered = sum(_matches(pattern, parts) for parts in inside) / len(inside)
-        strays = sum(
-            label != self.labels[rows[0]] and _matches(pattern, parts)
-            for label, parts in self.others
-        )
-        if covered < _COVERAGE or strays * len(self.urls) / len(self.others) > covered * len(rows):
-            return ""
+        pattern = _generalize([address.split("/", _MAX_DEPTH) for address in inside])
         shown = "/".join(["" if self.has_one_host else pattern[0], *pattern[1:]])
-        return shown if shown.strip("*/") else ""
+        if not shown.strip("*/"):
+            return ""
+        matches = _as_regex(pattern).fullmatch
+        covered = sum(map(bool, map(matches, inside))) / len(inside)
+        if covered < _COVERAGE:
+            return ""
+        is_match = np.fromiter(map(bool, map(matches, self.addresses)), bool, len(self.addresses))
+        strays = np.count_nonzero(is_match & (self.labels[self.checked] != self.labels[rows[0]]))
+        own = covered * len(rows)
+        return (
+            shown if own >= _PRECISION * (own + strays * len(self.urls) / len(self.checked)) else ""
+        )
 
-    def _sample(self, rows: np.ndarray, count: int) -> list[tuple[int, list[str]]]:
-        chosen = [row for row in rows[:: len(rows) // count + 1].tolist() if self.urls[row]]
-        split = ("/".join(host_and_rest(self.urls[row])).split("/", _MAX_DEPTH) for row in chosen)
-        return list(zip(self.labels[chosen].tolist(), split, strict=True))
+
+def _address(url: str) -> str:
+    return "/".join(host_and_rest(url))
 
 
 def _generalize(urls: list[list[str]]) -> list[str]:
@@ -73,10 +78,12 @@ def _segment_pattern(segments: Sequence[str]) -> str:
     return max((p for p, count in prefixes.items() if count >= enough), key=len, default="") + "*"
 
 
-def _matches(pattern: list[str], parts: list[str]) -> bool:
-    if pattern[-1] == "**":
-        pattern, parts = pattern[:-1], parts[: len(pattern) - 1]
-    return len(pattern) == len(parts) and all(
-        part.startswith(wanted[:-1]) if wanted.endswith("*") else part == wanted
-        for wanted, part in zip(pattern, parts, strict=True)
-    )
+def _as_regex(pattern: list[str]) -> re.Pattern[str]:
+    def part(text: str) -> str:
+        return (
+            ".*"
+            if text == "**"
+            else re.escape(text.removesuffix("*")) + "[^/]*" * text.endswith("*")
+        )
+
+    return re.compile("/".join(map(part, pattern)))

@@ -1,0 +1,132 @@
+import random
+from itertools import pairwise
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import webgraph_cluster as wc
+from webgraph_cluster._cli.main import main
+
+from . import samples
+from .samples import SITE
+
+AISLES = {
+    "camping": {"tents": "canvas poles pegs dome", "stoves": "burner fuel flame kettle"},
+    "cycling": {"wheels": "spokes rims tyres hubs", "helmets": "visor foam straps vents"},
+    "fishing": {"rods": "carbon reel casting tips", "lures": "spinner hooks feather bait"},
+}
+
+
+@pytest.fixture(scope="module")
+def store():
+    rng = random.Random(0)
+    return wc.from_pages(
+        {
+            "url": f"{SITE}/{aisle}/{shelf}/{number}",
+            "title": " ".join(rng.sample(words.split(), 2)),
+            "label": shelf,
+        }
+        for aisle, shelves in AISLES.items()
+        for shelf, words in shelves.items()
+        for number in range(20)
+    )
+
+
+@pytest.fixture(scope="module")
+def manual():
+    G = wc.load_dataset("postgres")
+    wc.add_pages(G, ["https://qqq.zz/"])
+    return G, wc.topic_tree(G)
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_both_true_scales_are_levels_whichever_is_asked_for(store, count):
+    tree = wc.topic_tree(store, count)
+    assert len(tree.levels[tree.main_level]) == count
+    assert tree.paths[f"{SITE}/cycling/helmets/3"][:2] == ("cycling", "helmets")
+    assert set(tree.levels[1]) == samples.by_label(store)
+
+
+def test_levels_are_nested_and_one_is_clusters(manual):
+    G, tree = manual
+    groups, main_level = wc.cluster(G), tree.levels[tree.main_level]
+    assert (main_level, main_level.names) == (groups, groups.names)
+    assert 3 <= len(tree.levels) <= 5
+    for coarse, fine in pairwise(tree.levels):
+        assert len(coarse) < len(fine)
+        assert fine.unplaced == coarse.unplaced == {"https://qqq.zz/"}
+        assert all(len({coarse.membership[page] for page in group}) == 1 for group in fine)
+
+
+def test_a_name_stands_for_one_set_of_pages_in_the_whole_tree(manual):
+    pairs = {pair for level in manual[1].levels for pair in zip(level.names, level, strict=True)}
+    assert len(pairs) == len({name for name, _ in pairs}) == len({group for _, group in pairs})
+
+
+def test_no_level_is_one_giant_group(manual):
+    G, tree = manual
+    assert max(map(len, tree.levels[0])) <= 0.7 * len(G)
+
+
+def test_a_group_with_no_words_is_named_after_its_topics():
+    G = nx.ring_of_cliques(4, 10)
+    G.add_edges_from(
+        (a + n, a + 10 + (n + m) % 10) for a in (0, 20) for n in range(10) for m in (0, 1)
+    )
+    tree = wc.topic_tree(G, 4)
+    top, below = tree.paths[5][:2]
+    assert len(tree.levels[0]) == 2
+    assert below in top.split(", ")
+
+
+def test_the_frame_the_graph_and_the_paths_agree(manual):
+    G, tree = manual
+    table, graph = tree.to_frame(), tree.to_networkx()
+    assert nx.is_arborescence(graph)
+    assert len(table) == len(graph) - 1 == sum(map(len, tree.levels))
+    assert set(table.groupby("level")["size"].sum()) == {len(G)}
+    for row in table[table["level"] > 0].itertuples():
+        assert list(graph.pred[row.level, row.cluster]) == [(row.level - 1, row.parent)]
+    for page, path in tree.paths.items():
+        names = [level.names[level.membership[page]] for level in tree.levels]
+        assert path == tuple(dict.fromkeys(names))
+
+
+def test_the_purity_curve_passes_through_every_level(manual):
+    G, tree = manual
+    labelled = G.subgraph(page for page, label in G.nodes(data="label") if label)
+    curve = wc.purity_curve(labelled, tree)
+    assert curve.n_clusters.tolist() == list(range(len(labelled), 0, -1))
+    for level in tree.levels:
+        assert curve.purity[-(len(level) - 1)] == pytest.approx(wc.purity(labelled, level))
+
+
+def test_any_level_can_be_saved_and_assign(store, tmp_path):
+    wc.topic_tree(store, 3).levels[1].save(tmp_path / "shelves.json")
+    placed = wc.assign(
+        samples.site("/fishing/lures/99"), wc.Clustering.load(tmp_path / "shelves.json")
+    )
+    assert placed.names[placed.membership[f"{SITE}/fishing/lures/99"]] == "lures"
+
+
+def test_min_size_holds_at_every_level():
+    tree = wc.topic_tree(wc.load_dataset("postgres"), min_size=20)
+    assert min(len(group) for level in tree.levels for group in level) >= 20
+
+
+def test_the_dendrogram_names_every_branch_that_fits(store):
+    tree = wc.topic_tree(store, 3)
+    shown = {text.get_text() for text in wc.plot_dendrogram(tree, G=store, max_leaves=6).texts}
+    assert {"camping (40)", "tents (20)", "lures (20)"} <= shown
+    assert len(shown) == 9
+    assert len(wc.plot_dendrogram(tree, max_leaves=2).texts) == 2
+    with pytest.raises(wc.InputError, match="its own levels"):
+        wc.plot_dendrogram(tree, n_clusters=2)
+
+
+def test_the_command_writes_each_pages_path(store, tmp_path):
+    (tmp_path / "urls.txt").write_text("\n".join(store))
+    assert not main(["cluster", str(tmp_path / "urls.txt"), "-k", "3", "-o", str(tmp_path / "out")])
+    table = pd.read_csv(tmp_path / "out/pages.csv", index_col="url")
+    assert table.at[f"{SITE}/camping/tents/0", "topic_path"] == "camping > tents"

@@ -1,0 +1,115 @@
+"""The visible links as a matrix, with their weights and their anchor texts."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from .._support.credentials import without_credentials
+from .._support.errors import quoted, warn
+from .arrays import LINK, Node, edge_kind
+
+# The attribute of a link that has several anchor texts.
+ANCHORS = "anchors"
+
+# More anchor texts of one page add only what its menus repeat.
+_MAX_ANCHORS = 100
+
+
+class Links:
+    """The links of a graph or view, read in one pass. Undirected edges go both ways."""
+
+    def __init__(self, G: nx.Graph, nodes: Sequence[Node]) -> None:
+        position = dict(zip(nodes, range(len(nodes)), strict=True)).__getitem__
+        # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
+        by_source = {
+            source: found if type(found) is dict else dict(found.items())
+            for source, found in G.adjacency()
+        }
+        neighbors = by_source.values()
+        sources = np.fromiter(map(position, by_source), np.int32).repeat(list(map(len, neighbors)))
+        targets = np.fromiter(map(position, chain.from_iterable(neighbors)), np.int32, len(sources))
+        edges = list(chain.from_iterable(map(dict.values, neighbors)))
+        rows, self.attributes = _links_among(edges, G.is_multigraph())
+        self.size, self.sources, self.targets = len(nodes), sources[rows], targets[rows]
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set().union(*self.attributes)
+
+    def matrix(self, weight: str | None = None) -> sparse.csr_array:
+        """Return each link's weight at (source, target), or 1 if no link has that attribute."""
+        weights = None
+        if weight is not None and weight in self._names:
+            weights = usable_weights([link.get(weight) for link in self.attributes])
+            if weights is None:
+                warn_of_unusable_weights(weight)
+        elif weight not in (None, "weight") and self.attributes:
+            warn(f"No link has the attribute {quoted(weight)}, so every link counts as 1.")
+        values = np.ones(len(self.sources), np.float32) if weights is None else weights
+        kept = (self.sources != self.targets) & (values > 0)
+        place = self.sources[kept], self.targets[kept]
+        matrix = sparse.csr_array((values[kept], place), shape=(self.size, self.size))
+        if weights is None:
+            matrix.data[:] = 1
+        return matrix
+
+    def anchors(self) -> list[str]:
+        """Return, for each page, the different anchor texts of the links to it, one to a line."""
+        if not self._names & {"anchor", ANCHORS}:
+            return [""] * self.size
+        found: list[set[str]] = [set() for _ in range(self.size)]
+        ends = zip(self.sources.tolist(), self.targets.tolist(), self.attributes, strict=True)
+        for source, target, attributes in ends:
+            if source != target:
+                found[target].update(anchors_of(attributes))
+        return [without_credentials("\n".join(sorted(texts)[:_MAX_ANCHORS])) for texts in found]
+
+
+def link_matrix(G: nx.Graph, nodes: Sequence[Node], weight: str | None = None) -> sparse.csr_array:
+    """Return the matrix of the visible links."""
+    return Links(G, nodes).matrix(weight)
+
+
+def usable_weights(given: Sequence[Any]) -> np.ndarray | None:
+    """Return links' weights, with 1 where one is missing; or None if any is unfit to be one."""
+    try:
+        weights = np.fromiter((1 if w is None else w for w in given), np.float32, len(given))
+    except (TypeError, ValueError, OverflowError):
+        return None
+    weights[np.isnan(weights)] = 1
+    return weights if np.isfinite(weights).all() and (weights >= 0).all() else None
+
+
+def warn_of_unusable_weights(weight: str | None) -> None:
+    """Say that links are counted without their weights."""
+    warn(f"Some links' {quoted(weight)} is negative or no number, so every link counts as 1.")
+
+
+def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
+    """Return all the anchor texts of a link."""
+    found = attributes.get(ANCHORS) or [attributes.get("anchor")]
+    return [text for text in found if isinstance(text, str)] if isinstance(found, list) else []
+
+
+def _links_among(edges: list[Any], are_parallel: bool) -> tuple[np.ndarray, list[Any]]:
+    """Return the place in `edges` of each link, and its attributes.
+
+    In a multigraph, each of `edges` holds all the edges between two pages, by their keys.
+    """
+    if are_parallel and set(map(len, edges)) <= {1}:
+        with suppress(KeyError):  # the usual corpus: each pair has one edge, and that a link
+            return np.arange(len(edges)), list(map(itemgetter(LINK), edges))
+    rows, found = [], []
+    for row, edge in enumerate(edges):
+        for key, attributes in edge.items() if are_parallel else ((None, edge),):
+            if edge_kind(key, attributes) == LINK:
+                rows.append(row)
+                found.append(attributes)
+    return np.array(rows, np.int64), found

@@ -1,0 +1,86 @@
+"""The language of a page, and each language's stop words and stems."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .words import words
+
+ENGLISH = ("en",)
+
+# A page's language shows in this many characters, and a corpus's in this many pages.
+OPENING_LENGTH = 400
+_SAMPLE = 300
+# A language must be plain in this share of the pages that plainly have one, and in two at least.
+_LEAST_SHARE = 0.02
+_PLAIN = 0.5
+# scikit-learn's list holds these, yet sites are about them.
+_TOPICAL = {"bill", "fire", "interest", "mill", "system"}
+_CONTRACTIONS = {"s", "t", "ll", "ve", "don", "doesn", "didn", "isn"}
+
+
+def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
+    """Return the languages of some texts, the commonest first. With none plain, English.
+
+    A title alone is often misjudged, so pages are later told apart among these only.
+    """
+    filled = [opening for opening in openings if opening]
+    sample = filled[:: len(filled) // _SAMPLE + 1]
+    judged = (_identifier().classify(opening) for opening in sample)
+    counts = Counter(code for code, chance in judged if chance > _PLAIN and code != "zxx")
+    least = max(_LEAST_SHARE * counts.total(), min(len(sample), 2))
+    found = sorted(
+        (code for code in counts if counts[code] >= least), key=lambda c: (-counts[c], c)
+    )
+    return tuple(found) or ENGLISH
+
+
+def page_languages(openings: Sequence[str], languages: Sequence[str]) -> np.ndarray:
+    """Return the place in `languages` of each text's language. An empty text has the first."""
+    if len(languages) == 1:
+        return np.zeros(len(openings), np.int64)
+    identifier = copy.copy(_identifier())
+    identifier.set_languages(languages)
+    place_of = {code: place for place, code in enumerate(languages)}
+    return np.array([place_of[identifier.classify(o)[0]] if o else 0 for o in openings], np.int64)
+
+
+@cache
+def stop_words(language: str = "en") -> frozenset[str]:
+    """Return the words that carry no topic. Pages in any language quote English ones."""
+    if language == "en":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        # The other library's English list has words such as "research" and "computer".
+        return frozenset(ENGLISH_STOP_WORDS - _TOPICAL) | _CONTRACTIONS
+    from stopwordsiso import stopwords
+
+    return stop_words() | stopwords(language)
+
+
+def stem_words(found: Sequence[str], language: str = "en") -> list[str]:
+    """Return the stem of each word. A language with no stemmer gets that of English."""
+    import Stemmer
+
+    # A stemmer must not be shared between threads, and a new one costs little.
+    try:
+        return Stemmer.Stemmer(language).stemWords(found)
+    except KeyError:
+        return Stemmer.Stemmer("en").stemWords(found)
+
+
+def stems(text: str) -> list[str]:
+    """Return the stemmed words of an English text, less stop words."""
+    dropped = stop_words()
+    return stem_words([word for word in words(text) if word not in dropped])
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
