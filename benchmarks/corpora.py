@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import webgraph_cluster as wc
+from webgraph_cluster._graph.arrays import node_url
 
 
 def corpora_folder() -> Path | None:
@@ -33,10 +34,20 @@ def labelled_corpora(folder: Path | None) -> dict[str, nx.MultiDiGraph]:
     """Load every task in a folder of corpora or, with none, the bundled labelled data."""
     if folder is None:
         return {name: wc.load_dataset(name) for name in ("homepages", "postgres")}
+    return {task.name: load_task(task) for task in task_folders(folder)}
+
+
+def task_folders(folder: Path) -> list[Path]:
     tasks = folder / "tasks" if (folder / "tasks").is_dir() else folder
-    return {
-        file.parent.name: load_task(file.parent) for file in sorted(tasks.glob("*/pages.csv.gz"))
-    }
+    return sorted(file.parent for file in tasks.glob("*/pages.csv.gz"))
+
+
+def task_vectors(folder: Path) -> dict[str, np.ndarray]:
+    """Return each page's row of ``vectors.npy``, if the task has that file."""
+    if not (folder / "vectors.npy").exists():
+        return {}
+    urls = pd.read_csv(folder / "pages.csv.gz", dtype=str, na_filter=False)["url"]
+    return dict(zip(map(node_url, urls), np.load(folder / "vectors.npy"), strict=True))
 
 
 def label_count(G: nx.Graph) -> int:

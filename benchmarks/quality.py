@@ -1,70 +1,81 @@
 """The default method beside its peers, as AMI with the labels: python -m benchmarks.quality"""
 
 import argparse
+import multiprocessing
 import warnings
-from functools import cache
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_mutual_info_score
+from threadpoolctl import threadpool_limits
 
 import webgraph_cluster as wc
-from webgraph_cluster._features import sentence_model
 
 from . import peers
-from .corpora import corpora_folder, label_count, labelled_corpora
+from .corpora import corpora_folder, label_count, load_task, task_folders, task_vectors
 from .measuring import print_table
 
 
-def scores(G: nx.Graph, seeds: range, semantic: bool) -> dict[str, float]:
-    truth, k = [label for _, label in G.nodes(data="label")], label_count(G)
+def ami(G: nx.Graph, found: wc.Clustering | list[int] | np.ndarray, label: str = "label") -> float:
+    numbers = [found.membership[node] for node in G] if isinstance(found, wc.Clustering) else found
+    return adjusted_mutual_info_score([G.nodes[node].get(label, "") for node in G], numbers)
 
-    def numbers(groups: wc.Clustering) -> list[int]:
-        return [groups.membership[node] for node in G]
 
-    methods = {
-        "bigram k-means": lambda seed: numbers(wc.ngram_kmeans(G, k, seed=seed)),
-        "TF-IDF, LSA, k-means": lambda seed: peers.tfidf_lsa_kmeans(G, k, seed),
-        "Louvain": lambda seed: peers.louvain_links(G, seed) if G.number_of_edges() else None,
-        "count given": lambda seed: numbers(wc.cluster(G, k, seed=seed)),
-        "count found": lambda seed: numbers(wc.cluster(G, seed=seed)),
-    }
-    if semantic:
-        methods["semantic, given"] = lambda seed: numbers(
-            wc.cluster(G, k, seed=seed, semantic=True)
-        )
-        methods["semantic, found"] = lambda seed: numbers(wc.cluster(G, seed=seed, semantic=True))
-    # The model has no seed, so one reading of the pages serves all runs.
-    embed, read = sentence_model.embed_passages, {}
-    once = cache(lambda: embed(read["pages"], sentence_model.DEFAULT_MODEL))
-    with patch.object(
-        sentence_model, "embed_passages", lambda pages, *_, **__: read.update(pages=pages) or once()
-    ):
-        runs = {name: [method(seed) for seed in seeds] for name, method in methods.items()}
-    return {
-        name: np.nan
-        if found[0] is None
-        else np.mean([adjusted_mutual_info_score(truth, f) for f in found])
-        for name, found in runs.items()
-    }
+def peer_scores(G: nx.Graph, seed: int) -> dict[str, float]:
+    k = label_count(G)
+    found = {}
+    if "://" in next(iter(G)):
+        found["bigrams"] = ami(G, wc.ngram_kmeans(G, k, seed=seed))
+        found["LSA"] = ami(G, peers.tfidf_lsa_kmeans(G, k, seed))
+    if G.number_of_edges():
+        found["Louvain"] = ami(G, peers.louvain_links(G, seed))
+    return found
+
+
+def own_scores(G: nx.Graph, seed: int, prefix: str = "") -> dict[str, float]:
+    given, found = (wc.cluster(G, k, seed=seed, threads=1) for k in (label_count(G), None))
+    return {f"{prefix}given": ami(G, given), f"{prefix}found": ami(G, found)}
+
+
+def tree_scores(G: nx.Graph, seed: int) -> dict[str, float]:
+    levels = wc.topic_tree(G, seed=seed, threads=1).levels
+    labels = [name for name in ("label", "label2") if nx.get_node_attributes(G, name)]
+    return {f"best level, {name}": max(ami(G, level, name) for level in levels) for name in labels}
+
+
+def task_scores(task: Path | str, options: argparse.Namespace) -> pd.Series:
+    warnings.simplefilter("ignore")
+    G = load_task(task) if isinstance(task, Path) else wc.load_dataset(task)
+    wanted = [peer_scores] * options.peers + [own_scores] + [tree_scores] * options.tree
+    seeds = range(options.seeds)
+    with threadpool_limits(1):
+        runs = [score(G, seed) for score in wanted for seed in seeds]
+        if isinstance(task, Path) and (vectors := task_vectors(task)):
+            nx.set_node_attributes(G, vectors, "embedding")
+            runs += [own_scores(G, seed, "vectors, ") for seed in seeds]
+        elif options.semantic:
+            wc.add_embeddings(G, threads=1)
+            runs += [own_scores(G, seed, "vectors, ") for seed in seeds]
+    return pd.DataFrame(runs).mean()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=corpora_folder())
-    parser.add_argument("--semantic", action="store_true", help="also run the sentence model")
+    parser.add_argument("--peers", action="store_true", help="also run the peers")
+    parser.add_argument("--tree", action="store_true", help="also score topic_tree's best level")
+    parser.add_argument("--semantic", action="store_true", help="embed tasks that have no vectors")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    warnings.simplefilter("ignore")
-    corpora = labelled_corpora(options.folder)
-    rows = {name: scores(G, range(options.seeds), options.semantic) for name, G in corpora.items()}
-    table = pd.DataFrame.from_dict(rows, "index").rename_axis("task")
-    table["lead"] = table["count given"] - table.iloc[:, :3].max(axis=1)
+    tasks = task_folders(options.folder) if options.folder else ["homepages", "postgres"]
+    with multiprocessing.get_context("spawn").Pool() as pool:
+        rows = pool.map(partial(task_scores, options=options), tasks, 1)
+    table = pd.DataFrame(rows, [Path(task).name for task in tasks]).rename_axis("task")
     table.loc["mean"] = table.mean()
-    print_table(f"AMI, mean of {options.seeds} seeds", table)
+    print_table(f"AMI with the count given and found, mean of {options.seeds} seeds", table)
 
 
 if __name__ == "__main__":
