@@ -127,7 +127,7 @@ def table_from_rows(
     rows = iter(rows)
     first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
     start, header, width = layout or find_layout([cells for _, cells in first])
-    above = [cells for _, cells in first[: start - bool(header)] if not is_comment(cells)]
+    above = [cells for _, cells in first[: max(start - bool(header), 0)] if not is_comment(cells)]
     if header and any(
         len(cells) > 1 and "/" in cells[0] and is_address(cells[0]) for cells in above[1:]
     ):
