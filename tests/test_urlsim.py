@@ -109,11 +109,12 @@ def test_a_huge_token_is_shortened_by_name():
 
 
 def test_a_matrix_that_cannot_fit_is_refused(monkeypatch):
+    G = shop()
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1_000))
     with pytest.raises(wc.InputError, match=r"36 pages needs .* GiB.*add_similarity_edges"):
-        wc.similarity_matrix(shop())
+        wc.similarity_matrix(G)
     with pytest.raises(wc.InputError, match=r"edges needs .* k="):
-        wc.add_similarity_edges(shop(), k=None)
+        wc.add_similarity_edges(G, k=None)
 
 
 @pytest.mark.parametrize("function", [wc.similarity_matrix, wc.keywords, wc.average_link])
