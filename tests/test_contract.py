@@ -55,6 +55,7 @@ ALGORITHMS = {
     "rank_correlation": wc.rank_correlation,
     "similar_pages": lambda G: wc.similar_pages(G, min(G, default="a.org")),
     "topic_tree": wc.topic_tree,
+    "url_templates": wc.url_templates,
     "total_cost": lambda G: wc.total_cost(G, sorted(G)[:2]),
     **{f"average_link by {m}": lambda G, m=m: wc.average_link(G, measure=m) for m in MEASURES},
     **{f"matrix by {m}": lambda G, m=m: wc.similarity_matrix(G, measure=m) for m in MEASURES},

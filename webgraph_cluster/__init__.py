@@ -34,6 +34,7 @@ from ._similarity.keywords import keywords
 from ._similarity.neighbors import add_similarity_edges, similar_pages
 from ._similarity.pairs import similarity_matrix, url_sim
 from ._sites.matching import match_urls
+from ._sites.templates.url_templates import url_templates
 from ._support.errors import InputError, WebgraphWarning
 from ._topics.assign import assign
 from ._topics.cluster import cluster
@@ -92,6 +93,7 @@ __all__ = [
     "topic_tree",
     "total_cost",
     "url_sim",
+    "url_templates",
     "write_csv",
     "write_graph",
     "write_report",

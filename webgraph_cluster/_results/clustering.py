@@ -23,6 +23,7 @@ from .summary import UNPLACED_NAME, Summary, checked_name
 
 _SHOWN_CLUSTERS = 30
 _SUGGESTED_NAMES = 3
+_ANY_URL, _NO_URL = "^.*$", "^$"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -186,6 +187,7 @@ class Clustering(Sequence[frozenset[Node]]):
         -------
         pandas.DataFrame
             Its name, size, keywords, URL pattern, most central page, and top authority and hub.
+            Page types have their ``regex`` too.
 
         Examples
         --------
@@ -193,7 +195,7 @@ class Clustering(Sequence[frozenset[Node]]):
         >>> list(wc.cluster(wc.load_dataset("ten_pages"), 2).to_frame())
         ['name', 'size', 'keywords', 'pattern', 'center', 'authority', 'hub']
         """
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "name": self.names,
                 "size": np.bincount(self._labels, minlength=len(self)),
@@ -204,6 +206,10 @@ class Clustering(Sequence[frozenset[Node]]):
                 "hub": pd.Series([s.hub for s in self._summaries], dtype=object),
             }
         ).rename_axis("cluster")
+        if (rules := self._model.rules) is not None:
+            regexes = ["|".join(regex for _, regex in own) or _NO_URL for own in rules]
+            table.insert(4, "regex", regexes + [_ANY_URL] * self._has_unplaced)
+        return table
 
     def rename(self, names: Mapping[str | int, str]) -> "Clustering":
         """Return the same clusters, some under new names. No later edit changes those.
@@ -285,6 +291,10 @@ class Clustering(Sequence[frozenset[Node]]):
         """
         return cls(**load(path))
 
+    @property
+    def _shows_patterns_as_names(self) -> bool:
+        return all(summary.name == summary.pattern for summary in self._fitted)
+
     def _heading(self) -> str:
         clusters = counted(len(self._fitted), "cluster")
         heading = f"{clusters} of {counted(len(self._nodes), 'page')}"
@@ -297,11 +307,15 @@ class Clustering(Sequence[frozenset[Node]]):
         return heading
 
     def __repr__(self) -> str:
-        shown = self.to_frame()[["name", "size", "pattern"]].head(_SHOWN_CLUSTERS)
+        last = "keywords" if self._shows_patterns_as_names else "pattern"
+        shown = self.to_frame()[["name", "size", last]].head(_SHOWN_CLUSTERS)
         return self._heading() + ("\n" + shown.to_string(max_colwidth=50) if len(self) else "")
 
     def _repr_html_(self) -> str:
-        shown = self.to_frame().drop(columns=["authority", "hub"]).head(_SHOWN_CLUSTERS).fillna("")
+        shown = self.to_frame().drop(columns=["authority", "hub", "regex"], errors="ignore")
+        shown = shown.head(_SHOWN_CLUSTERS).fillna("")
+        if self._shows_patterns_as_names:
+            del shown["pattern"]
         shown["center"] = [scrubbed(str(n)).rpartition("://")[2][:70] for n in shown["center"]]
         # The class keeps Jupyter from reading text between dollar signs as mathematics.
         table = shown.to_html(classes="tex2jax_ignore mathjax_ignore", border=0)

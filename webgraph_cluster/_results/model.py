@@ -10,6 +10,8 @@ from .._urls.folding import Folding
 
 # Vectors are summed as whole multiples of this, so that sums add up and come apart exactly.
 SUM_UNIT = 1e-5
+# The measure of centres that are regular expressions.
+REGEX = "regex"
 
 
 class WordSpace(NamedTuple):
@@ -40,10 +42,11 @@ class Profile(NamedTuple):
 
 
 class Centers(NamedTuple):
-    """The centres of one of the papers' methods, in the measure that made them.
+    """The centres of one of the papers' methods or of page types, in the measure that made them.
 
     For "text" and "ngram", `vectors` has a row for each centre over `terms`. For "urlsim",
-    `terms` are URLs, and a centre's row holds their weights in its mean similarity.
+    `terms` are URLs, and a centre's row holds their weights in its mean similarity. For
+    `REGEX`, `terms` are regular expressions in order, and a centre's row marks one of them.
     """
 
     measure: str
@@ -74,3 +77,14 @@ class Model(NamedTuple):
     def n_clusters(self) -> int:
         """The number of clusters."""
         return len(self.sizes)
+
+    @property
+    def rules(self) -> list[list[tuple[str, str]]] | None:
+        """Each cluster's patterns with their regular expressions, if those place the pages."""
+        if not self.centers or self.centers.measure != REGEX:
+            return None
+        _, settings, regexes, _, vectors, owners = self.centers
+        rules: list[list[tuple[str, str]]] = [[] for _ in range(self.n_clusters)]
+        for owner, rule in zip(owners, vectors.indices, strict=True):
+            rules[owner].append((settings["patterns"][rule], regexes[rule]))
+        return rules

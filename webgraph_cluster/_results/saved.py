@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,7 @@ def load(path: PathLike) -> dict[str, Any]:
     try:
         fields = _READERS[version](document["content"])  # type: ignore[index]
         _check(fields["_nodes"], fields["_placement"], len(fields["_fitted"]), fields["_model"])
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError, re.error) as error:
         raise InputError(damaged) from error
     return fields
 
@@ -76,6 +77,7 @@ def _check(nodes: Sequence[Node], placement: Placement, k: int, model: Model) ->
     if model.centers:
         numbers.append(model.centers.owners)
         fits.append(model.centers.vectors.shape[0] == len(model.centers.owners))
+    fits += [not re.compile(regex).groups for own in model.rules or () for _, regex in own]
     if not all(fits) or any(((array < -1) | (array >= k)).any() for array in numbers):
         raise ValueError("the parts do not fit each other")
 

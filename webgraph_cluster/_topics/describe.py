@@ -8,6 +8,7 @@ import numpy as np
 from .._features.page_words import PageWords
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
+from .._results.model import Model
 from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
@@ -53,7 +54,7 @@ def describe(
         for n in range(fit.model.n_clusters)
     ]
     summaries = summarize(
-        words, placement, blanks, range(len(blanks)), relatives.renumbered(numbers.tolist())
+        words, placement, model, blanks, range(len(blanks)), relatives.renumbered(numbers.tolist())
     )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
@@ -64,6 +65,7 @@ def describe(
 def summarize(
     words: PageWords,
     placement: Placement,
+    model: Model,
     summaries: Sequence[Summary],
     numbers: Collection[int],
     relatives: Relatives = NO_RELATIVES,
@@ -72,7 +74,7 @@ def summarize(
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
     keywords = cluster_keywords(words.for_names(), labels, len(summaries), words.languages[0])
-    finder = PatternFinder(pages.urls, labels)
+    finder, rules = PatternFinder(pages.urls, labels), model.rules
     hubs, authorities, _ = hits_within(pages.links, [members[number] for number in numbers])
 
     def ranked(rows: np.ndarray, scores: np.ndarray) -> Ranked:
@@ -85,7 +87,9 @@ def summarize(
             center = summaries[number].center
             summaries[number] = summaries[number]._replace(
                 keywords=keywords[number],
-                pattern=finder.find(rows),
+                pattern=finder.find(rows)
+                if rules is None
+                else ", ".join(pattern for pattern, _ in rules[number]),
                 center=pages.nodes[rows[placement.scores[rows].argmax()]]
                 if center is None
                 else center,

@@ -104,7 +104,7 @@ class Draft:
         rows, model = self.rows[shown], self.model
         vectors = encode(self.pages.take(shown), model, self.threads)
         model = with_moves(model, vectors, self.placement.homes[rows], targets)
-        if recenter and (centers := model.centers):
+        if recenter and (centers := model.centers) and model.rules is None:
             others = with_owners(
                 centers, np.where(np.isin(centers.owners, targets), -1, centers.owners)
             )
@@ -141,7 +141,7 @@ class Draft:
         return replace(
             self.original,
             _placement=self.placement,
-            _fitted=summarize(PageWords(self.pages), shown, summaries, changed),
+            _fitted=summarize(PageWords(self.pages), shown, self.model, summaries, changed),
             _model=self.model,
             total_cost=None,
         )

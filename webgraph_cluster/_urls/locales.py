@@ -50,6 +50,11 @@ def locales(urls: Sequence[str]) -> tuple[list[str], list[str]] | None:
     return None
 
 
+def is_locale(segment: str) -> bool:
+    """Tell whether a folder or a subdomain may be a language's code."""
+    return re.fullmatch(_CODE, segment, re.IGNORECASE) is not None
+
+
 def _split(urls: Sequence[str], mark: re.Pattern[str]) -> tuple[list[str], list[str]]:
     matches = list(map(mark.search, urls))
     return (

@@ -9,7 +9,7 @@ from scipy import sparse
 from ..._features.paper_vectors import closeness, ngram_shares, paper_passages
 from ..._features.tfidf import document_frequency, inverse_document_frequency, tfidf
 from ..._graph.pages import Pages
-from ..._results.model import Centers
+from ..._results.model import REGEX, Centers
 from ..._support.matrices import (
     evenly_spaced,
     indicator,
@@ -22,6 +22,7 @@ from ..._text.counts import count_terms, over_terms
 from ..._text.languages import stems
 from ..._urlsim.definition import URLSim
 from ..._urlsim.segments import weigh_segments
+from .rules import rule_vectors
 
 # A cluster's mean URL-Sim is taken over an even sample of its members, which bounds the time.
 _URLS_PER_CENTER = 200
@@ -50,6 +51,8 @@ def fit_centers(pages: Pages, rule: CenterRule, labels: np.ndarray) -> tuple[Cen
 
 def center_vectors(pages: Pages, centers: Centers) -> Any:
     """Return further pages as `center_similarities` takes them."""
+    if centers.measure == REGEX:
+        return rule_vectors(pages.urls, centers)
     terms, counts = _counted(pages, centers.measure, centers.settings)
     if centers.measure == "urlsim":
         return counts
@@ -88,6 +91,9 @@ def cluster_vectors(centers: Centers, k: int) -> sparse.csr_array:
     vectors = indicator(centers.owners, k) @ centers.vectors
     if centers.measure == "urlsim":
         return vectors @ weigh_segments(centers.terms, URLSim(**centers.settings)).shares
+    if centers.measure == REGEX:
+        paths = (pattern.split("/")[1:] for pattern in centers.settings["patterns"])
+        return vectors @ count_terms((f"{n} {s}" for n, s in enumerate(path)) for path in paths)[1]
     return vectors
 
 
@@ -99,7 +105,7 @@ def center_similarities(centers: Centers, vectors: Any) -> np.ndarray:
         return url_similarities(centers, vectors) @ centers.vectors.T
     products = np.zeros((vectors.shape[0], len(centers.owners)))
     add_products(vectors, centers.vectors.T.tocsr(), products)
-    if centers.measure == "text":
+    if centers.measure in ("text", REGEX):
         return products
     squares = squared_lengths(vectors)[:, None]
     return closeness(squares, squared_lengths(centers.vectors), products) * (squares > 0)

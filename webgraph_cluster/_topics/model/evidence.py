@@ -1,5 +1,6 @@
 """What a page has in common with a cluster, in words that a person can check."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -40,6 +41,9 @@ class Evidence:
             return self._linked_members(cluster)
         if not similarity:
             return ""
+        if rules := self.model.rules:
+            url = self.page.urls[0]
+            return next(f"matches {name}" for name, regex in rules[cluster] if re.match(regex, url))
         if self.model.centers:
             return self._nearest_center(self.model.centers, cluster)
         space, sums, _ = self.model.profiles[signal]

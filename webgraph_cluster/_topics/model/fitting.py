@@ -4,16 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ..._features.content import Content
 from ..._features.tokenizer import CURRENT_TOKENIZER
 from ..._graph.pages import Pages
-from ..._results.model import Model
+from ..._results.model import REGEX, Centers, Model
 from ..._results.placement import Placement
 from ..._support.matrices import evenly_spaced
 from ..._text.languages import ENGLISH
 from .centers import CenterRule, fit_centers
-from .scoring import Scorer
+from .scoring import Scorer, as_score
 from .sums import new_profile
 
 _SAMPLE = 3_000
@@ -48,6 +49,17 @@ def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int
     model = _blank_model(pages, labels, [rule.measure], ENGLISH)._replace(centers=centers)
     scorer = Scorer(pages, model, _settled(labels), {rule.measure: vectors}, threads)
     return _scored(*_calibrated(scorer, {rule.measure: 1.0}, dict))
+
+
+def fit_rules(
+    pages: Pages, labels: np.ndarray, regexes: Sequence[str], patterns: Sequence[str]
+) -> Fit:
+    """Keep one regular expression for each cluster. `labels` are the pages' first matches."""
+    k = len(regexes)
+    one_each = sparse.csr_array(np.eye(k))
+    centers = Centers(REGEX, {"patterns": list(patterns)}, regexes, None, one_each, np.arange(k))
+    model = _blank_model(pages, labels, [REGEX], ENGLISH)._replace(centers=centers)
+    return Fit(model, _settled(labels)._replace(scores=as_score(1.0 * (labels >= 0))), {})
 
 
 def _signal_scorer(

@@ -1,0 +1,71 @@
+"""URLs in the parts that templates are made of."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..._urls.folding import Folding
+from ..._urls.hosts import registered_domain
+from ..._urls.locales import is_locale
+from ..._urls.terms import host_and_rest
+from .tokens import Token, escaped
+
+_WITHOUT_TRACKING = Folding(("tracking",))
+_PARAMETER = re.compile(r"(?:^|&)([^&=]+)(?:=([^&]*))?")
+# So many subdomains of one domain are its users or its places, and share one grammar.
+_MANY_SUBDOMAINS = 8
+# Deeper paths are left as one-offs, which bounds the depth of the search.
+_MAX_DEPTH = 30
+
+
+class Address(NamedTuple):
+    """A page's row, its language folder if it has one, the rest of its path, and its query."""
+
+    row: int
+    language: str
+    segments: tuple[str, ...]
+    query: dict[str, str]
+
+
+def addresses_by_site(urls: Sequence[str]) -> dict[Token, list[Address]]:
+    """Return the addresses of each host, or of each family of subdomains."""
+    by_host = defaultdict(list)
+    for row, url in enumerate(urls):
+        host, rest = host_and_rest(_WITHOUT_TRACKING(url) if "?" in url else url)
+        path, _, query = rest.partition("?")
+        segments = tuple(path.removesuffix("/").split("/")) if path else ()
+        if all(segments) and len(segments) <= _MAX_DEPTH:
+            by_host[host].append(Address(row, "", segments, dict(_PARAMETER.findall(query))))
+    sites = defaultdict(list)
+    for host, site in _sites(sorted(by_host)).items():
+        sites[site] += by_host[host]
+    return {site: _without_language_folders(found) for site, found in sites.items()}
+
+
+def _sites(hosts: list[str]) -> dict[str, Token]:
+    domains = {host: registered_domain(host) for host in hosts}
+    counts = Counter(domains.values())
+    sites = {}
+    for host, domain in domains.items():
+        is_version = is_locale(host.partition(".")[0]) and counts[domain] > 1
+        if host != domain and (counts[domain] >= _MANY_SUBDOMAINS or is_version):
+            sites[host] = Token(f"*.{domain}", rf"[^/]+\.{escaped(domain)}")
+        else:
+            sites[host] = Token(host, rf"(?:www\.)?{escaped(host)}", True)
+    return sites
+
+
+def _without_language_folders(addresses: list[Address]) -> list[Address]:
+    firsts = {address.segments[0] for address in addresses if address.segments}
+    codes = set(filter(is_locale, firsts))
+    # Among many first folders, one or two such as /it/ or /hr/ are departments.
+    seconds = {a.segments[1] for a in addresses if len(a.segments) > 1 and a.segments[0] in codes}
+    if not (seconds & firsts or len(codes) > 2 or 4 * len(codes) >= len(firsts)):
+        return addresses
+    return [
+        address._replace(language=address.segments[0], segments=address.segments[1:])
+        if address.segments and address.segments[0] in codes
+        else address
+        for address in addresses
+    ]
