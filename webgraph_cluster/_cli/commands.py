@@ -1,7 +1,5 @@
 """What each command does, through the public API alone."""
 
-import glob
-import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ import networkx as nx
 import webgraph_cluster as wc
 
 from .folder import TABLES, OutputFolder, refuse_overwriting
+from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_clusters, print_table, printable, write_results
 
 
@@ -31,13 +30,13 @@ def cluster(options: Namespace) -> None:
             "--partition gives the clusters, so -k, --method, --across, --unweighted, "
             "--resolution and --min-size have nothing to set. Leave them out."
         )
-    partition = [_file_in(options.partition, "pages.csv")] if options.partition else []
-    folder = OutputFolder(options.output, [*_paths(options.inputs), *partition])
-    G = _read(options.inputs, options)
+    partition = [file_in(options.partition, "pages.csv")] if options.partition else []
+    folder = OutputFolder(options.output, [*input_paths(options.inputs), *partition])
+    G = read_inputs(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
     groups, tree = _run_method(G, options)
-    write_results(G, groups, tree, folder, _title(options.inputs), options.label)
+    write_results(G, groups, tree, folder, report_title(options.inputs), options.label)
 
 
 def _run_method(
@@ -92,7 +91,7 @@ def demo(options: Namespace) -> None:
 
 def keywords(options: Namespace) -> None:
     """Print the inputs' keywords."""
-    G = _read(options.inputs, options)
+    G = read_inputs(options.inputs, options)
     found = wc.keywords(G, top=options.top, min_length=options.min_length, measure=options.measure)
     print_table(["keyword", "score"], [[word, f"{score:.2f}"] for word, score in found])
 
@@ -102,9 +101,9 @@ def match(options: Namespace) -> None:
     path = Path(options.output).expanduser()
     is_folder = path.is_dir() or not path.suffix
     path = path / "matches.csv" if is_folder else path
-    refuse_overwriting(_paths([options.old, options.new]), [path])
-    old = _read([options.old], options, keep_non_pages=True)
-    table = wc.match_urls(old, _read([options.new], options), threshold=options.threshold)
+    refuse_overwriting(input_paths([options.old, options.new]), [path])
+    old = read_inputs([options.old], options, keep_non_pages=True)
+    table = wc.match_urls(old, read_inputs([options.new], options), threshold=options.threshold)
     if is_folder:
         path.parent.mkdir(parents=True, exist_ok=True)
     wc.write_csv(table, path)
@@ -142,48 +141,12 @@ def assign(options: Namespace) -> None:
         )
         print(f"Wrote {printable(options.output)}")
         return
-    saved = _file_in(options.clustering, "clustering.json")
-    folder = OutputFolder(options.output, [saved, *_paths(options.inputs)], TABLES)
-    G = _read(options.inputs, options)
+    saved = file_in(options.clustering, "clustering.json")
+    folder = OutputFolder(options.output, [saved, *input_paths(options.inputs)], TABLES)
+    G = read_inputs(options.inputs, options)
     placed = wc.assign(G, groups)
     with folder.writing() as scratch:
         wc.write_tables(G, placed, scratch)
-        wc.write_report(G, placed, scratch / "report.html", title=_title(options.inputs))
+        wc.write_report(G, placed, scratch / "report.html", title=report_title(options.inputs))
     print_clusters(placed)
     print(f"\nWrote pages.csv and clusters.csv\nOpen {printable(folder.path / 'report.html')}")
-
-
-def _file_in(name: str, file: str) -> Path:
-    """Return a file that may be given by the folder that holds it."""
-    path = Path(name).expanduser()
-    return path / file if path.is_dir() else path
-
-
-def _title(inputs: list[str]) -> str:
-    return "Clusters of " + ", ".join(Path(name).name for name in inputs[:3])
-
-
-def _paths(patterns: list[str]) -> list[str]:
-    # Windows' shells pass patterns on as they are.
-    return [
-        path
-        for name in map(os.path.expanduser, patterns)
-        for path in ([name] if Path(name).exists() else sorted(glob.glob(name)) or [name])
-    ]
-
-
-def _read(patterns: list[str], options: Namespace, *, keep_non_pages: bool = False) -> nx.Graph:
-    names = {
-        role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
-    }
-    return wc.read(
-        *_paths(patterns),
-        base_url=options.base_url,
-        fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
-        roll_up=options.roll_up,
-        keep_non_pages=keep_non_pages or options.keep_non_pages,
-        crawled_only=options.crawled_only,
-        separator="\t" if options.separator in ("tab", r"\t") else options.separator,
-        encoding=options.encoding,
-        **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
-    )

@@ -1,0 +1,50 @@
+"""Reading a command's inputs."""
+
+import glob
+import os
+from argparse import Namespace
+from pathlib import Path
+
+import networkx as nx
+
+import webgraph_cluster as wc
+
+
+def file_in(name: str, file: str) -> Path:
+    """Return a file that may be given by the folder that holds it."""
+    path = Path(name).expanduser()
+    return path / file if path.is_dir() else path
+
+
+def report_title(inputs: list[str]) -> str:
+    """Return a report's title."""
+    return "Clusters of " + ", ".join(Path(name).name for name in inputs[:3])
+
+
+def input_paths(patterns: list[str]) -> list[str]:
+    """Return the files that patterns name, since Windows' shells pass those on as they are."""
+    return [
+        path
+        for name in map(os.path.expanduser, patterns)
+        for path in ([name] if Path(name).exists() else sorted(glob.glob(name)) or [name])
+    ]
+
+
+def read_inputs(
+    patterns: list[str], options: Namespace, *, keep_non_pages: bool = False
+) -> nx.Graph:
+    """Read files with the command's reading options."""
+    names = {
+        role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
+    }
+    return wc.read(
+        *input_paths(patterns),
+        base_url=options.base_url,
+        fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
+        roll_up=options.roll_up,
+        keep_non_pages=keep_non_pages or options.keep_non_pages,
+        crawled_only=options.crawled_only,
+        separator="\t" if options.separator in ("tab", r"\t") else options.separator,
+        encoding=options.encoding,
+        **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
+    )
