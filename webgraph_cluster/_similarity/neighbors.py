@@ -14,12 +14,11 @@ from .._support.memory import require_memory
 from .._support.parallel import blocks, map_threads, map_workers
 from .._urlsim.definition import URLSim
 from .choose import READ_LINKS, MeasureName, measure_on
-from .measure import BLOCK_ROWS, Measure
+from .measure import BLOCK_ROWS
+from .nearest import best_pairs
 
 _BYTES_PER_EDGE = 600
 _NORMALIZED = URLSim(normalize=True)
-
-Edges = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def add_similarity_edges(
@@ -70,7 +69,7 @@ def add_similarity_edges(
     size = len(pages)
     if k is not None or threshold == -np.inf:
         _require_room(size * min(k or size, size))
-    search = partial(_best_pairs, k=k, floor=0.0 if threshold is None else threshold)
+    search = partial(best_pairs, k=k, floor=0.0 if threshold is None else threshold)
     similarity, bands = measure_on(G, pages, measure, threads), blocks(size, BLOCK_ROWS)
     if client is None:
         results = map_threads(partial(search, similarity), bands, "Neighbours", threads)
@@ -120,22 +119,8 @@ def similar_pages(
     if node not in G:
         pages = pages.with_url(str(node))
     row = pages.nodes.index(node)
-    _, others, scores = _best_pairs(measure_on(G, pages, measure), slice(row, row + 1), top, 0.0)
+    _, others, scores = best_pairs(measure_on(G, pages, measure), slice(row, row + 1), top, 0.0)
     return [(pages.nodes[i], s) for i, s in zip(others.tolist(), scores.tolist(), strict=True)]
-
-
-def _best_pairs(measure: Measure, band: slice, k: int | None, floor: float) -> Edges:
-    from .top import best_columns
-
-    rows = np.arange(band.start, band.stop)
-    scores = measure.block(rows)
-    scores[np.arange(len(rows)), rows] = -np.inf
-    if k is None:
-        sources, targets = np.nonzero(scores > floor)
-    else:
-        best = best_columns(scores, min(k, measure.size), floor)
-        sources, targets = np.nonzero(best >= 0)[0], best[best >= 0]
-    return rows[sources], targets, scores[sources, targets]
 
 
 def _require_room(n_edges: int) -> None:

@@ -1,6 +1,7 @@
 """The highest scores in each row of a block."""
 
 import numpy as np
+from scipy import sparse
 
 from .._support.compiled import kernel
 
@@ -25,3 +26,23 @@ def best_columns(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
                 if filled == count:
                     bar = line[kept[-1]]
     return best
+
+
+def best_entries(scores: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Keep each row's `count` highest entries above 0. Ties go to the lower column."""
+    scores = scores.sorted_indices()
+    scores.data = np.where(_are_best(scores.indptr, scores.data, count), scores.data, 0)
+    scores.eliminate_zeros()
+    return scores
+
+
+@kernel
+def _are_best(starts: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """Mark the best entries of a CSR matrix, given as its row starts and its values."""
+    is_best = np.zeros(len(values), np.bool_)
+    for row in range(len(starts) - 1):
+        line = values[starts[row] : starts[row + 1]]
+        for place in best_columns(line.reshape(1, -1), count, 0.0)[0]:
+            if place >= 0:
+                is_best[starts[row] + place] = True
+    return is_best

@@ -16,6 +16,39 @@ def add_products(rows: sparse.csr_array, postings: sparse.csr_array, out: np.nda
     )
 
 
+def pair_products(vectors: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Return the dot product of each pair of rows. It is quickest if `first` is in runs."""
+    return _pair_products(
+        vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], first, second
+    )
+
+
+@kernel
+def _pair_products(
+    starts: np.ndarray,
+    terms: np.ndarray,
+    values: np.ndarray,
+    width: int,
+    first: np.ndarray,
+    second: np.ndarray,
+) -> np.ndarray:
+    """Do the work of `pair_products` on a CSR matrix: its row starts, columns, values and width."""
+    products, spread = np.zeros(len(first), np.float32), np.zeros(width, np.float32)
+    held = -1  # the row whose values are in `spread`
+    for pair in range(len(first)):
+        if first[pair] != held:
+            if held >= 0:
+                spread[terms[starts[held] : starts[held + 1]]] = 0
+            held = first[pair]
+            for entry in range(starts[held], starts[held + 1]):
+                spread[terms[entry]] = values[entry]
+        total = np.float32(0)
+        for entry in range(starts[second[pair]], starts[second[pair] + 1]):
+            total += spread[terms[entry]] * values[entry]
+        products[pair] = total
+    return products
+
+
 @kernel
 def _add_products(
     starts: np.ndarray,

@@ -27,14 +27,18 @@ def reproducible() -> Iterator[None]:
         yield
 
 
+def one_openmp_thread() -> Any:
+    """Repeat the limit of `reproducible` in a worker: OpenMP keeps one for each thread."""
+    return _thread_pools().select(user_api="openmp").limit(limits=1)
+
+
 def kmeans(points: Any, k: int, seed: int, n_init: int = 1, max_iter: int = 50) -> np.ndarray:
     """Return labels from 0 to ``k - 1``, all of them used. Call it inside `reproducible`."""
     from sklearn.cluster import KMeans
 
     if k == 1 or not points.shape[1]:
         return fill_clusters(np.zeros(points.shape[0], np.int64), k)
-    # OpenMP's limit holds only for the thread that set it.
-    with _thread_pools().select(user_api="openmp").limit(limits=1):
+    with one_openmp_thread():
         model = KMeans(k, n_init=n_init, max_iter=max_iter, random_state=seed % 2**32)
         return fill_clusters(model.fit_predict(points).astype(np.int64), k)
 

@@ -1,0 +1,34 @@
+"""Each page's nearest pages under a measure, as arrays."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from .._support.parallel import blocks, map_threads
+from .measure import BLOCK_ROWS, Measure
+
+Edges = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor: float) -> Edges:
+    """Return the sources, targets and similarities of the best pairs that start at `rows`."""
+    from .top import best_columns
+
+    rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
+    scores = measure.block(rows)
+    scores[np.arange(len(rows)), rows] = -np.inf
+    if k is None:
+        sources, targets = np.nonzero(scores > floor)
+    else:
+        best = best_columns(scores, min(k, measure.size), floor)
+        sources, targets = np.nonzero(best >= 0)[0], best[best >= 0]
+    return rows[sources], targets, scores[sources, targets]
+
+
+def nearest(measure: Measure, k: int, threads: int | None) -> sparse.csr_array:
+    """Return a row for each page, with its similarities to its `k` nearest."""
+    search, bands = partial(best_pairs, measure, k=k, floor=0.0), blocks(measure.size, BLOCK_ROWS)
+    found = list(map_threads(search, bands, "Neighbours", threads))
+    sources, targets, scores = map(np.concatenate, zip(*found, strict=True))
+    return sparse.csr_array((scores, (sources, targets)), shape=(measure.size, measure.size))
