@@ -33,7 +33,10 @@ from ._results.topic_tree import TopicTree
 from ._similarity.keywords import keywords
 from ._similarity.neighbors import add_similarity_edges, similar_pages
 from ._similarity.pairs import similarity_matrix, url_sim
+from ._sites.cluster_links import cluster_graph
+from ._sites.comparison import compare
 from ._sites.matching import match_urls
+from ._sites.suggestions.suggest_links import suggest_links
 from ._sites.templates.url_templates import url_templates
 from ._support.errors import InputError, WebgraphWarning
 from ._topics.assign import assign
@@ -60,6 +63,8 @@ __all__ = [
     "average_link",
     "c_index",
     "cluster",
+    "cluster_graph",
+    "compare",
     "dask_assign",
     "dask_hits",
     "evaluate",
@@ -90,6 +95,7 @@ __all__ = [
     "similarity_matrix",
     "similarity_view",
     "split_cluster",
+    "suggest_links",
     "topic_tree",
     "total_cost",
     "url_sim",

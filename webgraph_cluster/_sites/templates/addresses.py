@@ -37,7 +37,7 @@ def addresses_by_site(urls: Sequence[str]) -> dict[Token, list[Address]]:
         segments = tuple(path.removesuffix("/").split("/")) if path else ()
         if all(segments) and len(segments) <= _MAX_DEPTH:
             by_host[host].append(Address(row, "", segments, dict(_PARAMETER.findall(query))))
-    sites = defaultdict(list)
+    sites: dict[Token, list[Address]] = defaultdict(list)
     for host, site in _sites(sorted(by_host)).items():
         sites[site] += by_host[host]
     return {site: _without_language_folders(found) for site, found in sites.items()}

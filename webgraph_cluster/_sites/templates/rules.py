@@ -87,6 +87,9 @@ def _narrowed(tokens: tuple[Token, ...], addresses: list[Address]) -> tuple[Toke
     narrowed = list(tokens)
     for place, token in enumerate(tokens):
         if token == ANY_FOLDERS:
+            folders = {a.segments[place : place + 1 - len(tokens)] for a in addresses}
+            if len(folders) == 1:
+                narrowed[place : place + 1] = map(fixed, folders.pop())
             break
         if token.pattern[0] == "*" and len(found := {a.segments[place] for a in addresses}) == 1:
             narrowed[place] = fixed(found.pop())

@@ -1,0 +1,122 @@
+"""Groups of new pages that belong together, and fit none of the known clusters."""
+
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from .._features.content import Content
+from .._features.stacked import Features
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._results.placement import Placement
+from .._results.summary import Summary
+from .._support.matrices import rows_by_label, sample_rows
+from .._topics.describe import by_size, summarize
+from .._topics.method.batches import find_batches
+from .._topics.method.kmeans import reproducible
+from .._topics.naming.names import NO_RELATIVES
+from .templates.rules import learn_rules
+
+_SAMPLE = 2_500
+_RESOLUTION = 0.5
+# A new topic fits its nearest cluster at most this well, beside the cluster's own members.
+_POOR_FIT = 0.9
+# And its pages fit one another at least this many times better than they fit that cluster.
+_BETTER_TOGETHER = 1.5
+
+
+def new_topics(
+    G: nx.Graph,
+    pages: Pages,
+    groups: Clustering,
+    labels: np.ndarray,
+    is_new: np.ndarray,
+    min_size: int,
+    threads: int | None,
+) -> tuple[np.ndarray, list[str]]:
+    """Return each page's new topic or -1, and the topics' names.
+
+    `labels` are the pages' places among the clusters of `groups`.
+    """
+    found = np.full(len(pages), -1)
+    if np.count_nonzero(is_new) < min_size:
+        return found, []
+    if groups._model.rules is not None:
+        rows = np.flatnonzero(is_new & (labels < 0))
+        rules, found[rows] = learn_rules([pages.urls[row] for row in rows.tolist()], min_size)
+        return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
+    from .._topics.method.signals import combine
+
+    turned_off = dict.fromkeys(groups.parameters.get("ignored", ()), 0.0)
+    content = Content(pages, groups.parameters.get("semantic", False), turned_off, threads)
+    batches = find_batches(G, content, None)._replace(originals=np.arange(len(pages)))
+    with reproducible():
+        features = combine(content, batches, 0, threads).features
+        found = by_size(_misfit_groups(features, np.where(is_new, -1, labels), is_new, min_size))
+    blanks = [Summary("")] * (found.max() + 1)
+    placement = Placement.nowhere(len(pages))._replace(labels=found)
+    named = summarize(
+        content.words,
+        placement,
+        groups._model,
+        blanks,
+        range(len(blanks)),
+        NO_RELATIVES._replace(taken=groups.names),
+    )
+    return found, [summary.name for summary in named]
+
+
+def _misfit_groups(
+    features: Features, labels: np.ndarray, is_new: np.ndarray, min_size: int
+) -> np.ndarray:
+    """Return a number for each row that is in a new topic. `labels` are -1 for new rows."""
+    from scipy.sparse.csgraph import connected_components
+
+    from .._topics.method.refine import Refiner
+
+    together = _communities(features, is_new)
+    k, count, new_rows = max(labels.max() + 1, 1), together.max() + 1, np.flatnonzero(is_new)
+    if not count:
+        return together
+    refiner = Refiner(features, np.where(together >= 0, k + together, labels), k + count)
+    typical, scores = _typical_fits(refiner, labels, k), refiner.scores(new_rows)
+    # Pages follow what they fit best, so that strays return to the known clusters.
+    chosen = np.where(scores.max(axis=1) > 0, scores.argmax(axis=1) - k, -1)
+    is_topic, is_closer = np.zeros(count, bool), np.zeros((count, count), bool)
+    for number, rows in enumerate(rows_by_label(chosen, count)):
+        if len(rows) >= min_size:
+            nearest, fits = scores[rows, :k].argmax(axis=1), scores[rows, k:].mean(axis=0)
+            old_fit = scores[rows, nearest].mean()
+            is_misfit = old_fit <= _POOR_FIT * typical[nearest].mean()
+            is_topic[number] = is_misfit and fits[number] > _BETTER_TOGETHER * old_fit
+            is_closer[number] = fits > old_fit
+    # Groups that are more like each other than like any known cluster are one topic.
+    joined = connected_components(is_closer & is_closer.T & np.outer(is_topic, is_topic))[1]
+    found = np.full(features.size, -1)
+    found[new_rows] = np.append(np.where(is_topic, joined, -1), -1)[np.maximum(chosen, -1)]
+    return found
+
+
+def _typical_fits(refiner: Any, labels: np.ndarray, k: int) -> np.ndarray:
+    """Return how well each known cluster's own members fit it."""
+    rows = np.flatnonzero(labels >= 0)
+    rows = rows[sample_rows(len(rows), 4 * _SAMPLE, np.random.default_rng(0))]
+    fits = refiner.scores(rows)[np.arange(len(rows)), labels[rows]]
+    return np.bincount(labels[rows], fits, k) / np.maximum(np.bincount(labels[rows], None, k), 1)
+
+
+def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:
+    """Group a sample of the new pages by the nearest neighbours that they are of one another."""
+    from .._topics.method.neighbors import communities, neighborhoods
+
+    rng = np.random.default_rng(0)
+    parts = [np.flatnonzero(is_new), np.flatnonzero(~is_new)]
+    new_rows, old_rows = (rows[sample_rows(len(rows), _SAMPLE, rng)] for rows in parts)
+    rows = np.union1d(new_rows, old_rows)
+    near, places = neighborhoods(features.take(rows)).near, np.flatnonzero(is_new[rows])
+    among = sparse.csr_array(near[places][:, places])
+    found = np.full(features.size, -1)
+    found[new_rows] = communities(among, _RESOLUTION, rng)
+    return found
