@@ -20,6 +20,17 @@ OWN_FILES = (
     "keywords.png",
     "purity.png",
 )
+AUDIT_FILES = (
+    "summary.txt",
+    "page_types.csv",
+    "page_types.json",
+    "cluster_links.csv",
+    "link_suggestions.csv",
+    "orphans.csv",
+    "misfiled.csv",
+    "duplicates.csv",
+)
+COMPARISON_FILES = ("changes.csv", "changed_pages.csv")
 
 _FILE_ENDINGS = (
     ".csv",
@@ -46,7 +57,12 @@ class OutputFolder:
     """A folder that is checked before the work, and gets all of a run's files or none."""
 
     def __init__(
-        self, name: str, inputs: Sequence[str | Path], written: Sequence[str] = OWN_FILES
+        self,
+        name: str,
+        inputs: Sequence[str | Path],
+        written: Sequence[str] = OWN_FILES,
+        *,
+        replaces_a_run: bool = True,
     ) -> None:
         self.path = Path(name).expanduser()
         if self.path.suffix.lower() in _FILE_ENDINGS and not self.path.is_dir():
@@ -58,7 +74,8 @@ class OutputFolder:
                 f"{name}: cannot be made a folder, as a file is in the way. Change -o."
             )
         # Files of these names are the user's own, unless an earlier run left them.
-        self.stale = [self.path / file for file in OWN_FILES if self._holds_a_run()]
+        self.stale = [self.path / file for file in self._earlier_run() if replaces_a_run]
+        self.written = written
         targets = [self.path / file for file in written]
         refuse_overwriting(inputs, [*targets, *self.stale])
         for target in targets:
@@ -87,7 +104,7 @@ class OutputFolder:
                 if not isinstance(cause, OSError):
                     raise
                 # The message names the scratch file, and the user knows it by its final place.
-                named = (file for file in OWN_FILES if str(new / file) in str(error))
+                named = (file for file in self.written if str(new / file) in str(error))
                 raise self._unwritable(self.path / next(named, ""), cause) from error
             self._swap(new, old)
 
@@ -110,12 +127,22 @@ class OutputFolder:
                 raise self._unwritable(self.path / source.name, error) from error
             raise
 
-    def _holds_a_run(self) -> bool:
+    def _earlier_run(self) -> list[str]:
+        """Return the names of the files that an earlier run may have left."""
+        if not re.search(rb"cluster.name.size.keywords", self._start_of("clusters.csv")[:100]):
+            return []
+        # An audit's summary lists its files, and others of such names are the user's own.
+        summary = self._start_of("summary.txt")
+        listed = [name for name in AUDIT_FILES if f"\n{name}".encode() in b"\n" + summary]
+        is_audit = b"pages.csv and clusters.csv: " in summary
+        return [*OWN_FILES, *(["summary.txt", *listed] if is_audit else [])]
+
+    def _start_of(self, name: str) -> bytes:
         try:
-            with (self.path / "clusters.csv").open("rb") as file:
-                return re.search(rb"cluster.name.size.keywords", file.read(100)) is not None
+            with (self.path / name).open("rb") as file:
+                return file.read(10_000)
         except OSError:
-            return False
+            return b""
 
     @staticmethod
     def _unwritable(path: Path, error: OSError) -> wc.InputError:

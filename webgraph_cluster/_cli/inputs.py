@@ -16,9 +16,11 @@ def file_in(name: str, file: str) -> Path:
     return path / file if path.is_dir() else path
 
 
-def report_title(inputs: list[str]) -> str:
-    """Return a report's title."""
-    return "Clusters of " + ", ".join(Path(name).name for name in inputs[:3])
+def report_title(inputs: list[str], subject: str = "Clusters") -> str:
+    """Return a report's title. The report itself lists all its inputs."""
+    names = [Path(name).name for name in input_paths(inputs)]
+    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return f"{subject} of {', '.join(names[:3])}{more}"
 
 
 def input_paths(patterns: list[str]) -> list[str]:

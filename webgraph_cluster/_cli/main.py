@@ -10,10 +10,21 @@ from typing import Any, NoReturn
 import webgraph_cluster as wc
 
 from . import commands
+from .audit import audit
+from .compare import compare
 from .output import printable
 from .parser import build_parser
 
 _INTERRUPTED = 130
+_COMMANDS = {
+    "cluster": commands.cluster,
+    "keywords": commands.keywords,
+    "audit": audit,
+    "compare": compare,
+    "match": commands.match,
+    "assign": commands.assign,
+    "demo": commands.demo,
+}
 
 
 def run() -> NoReturn:
@@ -45,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", wc.WebgraphWarning)
             warnings.showwarning = note  # type: ignore[assignment]
-            getattr(commands, options.command)(options)
+            _COMMANDS[options.command](options)
             sys.stdout.flush()
     except BrokenPipeError:  # such as a pipe to head
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -19,23 +19,26 @@ def printable(value: object) -> str:
     return "".join(c if c.isprintable() else " " for c in str(value))
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Print rows in aligned columns."""
+def print_table(
+    header: Sequence[str], rows: Sequence[Sequence[Any]], numeric: Sequence[str] = ()
+) -> None:
+    """Print rows in aligned columns. Those in `numeric` are aligned to the right."""
     cells = [[printable(cell) for cell in row] for row in (header, *rows)]
     cells = [[c if len(c) <= _CELL_WIDTH else c[: _CELL_WIDTH - 1] + "…" for c in r] for r in cells]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    aligns = [">" if name in ("#", "pages", "score") else "<" for name in header]
+    aligns = [">" if name in ("#", "pages", "score", *numeric) else "<" for name in header]
     for row in cells:
         print("  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip())
 
 
-def print_clusters(groups: wc.Clustering) -> None:
+def print_clusters(groups: wc.Clustering, kind: str = "name", file: str = "clusters.csv") -> None:
     """Print the first clusters with their sizes and patterns."""
     table = groups.to_frame().head(_PRINTED_CLUSTERS)
-    columns = table.index, table["size"].map("{:,}".format), table["name"], table["pattern"]
-    print_table(["#", "pages", "name", "pattern"], list(zip(*columns, strict=True)))
+    last = "keywords" if groups.method == "url_templates" else "pattern"
+    columns = table.index, table["size"].map("{:,}".format), table["name"], table[last]
+    print_table(["#", "pages", kind, last], list(zip(*columns, strict=True)))
     if len(groups) > len(table):
-        print(f"and {len(groups) - len(table):,} more in clusters.csv")
+        print(f"and {len(groups) - len(table):,} more in {file}")
 
 
 def write_results(

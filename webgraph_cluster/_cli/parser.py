@@ -23,6 +23,11 @@ _EXAMPLES = {
         "cluster urls.txt --partition out/pages.csv -o corrected",
     ],
     "keywords": ["keywords sitemap.xml --top 20"],
+    "audit": ["audit internal_all.csv all_inlinks.csv Pages.csv -o audit"],
+    "compare": [
+        "compare january.csv february.csv -o changes",
+        "compare 'old/*.csv' 'new/*.csv' -o changes --clustering audit",
+    ],
     "match": ["match old_urls.txt new_sitemap.xml -o redirects.csv"],
     "assign": [
         "assign out/clustering.json new_urls.txt -o placed",
@@ -61,6 +66,8 @@ def build_parser() -> argparse.ArgumentParser:
         command("cluster", "find named clusters, and write tables, plots and a report")
     )
     _keyword_options(command("keywords", "print the keywords of a set of pages"))
+    _audit_options(command("audit", "find page types, link gaps, orphans and duplicates on a site"))
+    _compare_options(command("compare", "tell what changed between two crawls or two periods"))
     _match_options(command("match", "map old addresses to new ones for a site migration"))
     _assign_options(command("assign", "place new pages in saved clusters"))
     demo = command("demo", "cluster the bundled manual, with no file and no network")
@@ -136,6 +143,29 @@ def _keyword_options(parser: argparse.ArgumentParser) -> None:
         default="urlsim",
         help="urlsim scores substrings of URLs; the others, whole words",
     )
+    _reading_options(parser)
+
+
+def _audit_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="a site's pages, links and clicks")
+    add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
+    add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")
+    add("--top", type=int, default=5, metavar="N", help="links to suggest a page: %(default)s")
+    add("--title", metavar="TEXT", help="the report's title")
+    add("--threads", type=int, metavar="N", help="one for each core if not given")
+    _reading_options(parser)
+
+
+def _compare_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("before", metavar="BEFORE", help="a file, or a pattern in quotes for several")
+    add("after", metavar="AFTER")
+    add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
+    add("--by", choices=("topics", "types"), default="topics", help="%(default)s if not given")
+    add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")
+    add("--clustering", metavar="FILE", help="saved clusters to use, or the folder that holds them")
+    add("--threads", type=int, metavar="N", help="one for each core if not given")
     _reading_options(parser)
 
 
