@@ -21,9 +21,8 @@ from .templates.rules import learn_rules
 
 _SAMPLE = 2_500
 _RESOLUTION = 0.5
-# A new topic fits its nearest cluster at most this well, beside the cluster's own members.
-_POOR_FIT = 0.9
-# And its pages fit one another at least this many times better than they fit that cluster.
+# A new topic's pages fit the nearest cluster worse than its members do, and fit one another
+# this many times better.
 _BETTER_TOGETHER = 1.5
 
 
@@ -89,7 +88,7 @@ def _misfit_groups(
         if len(rows) >= min_size:
             nearest, fits = scores[rows, :k].argmax(axis=1), scores[rows, k:].mean(axis=0)
             old_fit = scores[rows, nearest].mean()
-            is_misfit = old_fit <= _POOR_FIT * typical[nearest].mean()
+            is_misfit = old_fit < typical[nearest].mean()
             is_topic[number] = is_misfit and fits[number] > _BETTER_TOGETHER * old_fit
             is_closer[number] = fits > old_fit
     # Groups that are more like each other than like any known cluster are one topic.
