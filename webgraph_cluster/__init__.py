@@ -35,7 +35,7 @@ from ._similarity.neighbors import add_similarity_edges, similar_pages
 from ._similarity.pairs import similarity_matrix, url_sim
 from ._sites.cluster_links import cluster_graph
 from ._sites.comparison import compare
-from ._sites.matching import match_urls
+from ._sites.redirects.matching import match_urls
 from ._sites.suggestions.suggest_links import suggest_links
 from ._sites.templates.url_templates import url_templates
 from ._support.errors import InputError, WebgraphWarning

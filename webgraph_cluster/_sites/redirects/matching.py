@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._features.tfidf import document_frequency, inverse_document_frequency
-from .._graph.pages import Pages
-from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
-from .._io.read import read
-from .._similarity.measure import BLOCK_ROWS
-from .._support.credentials import scrubbed
-from .._support.errors import InputError
-from .._support.matrices import unit_rows
-from .._support.parallel import blocks, map_threads
-from .._text.counts import count_terms
-from .._text.languages import stem_words
-from .._text.words import words
-from .._urls.terms import PLUMBING, address_words, host_and_rest
+from ..._features.tfidf import document_frequency, inverse_document_frequency
+from ..._graph.pages import Pages
+from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
+from ..._io.read import read
+from ..._similarity.measure import BLOCK_ROWS
+from ..._support.credentials import scrubbed
+from ..._support.errors import InputError
+from ..._support.matrices import unit_rows
+from ..._support.parallel import blocks, map_threads
+from ..._text.counts import count_terms
+from ..._text.languages import stem_words
+from ..._text.words import words
+from ..._urls.terms import PLUMBING, address_words, host_and_rest
 
 # The last segment names the page, and folders change more freely in a migration.
 _FOLDER_WEIGHT = 0.5
@@ -89,8 +89,8 @@ def _graph(source: Any, *, keep_non_pages: bool) -> nx.Graph:
 
 def _two_best(old: Pages, new: Pages, threads: int | None) -> tuple[np.ndarray, np.ndarray]:
     """Return each old page's two best candidates, or -1, and their scores."""
-    from .._similarity.top import best_columns
-    from .._support.products import add_products
+    from ..._similarity.top import best_columns
+    from ..._support.products import add_products
 
     best, scores = np.full((len(old), 2), -1), np.zeros((len(old), 2))
     if not len(old) or not len(new):
