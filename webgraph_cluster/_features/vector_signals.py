@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._graph.pages import Pages
 from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
@@ -52,6 +53,11 @@ def raw_vectors(page_words: PageWords, model: str | None, threads: int | None) -
         is_v1 = page_words.tokenizer.name == "1"
         found = embed_passages(page_words.passages(), model, threads, pooling_v1=is_v1)
         return unit(found.astype(np.float32))
+    return stored_vectors(pages)
+
+
+def stored_vectors(pages: Pages) -> np.ndarray:
+    """Return the pages' own embeddings as rows of unit length, or of zeros."""
     rows = [row for row, vector in enumerate(pages.embeddings) if vector is not None]
     vectors = np.zeros((len(pages), 0), np.float32)
     for row in rows:

@@ -17,6 +17,7 @@ LINK = "link"
 SIMILARITY = "urlsim"
 # The attribute of a graph that lists the files it was read from, one to a line.
 SOURCES = "source_files"
+KNOWN_REDIRECTS = "redirects"
 # The attribute of a graph that lists how its URLs were folded.
 FOLDING = "url_folding"
 

@@ -91,8 +91,12 @@ class Findings:
         self.skip(reason)
         if key := canonical_url(url):
             self.non_pages[key] = reason
-            if redirect:
-                self.redirects[key] = redirect
+        self.note_redirect(url, redirect)
+
+    def note_redirect(self, url: str, destination: str) -> None:
+        """Record where `url` leads, whether or not it is kept as a node."""
+        if destination and (key := canonical_url(url)):
+            self.redirects[key] = destination
 
 
 def is_metric(column: str) -> bool:

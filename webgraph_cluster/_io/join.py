@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import folding_of
+from .._graph.arrays import KNOWN_REDIRECTS, folding_of
 from .._support.credentials import without_credentials
 from .._support.errors import counted, either, option, quoted, warn
 from .._urls.folding import Folding
@@ -49,6 +49,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
             links.add(ends, rows)
         links.finish()
     resolver.count_routes()
+    _keep_redirects(G, findings)
     _note_strangers(findings, keys_by_source)
     is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
     if is_crawl and (uncrawled := sum(node not in crawled for node in G)):
@@ -77,6 +78,18 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
+    """Keep where redirects lead, for `match_urls`, unless another response was the page itself."""
+    found = {
+        url: destination
+        for url, typed in sorted(findings.redirects.items())
+        if not (url in findings.fetched and url in findings.non_pages)
+        and (destination := canonical_url(typed))
+    }
+    if found:
+        G.graph[KNOWN_REDIRECTS] = G.graph.get(KNOWN_REDIRECTS, {}) | found
 
 
 def _crawled(resolver: Resolver, all_ends: list[LinkEnds]) -> set[Any]:

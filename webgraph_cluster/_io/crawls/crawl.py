@@ -22,13 +22,11 @@ class Crawl:
         """Add a page. `locate` gives the address of a link, which is otherwise resolved."""
         locate = locate or partial(resolve, resolve(url, page.base))
         destination = page.redirect and locate(page.redirect)
-        if (
-            destination
-            and not self.keep_non_pages
-            and canonical_url(destination) != canonical_url(url)
-        ):
-            self.findings.reject(url, REDIRECTS, destination)
-            return
+        if destination and canonical_url(destination) != canonical_url(url):
+            if not self.keep_non_pages:
+                self.findings.reject(url, REDIRECTS, destination)
+                return
+            self.findings.note_redirect(url, destination)
         self.pages.append((url, present(page.title), present(page.text)))
         for href, anchor, nofollow, position in page.links:
             self.links.append((url, locate(href), present(anchor), nofollow, position))

@@ -47,9 +47,10 @@ def _read_record(record: Any, crawl: Crawl, options: ReadOptions) -> None:
     media_type = headers.get("content-type", "") if http else record.content_type or ""
     reason = why_no_page(http.get_statuscode() if http else None, media_type)
     reason = reason or (ASSETS if is_site_file(url) else None)
+    if reason == REDIRECTS and (moved := headers.get("location")):
+        findings.note_redirect(url, resolve(url, moved))
     if reason and not options.keep_non_pages:
-        moved = headers.get("location") if reason == REDIRECTS else None
-        findings.reject(url, reason, resolve(url, moved) if moved else "")
+        findings.reject(url, reason)
     elif record.rec_type == "revisit":
         findings.skip("revisit records, whose text is in another record")
         if http:

@@ -129,6 +129,10 @@ def _link_rows(
     is_backlinks = "text" in seen or plain_name(roles.source).startswith("referring")
     wanted = _HYPERLINKS if marks_hyperlinks else seen if is_backlinks else seen - _RESOURCES
     status = status_column(table, by_content=marks_hyperlinks)
+    if options.keep_non_pages:
+        for source, target, kind in zip(sources, targets, kinds, strict=False):
+            if kind not in wanted and _REDIRECT.search(kind):
+                found.note_redirect(source, target)
     if options.keep_non_pages or not (status or marks_hyperlinks or seen - wanted):
         return range(len(sources)), False
     rows, answered = [], set()

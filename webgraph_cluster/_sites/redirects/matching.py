@@ -1,30 +1,33 @@
 """Mapping old URLs to new ones, for a site migration."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from ..._features.tfidf import document_frequency, inverse_document_frequency
+from ..._graph.arrays import SOURCES, folding_of, node_url, source_files
 from ..._graph.pages import Pages
-from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
+from ..._graph.values import is_number, present
+from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, is_additive
 from ..._io.read import read
-from ..._similarity.measure import BLOCK_ROWS
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError
-from ..._support.matrices import unit_rows
-from ..._support.parallel import blocks, map_threads
-from ..._text.counts import count_terms
-from ..._text.languages import stem_words
-from ..._text.words import words
-from ..._urls.terms import PLUMBING, address_words, host_and_rest
+from ..._text.names import plain_name
+from .ranking import SURE, Ranking, rank
+from .responses import Responses, last_stop
+from .sites import Sites
 
-# The last segment names the page, and folders change more freely in a migration.
-_FOLDER_WEIGHT = 0.5
-_HOST_WEIGHT = 0.25
-_TITLE_SHARE = 0.5
+_CLICKS = re.compile("clic|cliq|klic?k|tıkla|клики|クリック|点击|클릭")
+
+
+class _Match(NamedTuple):
+    new: str | None
+    score: float
+    alternative: str | None
+    alternative_score: float
+    status: str
 
 
 def match_urls(
@@ -32,9 +35,9 @@ def match_urls(
 ) -> pd.DataFrame:
     """Find the new page that each old page became.
 
-    Pages are compared by the words of their paths, rare words and the last segment counting
-    most, and by their titles where both have one. Near spellings such as ``boot`` and ``boots``
-    match in part; numbers match only whole.
+    Pages are compared by the words of their URLs and titles, by their ``text`` and ``embedding``
+    where both sites have them, and by where the other pages of their folder went. Images and
+    scripts are never matched to pages.
 
     Parameters
     ----------
@@ -48,8 +51,20 @@ def match_urls(
     -------
     pandas.DataFrame
         A row for each old URL as it was typed: ``old``, ``new`` (None for no match), the best
-        ``score`` from 0 to 1, and the best candidate not taken, as ``alternative`` with its
-        ``alternative_score``.
+        ``score`` from 0 to 1, the best candidate not taken as ``alternative`` with its
+        ``alternative_score``, and ``status``. Totals such as clicks follow, and then the busiest
+        pages come first. The status is one of:
+
+        - ``unchanged``: the new site has the same URL.
+        - ``known``: a crawl already holds the redirect.
+        - ``sure``: the score is 0.9 or more.
+        - ``review``: a likely match, for a person to check.
+        - ``parent``: only the page of its section survives.
+        - ``none``: no candidate reaches `threshold`.
+
+    See Also
+    --------
+    write_redirects
 
     Examples
     --------
@@ -64,21 +79,9 @@ def match_urls(
     # The old URLs of a finished migration are redirects and errors by now.
     before = old if isinstance(old, nx.Graph) else _graph(old, keep_non_pages=True)
     after = new if isinstance(new, nx.Graph) else _graph(new, keep_non_pages=False)
-    sources, targets = Pages.of(before, links=False), Pages.of(after, links=False)
-    for pages in (sources, targets):
-        pages.require_urls("match_urls")
-    best, scores = _two_best(sources, targets, threads)
-    spellings = [after.nodes[n].get(URL_AS_TYPED, n) for n in targets.nodes] + [None]
-    rows = []
-    for node, (first, second), (high, low) in zip(sources.nodes, best, scores, strict=True):
-        page = before.nodes[node]
-        is_match = first >= 0 and high >= threshold
-        found = (first, high, second, low) if is_match else (-1, high, first, high)
-        for typed in (page.get(URL_AS_TYPED, node), *page.get(OTHER_SPELLINGS, "").splitlines()):
-            rows.append((typed, spellings[found[0]], found[1], spellings[found[2]], found[3]))
-    columns = ["old", "new", "score", "alternative", "alternative_score"]
-    table = pd.DataFrame(scrubbed(rows), columns=columns, dtype=object)
-    return table.astype({"score": float, "alternative_score": float})
+    table = _table(before, _matches(before, after, threshold, threads))
+    table.attrs[SOURCES] = source_files(before) + source_files(after)
+    return table
 
 
 def _graph(source: Any, *, keep_non_pages: bool) -> nx.Graph:
@@ -87,83 +90,83 @@ def _graph(source: Any, *, keep_non_pages: bool) -> nx.Graph:
     return read(source, keep_non_pages=keep_non_pages)
 
 
-def _two_best(old: Pages, new: Pages, threads: int | None) -> tuple[np.ndarray, np.ndarray]:
-    """Return each old page's two best candidates, or -1, and their scores."""
-    from ..._similarity.top import best_columns
-    from ..._support.products import add_products
+def _matches(
+    before: nx.Graph, after: nx.Graph, threshold: float, threads: int | None
+) -> dict[Any, _Match]:
+    """Return the match of each old node, and of each redirect that reading left out."""
+    old, new = Pages.of(before, links=False), Pages.of(after, links=False)
+    for pages in (old, new):
+        pages.require_urls("match_urls")
+    was, now = Responses(before), Responses(after)
+    new = new.take(np.flatnonzero([url not in now.gone for url in new.urls]))
+    live = {url: column for column, url in enumerate(new.urls)}
+    typed = [after.nodes[node].get(URL_AS_TYPED, node) for node in new.nodes]
+    redirects, fold = was.redirects | now.redirects, folding_of(after)
+    ends = {url: fold(end) for url in redirects if (end := last_stop(url, redirects, live))}
+    # A redirect to an error is no answer, so its page is matched like any other.
+    ends = {u: e for u, e in ends.items() if e in live or not (e in was.gone or e in now.gone)}
+    known = np.array([live.get(ends.get(url, ""), -1) for url in old.urls], int)
+    ranking = rank(Sites(old, new, was.assets | now.assets), known, threads)
+    guesses = {
+        url: _guess(ranking, row, typed, threshold, is_unchanged=url in live)
+        for row, url in enumerate(old.urls)
+    }
 
-    best, scores = np.full((len(old), 2), -1), np.zeros((len(old), 2))
-    if not len(old) or not len(new):
-        return best, scores
-    hosts = [{host_and_rest(url)[0] for url in pages.urls} for pages in (old, new)]
-    paths = _path_vectors([*old.urls, *new.urls], with_hosts=max(map(len, hosts)) > 1)
-    titles = _spelled([[words(title[:300]) for title in (*old.titles, *new.titles)]], [1.0])
-    has_title = np.diff(titles.indptr) > 0
-    new_paths, new_titles = paths[len(old) :].T.tocsr(), titles[len(old) :].T.tocsr()
-    same_address = {_path(url): column for column, url in reversed(list(enumerate(new.urls)))}
-    same_address = same_address if max(map(len, hosts)) == 1 else {}
-    same_address |= {url: column for column, url in enumerate(new.urls)}
+    def match(url: str) -> _Match:
+        if url not in ends:
+            return guesses.get(url) or _Match(typed[live[url]], 1.0, None, 0.0, "unchanged")
+        end = ends[url]
+        if end in live or end not in guesses:
+            return _Match(typed[live[end]] if end in live else end, 1.0, None, 0.0, "known")
+        # It leads to an old page that the new site lacks, and so shares that page's fate.
+        return guesses[end] if guesses[end].new else _Match(end, 1.0, None, 0.0, "review")
 
-    def search(band: slice) -> None:
-        block = np.zeros((band.stop - band.start, len(new)), np.float32)
-        add_products(paths[band], new_paths, block)
-        if has_title[band].any():
-            by_title = np.zeros_like(block)
-            add_products(titles[band], new_titles, by_title)
-            # A title that agrees lifts a poor path further than one that differs lowers it.
-            share = np.where(by_title > block, 1.5 * _TITLE_SHARE, _TITLE_SHARE / 2)
-            block += (by_title - block) * share * np.outer(has_title[band], has_title[len(old) :])
-        np.minimum(block, 0.999, out=block)
-        for row, url in enumerate(old.urls[band]):
-            if (column := same_address.get(url, same_address.get(_path(url)))) is not None:
-                block[row, column] = 1
-        best[band] = best_columns(block, 2, 0.0)
-        scores[band] = np.where(best[band] >= 0, np.take_along_axis(block, best[band], 1), 0)
-
-    for _ in map_threads(search, blocks(len(old), BLOCK_ROWS), "Matching", threads):
-        pass
-    return best, scores.round(3)
-
-
-def _path(url: str) -> str:
-    return "/" + host_and_rest(url)[1]
-
-
-def _path_vectors(urls: list[str], *, with_hosts: bool) -> sparse.csr_array:
-    slugs, folders, hosts = [], [], []
-    for url in urls:
-        host, rest = host_and_rest(url)
-        path, _, query = rest.partition("?")
-        levels = [found for level in path.split("/") if (found := _words(level))]
-        slug = (levels.pop() if levels else []) + _words(query)
-        slugs.append(slug or ["/"])
-        folders.append([word for level in levels for word in level])
-        hosts.append(_words(host) if with_hosts else [])
-    return _spelled([slugs, folders, hosts], [1.0, _FOLDER_WEIGHT, _HOST_WEIGHT])
+    matches = {node: match(url) for node, url in zip(old.nodes, old.urls, strict=True)}
+    for url in sorted(was.redirects.keys() - guesses.keys()):
+        # A view shares its graph's redirects, and shows those that lead to its own pages.
+        is_shown = not nx.is_frozen(before) or last_stop(url, was.redirects, ()) in guesses
+        if is_shown and (url in ends or url in live):
+            matches[url] = match(url)
+        elif is_shown:
+            matches[url] = _Match(None, 0.0, None, 0.0, "none")
+    return matches
 
 
-def _words(address: str) -> list[str]:
-    return [word for word in address_words(address) if word not in PLUMBING]
+def _guess(
+    ranking: Ranking, row: int, typed: list[str], threshold: float, *, is_unchanged: bool
+) -> _Match:
+    first, second = (typed[column] if column >= 0 else None for column in ranking.best[row])
+    high, low = ranking.scores[row]
+    if first is None or high < threshold:
+        return _Match(None, high, first, high, "none")
+    status = "parent" if ranking.is_section[row] else "sure" if high >= SURE else "review"
+    return _Match(first, high, second, low, "unchanged" if is_unchanged else status)
 
 
-def _spelled(fields: list[list[list[str]]], weights: list[float]) -> sparse.csr_array:
-    """Return unit rows in which each word, weighted by IDF, is spread over its spelling."""
-    size = len(fields[0])
-    found, counts = count_terms(page for field in fields for page in field)
-    counts = counts.sign()
-    pages = counts[:size] * weights[0]
-    for place, weight in enumerate(weights[1:], 1):
-        pages = pages.maximum(counts[place * size : (place + 1) * size] * weight)
-    pages.data *= inverse_document_frequency(document_frequency(pages), size, "log 2")[
-        pages.indices
+def _table(before: nx.Graph, matches: dict[Any, _Match]) -> pd.DataFrame:
+    totals, rows = _total_names(before), []
+    for node in sorted(matches, key=node_url):
+        page = before.nodes.get(node, {})
+        counts = [n if is_number(n := present(page.get(name))) else None for name in totals]
+        rows.append((page.get(URL_AS_TYPED, node), *matches[node], *counts))
+        # Only the first spelling bears the page's totals, so that the column adds up.
+        for spelling in page.get(OTHER_SPELLINGS, "").splitlines():
+            rows.append((spelling, *matches[node], *[0] * len(totals)))
+    table = pd.DataFrame(scrubbed(rows), columns=["old", *_Match._fields, *totals], dtype=object)
+    table = table.astype({"score": float, "alternative_score": float})
+    for name in totals:
+        table[name] = pd.to_numeric(table[name].where(table[name].notna(), 0))
+    if totals:
+        table = table.sort_values(totals, ascending=False, kind="stable", ignore_index=True)
+    return table
+
+
+def _total_names(G: nx.Graph) -> list[str]:
+    """Return the attributes that count traffic, clicks first."""
+    names = {name for _, page in G.nodes(data=True) for name in page if isinstance(name, str)}
+    totals = [
+        name
+        for name in filter(is_additive, names)
+        if any(is_number(present(value)) for _, value in G.nodes(data=name))
     ]
-    stems = stem_words(found)
-    spellings = count_terms(map(_spelling, found, stems))[1]
-    return unit_rows(pages @ unit_rows(spellings))
-
-
-def _spelling(word: str, stem: str) -> list[str]:
-    if any(map(str.isdigit, word)) or len(word) < 3:
-        return [" " + word]
-    marked = f"<{word[:40]}>"
-    return [" " + stem] * 2 + [marked[i : i + 3] for i in range(len(marked) - 2)]
+    return sorted(totals, key=lambda name: (not _CLICKS.search(plain_name(name)), name))

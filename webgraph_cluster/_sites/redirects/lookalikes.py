@@ -1,0 +1,38 @@
+"""Matches that score well, yet may be a retired page's lookalike, and so are never sure."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from .addresses import Place
+from .sites import Sites
+
+
+def changes_section(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /women/coats/green to /men/coats/green while /women/coats lives on."""
+    names = {name for page in sites.new for name in page.place}
+    steps = {page.place[n : n + 2] for page in sites.new for n in range(len(page.place))}
+
+    def is_swap(old: Place, new: Place) -> bool:
+        for back in range(2, min(len(old), len(new)) + 1):
+            if old[-back] != new[-back]:
+                lives_on = old[-2] in names if back == 2 else old[-back : 2 - back] in steps
+                return lives_on and old[-back] not in new and new[-back] not in old
+        return False
+
+    pairs = zip(sites.old, best, strict=True)
+    return np.array([is_swap(page.place, sites.new[column].place) for page, column in pairs])
+
+
+def takes_anothers_page(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /bag-black to /shop/bag-pink, when /bag-pink goes there too."""
+    claims = defaultdict(list)
+    for row, column in enumerate(best.tolist()):
+        claims[column].append(row)
+    is_taken = np.zeros(len(best), bool)
+    for column, rows in claims.items():
+        name = {*sites.new[column].slug, *sites.new[column].query}
+        held = [{*(page := sites.old[row]).slug, *page.query, *page.folders} for row in rows]
+        lacking = [len(name - words) for words in held]
+        is_taken[rows] = np.array(lacking) > min(lacking)
+    return is_taken

@@ -1,0 +1,76 @@
+"""Choosing among each old page's candidates, and saying how likely the choice is to be right."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from .folders import folder_features, is_own_section, sections
+from .lookalikes import changes_section, takes_anothers_page
+from .shortlist import Shortlist, shortlist
+from .sites import Sites
+from .weights import CONFIDENCE_WEIGHTS, RANKING_WEIGHTS, SHORTLIST_WEIGHTS, weighted_sum
+
+SURE = 0.9
+_IN_DOUBT = 0.89
+_SECTION_SCORE = 0.5
+_NO_EVIDENCE = -100.0
+_LONGEST_LEAD = 5.0
+
+
+class Ranking(NamedTuple):
+    """Each old page's two `best` new pages, or -1, and their `scores`."""
+
+    best: np.ndarray
+    scores: np.ndarray
+    is_section: np.ndarray
+
+
+def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
+    """Rank the new pages for each old one. `known` is where its redirect leads, or -1."""
+    size = len(sites.old)
+    if not size or not sites.new:
+        return Ranking(np.full((size, 2), -1), np.zeros((size, 2)), np.zeros(size, bool))
+    found = candidates_with_features(sites, known, threads)
+    evidence = weighted_sum(found.features, RANKING_WEIGHTS)
+    odds = weighted_sum(confidence_features(found, evidence), CONFIDENCE_WEIGHTS)
+    scores = np.where(found.candidates >= 0, expit(odds).clip(0.001, 0.999), 0)
+
+    same = sites.same_addresses()
+    scores[(found.candidates == same[:, None]) & (found.candidates >= 0)] = 1
+    top = np.lexsort((-evidence, -scores))[:, :2]
+    best, scores = (np.take_along_axis(values, top, 1) for values in (found.candidates, scores))
+
+    first, has_moved = best[:, 0], (same < 0) & (best[:, 0] >= 0)
+    is_section = has_moved & is_own_section(sites, first)
+    # When nothing is more like a page than its section, that is the answer, however unlike.
+    scores[is_section, 0] = scores[is_section, 0].clip(min=_SECTION_SCORE)
+    is_doubtful = is_section | changes_section(sites, first) | takes_anothers_page(sites, first)
+    scores[is_doubtful & has_moved] = scores[is_doubtful & has_moved].clip(max=_IN_DOUBT)
+    return Ranking(best, scores.round(3), is_section)
+
+
+def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | None) -> Shortlist:
+    """Shortlist by what two pages share, then add what the likely matches say of folders."""
+    same = sites.same_addresses()
+    wanted = np.where(same >= 0, same, np.where(known >= 0, known, sections(sites)))
+    found = shortlist(sites, wanted, threads)
+    candidates, features = found.candidates, found.features
+    first = np.where(candidates >= 0, weighted_sum(features, SHORTLIST_WEIGHTS), _NO_EVIDENCE)
+    likeness = np.maximum(features["spelling"], features.get("content", 0)) * (candidates >= 0)
+    votes = softmax(first.astype(float), axis=1) * likeness
+    votes[known >= 0] = (candidates == known[:, None])[known >= 0]
+    votes[same >= 0] = 0  # a page that stayed says nothing of where the others went
+    return Shortlist(candidates, features | folder_features(sites, candidates, votes))
+
+
+def confidence_features(found: Shortlist, evidence: np.ndarray) -> dict[str, np.ndarray]:
+    """Return what tells, for each candidate, whether it is right."""
+    evidence = np.where(found.candidates >= 0, evidence, 0)
+    second, first = np.sort(evidence, axis=1)[:, -2:].T[:, :, None]
+    lead = evidence - np.where(evidence == first, second, first)
+    return {
+        "constant": np.ones_like(evidence),
+        "evidence": evidence,
+        "lead": lead.clip(max=_LONGEST_LEAD),
+    }
