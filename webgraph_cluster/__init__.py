@@ -36,6 +36,7 @@ from ._similarity.pairs import similarity_matrix, url_sim
 from ._sites.cluster_links import cluster_graph
 from ._sites.comparison import compare
 from ._sites.redirects.matching import match_urls
+from ._sites.redirects.writing import write_redirects
 from ._sites.suggestions.suggest_links import suggest_links
 from ._sites.templates.url_templates import url_templates
 from ._support.errors import InputError, WebgraphWarning
@@ -102,6 +103,7 @@ __all__ = [
     "url_templates",
     "write_csv",
     "write_graph",
+    "write_redirects",
     "write_report",
     "write_tables",
 ]

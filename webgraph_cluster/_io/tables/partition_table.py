@@ -1,6 +1,5 @@
 """A table that gives each page's cluster, such as an edited ``pages.csv``."""
 
-import codecs
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +9,10 @@ from typing import Any
 import pandas as pd
 
 from ..._support.errors import InputError, quoted, warn
-from ..batches import Findings
-from ..contents import read_bytes, text_stream
 from . import column_names as names
 from .attributes import addresses, attributes
 from .column_names import named
-from .delimited import read_delimited
-from .records import frame_table, sheet_tables
+from .edited import edited_tables
 from .table import Table
 
 _CLUSTER_COLUMNS = ("cluster name", "cluster")
@@ -41,20 +37,9 @@ def partition_rows(source: Any, encoding: str | None) -> tuple[str, list[tuple[l
 
 
 def _table_with_clusters(source: Any, encoding: str | None) -> Table:
-    if isinstance(source, pd.DataFrame):
-        tables = [frame_table(source)]
-    else:
-        path = Path(source).expanduser()
-        path = path / "pages.csv" if path.is_dir() else path
-        data = read_bytes(path)
-        # The file may still be as it was written, whatever the other inputs are in.
-        encoding = None if data.startswith(codecs.BOM_UTF8) else encoding
-        if data.startswith(b"PK\x03\x04"):
-            tables = list(sheet_tables(data, str(path), Findings()))
-        else:
-            tables = [
-                read_delimited(text_stream(data, str(path), encoding), str(path), None, Findings())
-            ]
+    if not isinstance(source, pd.DataFrame) and Path(source).expanduser().is_dir():
+        source = Path(source, "pages.csv")
+    tables = edited_tables(source, encoding)
     for table in tables:
         if named(table.columns, _CLUSTER_COLUMNS):
             return table

@@ -1,0 +1,1 @@
+"""Redirect rules, and each server's way of writing them."""

@@ -1,0 +1,87 @@
+"""URLs as a server receives them, and regular expressions that match them as text."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ...._urls.identity import split_url
+
+_HOST = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
+_UNSAFE = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%!$&'()*+,./:;=?@_~\[\]-]+")
+# Signs that mean the same, escaped or not. In a query, "&", "=" and "+" do not.
+_PATH_SIGNS = "!$&'()*+,:;=@[]~"
+_QUERY_SIGNS = "!$'()*,/:;?@[]~"
+_PIECE = re.compile(r"(?:%[0-9A-F]{2})+|[^A-Za-z0-9/_-]")
+_ESCAPE = re.compile(r"%[0-9A-F]{2}")
+
+
+class WebUrl(NamedTuple):
+    """A URL in ASCII, with no quote, space, brace, backslash, line break or password."""
+
+    scheme: str
+    host: str
+    port: str
+    path: str
+    query: str
+    fragment: str
+
+    @classmethod
+    def parse(cls, text: str) -> "WebUrl | None":
+        """Return any spelling of an http or https URL in parts, or None if it is none."""
+        from ada_url import idna_to_ascii
+
+        parts = split_url(text)
+        if not parts or parts.scheme not in ("http", "https"):
+            return None
+        host = parts.host if parts.host.isascii() else idna_to_ascii(parts.host).decode()
+        if not _HOST.fullmatch(host):
+            return None
+        path, _, query = parts.rest.partition("?")
+        rest = map(_escaped, (path, query, text.strip().partition("#")[2]))
+        return cls(parts.scheme, host.rstrip("."), parts.port, *rest)
+
+    def __str__(self) -> str:
+        origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}"
+        return f"{origin}{self.path}{self.query and '?'}{self.query}" + (
+            self.fragment and "#" + self.fragment
+        )
+
+    @property
+    def plain_path(self) -> str:
+        """The one spelling of all the paths that `path_pattern` matches."""
+        return _unescaped(self.path, _PATH_SIGNS)
+
+    @property
+    def plain_query(self) -> str:
+        """The one spelling of all the queries that `query_pattern` matches."""
+        return _unescaped(self.query, _QUERY_SIGNS).replace("%20", "+")
+
+    def path_pattern(self) -> str:
+        """Return a regular expression for the path in a request line."""
+        return _pattern(self.plain_path, _PATH_SIGNS)
+
+    def query_pattern(self) -> str:
+        """Return one for the query, in which a space is written in either way."""
+        return r"(?:\+|%20)".join(_pattern(p, _QUERY_SIGNS) for p in self.plain_query.split("+"))
+
+
+def _escaped(text: str) -> str:
+    return _UNSAFE.sub(lambda found: quote(found[0], safe="", errors="replace"), text)
+
+
+def _unescaped(text: str, signs: str) -> str:
+    return _ESCAPE.sub(lambda m: c if (c := chr(int(m[0][1:], 16))) in signs else m[0], text)
+
+
+def _pattern(text: str, signs: str) -> str:
+    """Write signs by their codes, so that no configuration file takes one for its own."""
+
+    def piece(found: re.Match[str]) -> str:
+        if len(found[0]) > 1:
+            return f"(?i:{found[0]})"
+        code = f"{ord(found[0]):02X}"
+        if found[0] in signs:
+            return rf"(?i:\x{code}|%{code})"
+        return r"\." if found[0] == "." else found[0] if found[0] in "&=" else rf"\x{code}"
+
+    return _PIECE.sub(piece, text)

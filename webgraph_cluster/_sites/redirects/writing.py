@@ -1,0 +1,73 @@
+"""Writing a table of matches as a server's redirect rules."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from ..._graph.arrays import SOURCES
+from ..._support.errors import InputError, counted, quoted, warn
+from ..._support.files import PathLike, atomic_path, refuse_inputs
+from .match_table import read_moves
+from .servers.apache import apache_lines
+from .servers.netlify import netlify_lines
+from .servers.nginx import nginx_lines
+from .servers.rules import LeftOut
+
+_WRITERS = {"nginx": nginx_lines, "apache": apache_lines, "netlify": netlify_lines}
+
+
+def write_redirects(
+    matches: pd.DataFrame | PathLike,
+    path: PathLike,
+    *,
+    format: Literal["nginx", "apache", "netlify"],
+    statuses: str | Collection[str] = ("known", "sure"),
+) -> None:
+    """Write permanent redirects for a web server, whole or not at all.
+
+    Every rule leads straight to the end of its chain. Rows that would loop, that disagree about
+    one old URL, or that the server cannot express get no rule: a warning counts them, and the end
+    of the file lists them. Its first lines say how to deploy it.
+
+    Parameters
+    ----------
+    matches : DataFrame or path
+        The table of `match_urls`, or its CSV, TSV or xlsx file, edited or not. Only ``old``,
+        ``new`` and ``status`` are read, and with no ``status`` column every row counts.
+    path : path
+    format : {"nginx", "apache", "netlify"}
+    statuses : collection of str
+        The rows to write. A status of your own, such as ``approved``, works too.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, webgraph_cluster as wc
+    >>> matches = wc.match_urls(["https://a.org/wool-scarf"], ["https://a.org/shop/wool-scarf"])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     wc.write_redirects(matches, f"{folder}/_redirects", format="netlify")
+    ...     pathlib.Path(folder, "_redirects").read_text().splitlines()[-1]
+    '/wool-scarf https://a.org/shop/wool-scarf 301'
+    """
+    if format not in _WRITERS:
+        raise InputError(f"format must be one of {', '.join(_WRITERS)}, not {quoted(format)}.")
+    if isinstance(matches, pd.DataFrame):
+        refuse_inputs(matches.attrs.get(SOURCES, ()), [path])
+    elif isinstance(matches, str | Path):
+        refuse_inputs([Path(matches).expanduser()], [path])
+    chosen = [statuses] if isinstance(statuses, str) else statuses
+    moves, counts = read_moves(matches, {str(status).strip().lower() for status in chosen})
+    left_out: LeftOut = defaultdict(list)
+    lines = _WRITERS[format](moves, left_out)
+    for reason, urls in sorted(left_out.items()):
+        if urls:
+            counts[f"{reason} (listed at the end of the file)"] = len(urls)
+            lines += ["", f"# No rule for these, which {reason}:"]
+            lines += [f"#   {str(url)[:1_000]}" for url in sorted(urls)]
+    with atomic_path(path) as scratch:
+        scratch.write_text("\n".join(lines) + "\n", "ascii", newline="\n")
+    if counts:
+        reasons = "; ".join(f"those that {reason}: {n:,}" for reason, n in counts.items())
+        warn(f"{path}: no rule for {counted(counts.total(), 'row')}, namely {reasons}.")
