@@ -12,6 +12,7 @@ import webgraph_cluster as wc
 from . import commands
 from .audit import audit
 from .compare import compare
+from .match import match
 from .output import printable
 from .parser import build_parser
 
@@ -21,7 +22,7 @@ _COMMANDS = {
     "keywords": commands.keywords,
     "audit": audit,
     "compare": compare,
-    "match": commands.match,
+    "match": match,
     "assign": commands.assign,
     "demo": commands.demo,
 }
