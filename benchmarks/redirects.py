@@ -33,7 +33,7 @@ Migration = tuple[pd.DataFrame, pd.DataFrame, pd.Series]
 # The candidates of each old page, and which of them is right.
 Example = tuple[Shortlist, np.ndarray]
 
-FITTED = [name for name in RANKING_WEIGHTS if name != "content"]
+FITTED = [name for name in RANKING_WEIGHTS if name not in ("content", "same_id")]
 PENALTY = 1e-3
 
 

@@ -8,7 +8,7 @@ import pytest
 import webgraph_cluster as wc
 
 from . import samples
-from .samples import SITE, site
+from .samples import SITE
 
 METHODS = [
     wc.cluster,
@@ -101,31 +101,6 @@ def test_similar_pages_of_a_member_and_of_a_new_url(shop):
     assert page not in dict(found)
     assert sorted(dict(found).values(), reverse=True) == list(dict(found).values())
     assert "/tents/" in wc.similar_pages(shop, f"{SITE}/tents/new", top=1)[0][0]
-
-
-def test_matching_for_a_migration():
-    cases = {
-        "http://old.example/": "https://new.example/",
-        "http://old.example/vitamin-c": "https://new.example/shop/vitamin-c",
-        "http://old.example/Blog/2019/Hiking_Boot.html": "https://new.example/guides/hiking-boots/",
-        "http://old.example/product.php?id=1042": "https://new.example/product/1042",
-        "http://old.example/zzz": None,
-        "http://old.example/vitamin-k": None,
-    }
-    others = ["https://new.example/vitamin-d", "https://new.example/product/1043"]
-    table = wc.match_urls(list(cases), [*filter(None, cases.values()), *others])
-    assert dict(zip(table["old"], table["new"], strict=True)) == cases
-    assert table["score"].between(0, 1).all()
-
-
-def test_titles_match_pages_whose_paths_do_not():
-    old = wc.from_pages([{"url": "a.org/node/17", "title": "Caring for leather boots"}])
-    new = [
-        {"url": "a.org/care", "title": "Caring for leather boots"},
-        {"url": "a.org/t", "title": "Tents"},
-    ]
-    assert wc.match_urls(old, new)["new"].tolist() == ["a.org/care"]
-    assert wc.match_urls(site("/a"), [])["new"].tolist() == [None]
 
 
 PAPERS_METHODS = {

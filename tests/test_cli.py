@@ -98,6 +98,8 @@ def test_keywords_and_match(run, write):
         ("cluster shop.csv -o out -k 0", "-k must be"),
         ("cluster shop.csv -o out.xlsx", "Change -o to a folder"),
         ("match shop.csv shop.csv -o map.json", "End its name in .csv"),
+        ("match shop.csv", "Give OLD and NEW"),
+        ("match shop.csv --format nginx", "no columns 'old' and 'new'"),
         ("cluster shop.csv", "required"),
         ("assign shop.csv shop.csv -o out", "no saved clustering"),
     ],
@@ -176,6 +178,22 @@ def test_a_redirect_map_is_in_the_format_of_its_name(run, write):
     for name, read in (("map.tsv", pd.read_table), ("map.xlsx", pd.read_excel)):
         assert run(f"match urls.txt urls.txt -o {name}")[0] == 0
         assert read(name)["new"].tolist() == [f"{SITE}/a"]
+
+
+def test_from_matches_to_rules(run, write):
+    clicks = {"/wool-scarf": 90, "/boots/trekker": 5, "/zzz": 70}
+    write("url,clicks\n" + "".join(f"{SITE}{path},{n}\n" for path, n in clicks.items()), "old.csv")
+    write(f"{SITE}/shop/wool-scarf\n{SITE}/boots\n", "new.txt")
+    _, out, err = run("match old.csv new.txt --format netlify -o moved/")
+    assert "To review, by clicks: 2" in out
+    assert out.index("/zzz") < out.index("/trekker")
+    assert "no rule for 2 rows" in err
+    assert Path("moved/_redirects").read_text().count(" 301") == 1
+    assert run("match moved/matches.csv --format nginx --status sure,parent -o a.conf")[0] == 0
+    assert Path("a.conf").read_text().count("return 301") == 2
+    assert run("match old.csv new.txt --format apache -o .htaccess")[0] == 0
+    assert Path(".htaccess").read_text().count("R=301") == 1
+    assert not Path("matches.csv").exists()
 
 
 def test_an_interrupt_ends_the_process_while_threads_still_work(tmp_path):

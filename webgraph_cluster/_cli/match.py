@@ -1,7 +1,10 @@
 """The ``match`` command."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
+
+import pandas as pd
 
 import webgraph_cluster as wc
 
@@ -9,19 +12,71 @@ from .folder import refuse_overwriting
 from .inputs import input_paths, read_inputs
 from .output import print_table, printable
 
+RULE_FILES = {
+    "nginx": "redirects.nginx.conf",
+    "apache": "redirects.apache.conf",
+    "netlify": "_redirects",
+}
+
+_TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".xlsx"}
+_PRINTED_ROWS = 20
+
 
 def match(options: Namespace) -> None:
-    """Write a redirect map."""
+    """Write a redirect map, a server's rules, or both."""
+    if not options.format and (options.new is None or options.status):
+        raise wc.InputError(
+            "Give OLD and NEW to match them. To write rules, from those or from an edited table "
+            "of matches, add --format; --status only chooses the rows for it."
+        )
+    table_path, rules_path = _outputs(options)
+    inputs = input_paths([name for name in (options.old, options.new) if name])
+    outputs = [path for path in (table_path, rules_path) if path]
+    refuse_overwriting(inputs, outputs)
+    matches = options.old
+    if options.new is not None:
+        old = read_inputs([options.old], options, keep_non_pages=True)
+        new = read_inputs([options.new], options)
+        matches = wc.match_urls(old, new, threshold=options.threshold)
+    if outputs[0].parent == Path(options.output).expanduser():
+        outputs[0].parent.mkdir(parents=True, exist_ok=True)
+    if table_path:
+        wc.write_csv(matches, table_path)
+    if rules_path:
+        chosen = {"statuses": options.status.split(",")} if options.status else {}
+        wc.write_redirects(matches, rules_path, format=options.format, **chosen)
+    if options.new is not None:
+        _print_matches(matches)
+    print("Wrote " + " and ".join(map(printable, outputs)))
+
+
+def _outputs(options: Namespace) -> tuple[Path | None, Path | None]:
+    """Return where the table and the rules go, by whether -o names a folder, a table or rules."""
     path = Path(options.output).expanduser()
-    is_folder = path.is_dir() or not path.suffix
-    path = path / "matches.csv" if is_folder else path
-    refuse_overwriting(input_paths([options.old, options.new]), [path])
-    old = read_inputs([options.old], options, keep_non_pages=True)
-    table = wc.match_urls(old, read_inputs([options.new], options), threshold=options.threshold)
-    if is_folder:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    wc.write_csv(table, path)
-    shown = table.head(20)
-    columns = shown["old"], shown["new"].fillna("(no match)"), shown["score"].map("{:.2f}".format)
-    print_table(["old", "new", "score"], list(zip(*columns, strict=True)))
-    print(f"\nMatched {table['new'].notna().sum():,} of {len(table):,}. Wrote {printable(path)}")
+    is_folder = path.is_dir() or options.output.endswith(("/", os.sep))
+    if not options.format:
+        return path / "matches.csv" if is_folder or not path.suffix else path, None
+    if not is_folder and _TABLE_ENDINGS.isdisjoint(map(str.lower, path.suffixes)):
+        return None, path
+    table = path / "matches.csv" if is_folder else path
+    return None if options.new is None else table, table.with_name(RULE_FILES[options.format])
+
+
+def _print_matches(table: pd.DataFrame) -> None:
+    """Print the rows that need a person, busiest first, or else the first rows."""
+    busiest_by = list(table.loc[:, "status":].columns[1:2])
+    open_rows = table[table["status"].isin(["review", "parent", "none"])]
+    if len(open_rows):
+        order = f", by {printable(busiest_by[0])}" if busiest_by else ""
+        print(f"To review{order}: {len(open_rows):,}\n")
+    shown = (open_rows if len(open_rows) else table).head(_PRINTED_ROWS)
+    columns = {
+        "old": shown["old"],
+        "new": shown["new"].fillna("(no match)"),
+        "score": shown["score"].map("{:.2f}".format),
+        "status": shown["status"],
+        **{name: shown[name].map("{:,.0f}".format) for name in busiest_by},
+    }
+    print_table(list(columns), list(zip(*columns.values(), strict=True)))
+    counts = ", ".join(f"{n:,} {status}" for status, n in table["status"].value_counts().items())
+    print(f"\nMatched {table['new'].notna().sum():,} of {len(table):,}. By status: {counts}.")

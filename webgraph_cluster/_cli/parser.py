@@ -5,6 +5,8 @@ from typing import NoReturn
 
 import webgraph_cluster as wc
 
+from .match import RULE_FILES
+
 METHODS = ("default", "urlsim", "combined", "ngram", "hits", "kmedoids")
 
 # The names of the functions behind the methods work too.
@@ -28,7 +30,10 @@ _EXAMPLES = {
         "compare january.csv february.csv -o changes",
         "compare 'old/*.csv' 'new/*.csv' -o changes --clustering audit",
     ],
-    "match": ["match old_urls.txt new_sitemap.xml -o redirects.csv"],
+    "match": [
+        "match old_urls.txt new_sitemap.xml -o redirects.csv",
+        "match redirects.csv --format nginx -o redirects.conf",
+    ],
     "assign": [
         "assign out/clustering.json new_urls.txt -o placed",
         "assign out/clustering.json 'crawl/*.parquet' -o placed --scheduler tcp://127.0.0.1:8786",
@@ -171,15 +176,17 @@ def _compare_options(parser: argparse.ArgumentParser) -> None:
 
 def _match_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("old", metavar="OLD", help="a file of the old pages")
-    add("new", metavar="NEW", help="a file of the new pages")
+    add("old", metavar="OLD", help="a file of the old pages or, alone, an edited table of matches")
+    add("new", metavar="NEW", nargs="?", help="a file of the new pages")
     add(
         "-o",
         "--output",
         metavar="FILE",
         default="matches.csv",
-        help=".csv, .tsv or .xlsx: %(default)s",
+        help=".csv, .tsv or .xlsx: %(default)s. With --format, any other name gets the rules alone",
     )
+    add("--format", choices=list(RULE_FILES), help="write a server's redirect rules")
+    add("--status", metavar="LIST", help="the rows that get a rule: known,sure if not given")
     add(
         "--threshold", type=float, default=0.5, help="the lowest score that is a match: %(default)s"
     )

@@ -18,7 +18,7 @@ from .._urls.identity import canonical_url
 from .batches import URL_AS_TYPED, Findings
 from .join_links import LinkEnds, LinkJoiner
 from .join_pages import PageJoiner
-from .non_pages import ASSETS
+from .non_pages import ASSETS, ERRORS
 from .resolver import Resolver
 
 
@@ -87,6 +87,12 @@ def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
         for url, typed in sorted(findings.redirects.items())
         if not (url in findings.fetched and url in findings.non_pages)
         and (destination := canonical_url(typed))
+    }
+    # An error at the end of a redirect leads nowhere.
+    found |= {
+        url: ""
+        for url in found.values()
+        if findings.non_pages.get(url) == ERRORS and url not in findings.fetched
     }
     if found:
         G.graph[KNOWN_REDIRECTS] = G.graph.get(KNOWN_REDIRECTS, {}) | found

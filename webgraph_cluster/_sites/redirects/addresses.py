@@ -14,6 +14,7 @@ Place = tuple[str, ...]
 
 _SIGNS = re.compile(r"(?<=[^\W\d_])(?:\+\+|#)(?![^\W_])")
 _TAGGED_ID = re.compile(r"[a-z]{1,4}(\d{3,})")
+_ID = re.compile(r"(?!(?:19|20)\d\d$)(?:\D*\d){3}.*")
 _PARAMETER_NAME = re.compile(r"(?:^|&)[^&=]*=")
 _TITLE_JOINT = re.compile(r"\s+(?:[-|–—·•»]|::)\s+")
 _TITLE_LENGTH = 300
@@ -38,9 +39,9 @@ class Address:
         return "".join(self.slug + self.query)
 
     @property
-    def numbers(self) -> set[str]:
-        """The words of the slug and the query that hold a digit."""
-        return {w for w in self.slug + self.query if not w.isalpha() and any(map(str.isdigit, w))}
+    def ids(self) -> set[str]:
+        """The numbers in the slug and the query that are neither short nor years."""
+        return set(filter(_ID.fullmatch, self.slug + self.query))
 
 
 def addresses_of(pages: Pages, *, with_hosts: bool) -> list[Address]:

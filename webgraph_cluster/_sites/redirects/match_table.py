@@ -27,14 +27,15 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
         raise InputError(
             f"No row has the status {quoted(unknown[0])}. Choose among {', '.join(STATUSES)}."
         )
-    pairs, unchanged, listed = [], [], []
+    pairs, unchanged = [], []
+    listed: list[WebUrl] = []
     passed_over: Counter[str] = Counter()
     for number, (old, new, status) in enumerate(rows, 1):
         is_chosen = status is None or status in statuses
         source = WebUrl.parse(old)
         target = WebUrl.parse(_on_host_of(source, new))
         listed += filter(None, (source, target))
-        if source and status == "unchanged" and (not new or source == target):
+        if source and status == "unchanged" and (not new or str(source) == str(target)):
             unchanged.append(source)
         elif is_chosen and new:
             if not (source and target):

@@ -52,8 +52,8 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
 
 def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | None) -> Shortlist:
     """Shortlist by what two pages share, then add what the likely matches say of folders."""
-    same = sites.same_addresses()
-    wanted = np.where(same >= 0, same, np.where(known >= 0, known, sections(sites)))
+    same, section = sites.same_addresses(), sections(sites)
+    wanted = np.where(same >= 0, same, np.where(known >= 0, known, section))
     found = shortlist(sites, wanted, threads)
     candidates, features = found.candidates, found.features
     first = np.where(candidates >= 0, weighted_sum(features, SHORTLIST_WEIGHTS), _NO_EVIDENCE)
@@ -61,6 +61,7 @@ def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | Non
     votes = softmax(first.astype(float), axis=1) * likeness
     votes[known >= 0] = (candidates == known[:, None])[known >= 0]
     votes[same >= 0] = 0  # a page that stayed says nothing of where the others went
+    features["own_section"] = ((candidates == section[:, None]) & (candidates >= 0)) * 1.0
     return Shortlist(candidates, features | folder_features(sites, candidates, votes))
 
 

@@ -50,7 +50,7 @@ class Responses:
         fold = folding_of(G)
         pairs = ((fold(url), canonical_url(target)) for url, target in sorted(found.items()))
         self.redirects = {url: target for url, target in pairs if target and fold(target) != url}
-        self.gone.update(self.redirects)
+        self.gone.update(self.redirects, (fold(url) for url in found if not found[url]))
 
 
 def last_stop(url: str, redirects: Mapping[str, str], live: Collection[str]) -> str | None:

@@ -12,7 +12,6 @@ from .vectors import WordVectors, embedding_vectors, text_vectors
 from .weights import SHORTLIST_WEIGHTS, weighted_sum
 
 _LENGTH = 30
-_LEAST_ID_DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,9 @@ def shortlist(sites: Sites, wanted: np.ndarray, threads: int | None) -> Shortlis
     parts = list(map_threads(search, blocks(n_old, BLOCK_ROWS), "Matching", threads))
     candidates = np.vstack([best for best, _ in parts])
     features = {name: np.vstack([found[name] for _, found in parts]) for name in parts[0][1]}
-    features["same_name"] = _same_names(sites, candidates, features["title"])
+    features["same_name"] = _same_names(sites, candidates)
+    features["same_title"] = (features["title"] > 0.999).astype(np.float32)
+    features["same_id"] = _same_ids(sites, candidates)
     # A title that is kept makes up for a path that says nothing, such as /node/17.
     features["path_kept"] = np.maximum(features["path_kept"], features["title"] ** 3)
     return Shortlist(candidates, features)
@@ -75,16 +76,21 @@ def _pair_products(vectors: sparse.csr_array, band: slice, others: np.ndarray) -
     return vectors[rows].multiply(vectors[others.ravel()]).sum(axis=1).reshape(others.shape)
 
 
-def _same_names(sites: Sites, candidates: np.ndarray, titles: np.ndarray) -> np.ndarray:
-    """Mark the pairs with the same slug, the same title, or an id that no other new page has."""
-    names = np.array([page.name for page in sites.new], object)
-    is_same = names[candidates] == np.array([page.name for page in sites.old], object)[:, None]
+def _same_names(sites: Sites, candidates: np.ndarray) -> np.ndarray:
+    old, new = (np.array([page.name for page in side], object) for side in (sites.old, sites.new))
+    return (new[candidates] == old[:, None]).astype(np.float32)
+
+
+def _same_ids(sites: Sites, candidates: np.ndarray) -> np.ndarray:
+    """Mark the pairs with an id that no other new page has, as far as ids seem to survive."""
     owners: dict[str, int] = {}
     for column, page in enumerate(sites.new):
-        for number in page.numbers:
+        for number in page.ids:
             owners[number] = -1 if number in owners else column
+    is_same, sharing = np.zeros(candidates.shape, bool), 0
     for row, page in enumerate(sites.old):
-        for number in page.numbers:
-            if len(number) >= _LEAST_ID_DIGITS and owners.get(number, -1) >= 0:
-                is_same[row] |= candidates[row] == owners[number]
-    return (is_same | (titles > 0.999)).astype(np.float32)
+        if columns := {owners.get(number, -1) for number in page.ids} - {-1}:
+            is_same[row] = np.isin(candidates[row], list(columns))
+            sharing += 1
+    # On a site that was numbered afresh, the page with the same id is seldom the likest.
+    return is_same * (is_same[:, 0].sum() / (sharing + 1))

@@ -18,7 +18,10 @@ RANKING_WEIGHTS = {
     "spelling": 8.4,  # the cosine of the words of URL and title
     "path_kept": 5.0,  # the share of the old path's words that the new page has
     "parent_named": 1.0,  # the share of the new folder's name that the old page has
-    "same_name": 1.4,  # the same slug, title or id
+    "same_name": 1.4,  # the same slug
+    "same_title": 1.4,
+    "same_id": 5.0,  # set, not fitted, since those sites have next to no ids
+    "own_section": 1.0,  # this is the page of the old page's own folder
     "siblings_folder": 1.5,  # the old folder's other pages went to this page's folder
     "siblings_page": 2.6,  # they were merged into this page
     "folder_page": 4.3,  # this is the page of the folder that they went to

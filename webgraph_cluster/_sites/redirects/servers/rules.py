@@ -103,5 +103,7 @@ def _steps(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) -> dic
         if place in staying or len({key(rule.target) for rule in rules}) > 1:
             left_out[CONFLICT] += [rule.source for rule in rules]
         else:
-            steps[place] = max(rules, key=lambda rule: rule.target.scheme)
+            source, target, *_ = max(rules, key=lambda rule: rule.target.scheme)
+            needless = "".join(rule.source.needless for rule in rules)
+            steps[place] = Rule(source._replace(needless=needless), target)
     return steps

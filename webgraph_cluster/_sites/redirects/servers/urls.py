@@ -1,22 +1,29 @@
 """URLs as a server receives them, and regular expressions that match them as text."""
 
 import re
+import string
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ...._support.credentials import without_credentials
 from ...._urls.identity import split_url
 
 _HOST = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
 _UNSAFE = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%!$&'()*+,./:;=?@_~\[\]-]+")
 # Signs that mean the same, escaped or not. In a query, "&", "=" and "+" do not.
-_PATH_SIGNS = "!$&'()*+,:;=@[]~"
-_QUERY_SIGNS = "!$'()*,/:;?@[]~"
-_PIECE = re.compile(r"(?:%[0-9A-F]{2})+|[^A-Za-z0-9/_-]")
+_PATH_SIGNS = "!$&'()*+,:;=@[]~{}|^`\\"
+_QUERY_SIGNS = "!$'()*,/:;?@[]~{}|^`\\"
+_PIECE = re.compile(r"(?:%[0-9A-F]{2})+|.")
+_UNRESERVED = string.ascii_letters + string.digits + "._-"
+_PERCENT = "%(?:25|(?![0-9A-F][0-9A-F]))"
 _ESCAPE = re.compile(r"%[0-9A-F]{2}")
 
 
 class WebUrl(NamedTuple):
-    """A URL in ASCII, with no quote, space, brace, backslash, line break or password."""
+    """A URL in ASCII, with no quote, space, brace, backslash, line break or password.
+
+    `needless` are the characters that it was typed with as escapes, such as "-" for ``%2D``.
+    """
 
     scheme: str
     host: str
@@ -24,6 +31,7 @@ class WebUrl(NamedTuple):
     path: str
     query: str
     fragment: str
+    needless: str
 
     @classmethod
     def parse(cls, text: str) -> "WebUrl | None":
@@ -37,8 +45,11 @@ class WebUrl(NamedTuple):
         if not _HOST.fullmatch(host):
             return None
         path, _, query = parts.rest.partition("?")
-        rest = map(_escaped, (path, query, text.strip().partition("#")[2]))
-        return cls(parts.scheme, host.rstrip("."), parts.port, *rest)
+        fragment = without_credentials(text.strip().partition("#")[2])
+        path, query, fragment = map(_escaped, (path, query, fragment))
+        decoded = {chr(int(code[1:], 16)) for code in _ESCAPE.findall(text.upper())}
+        needless = "".join(c for c in _UNRESERVED if c in decoded)
+        return cls(parts.scheme, host.rstrip("."), parts.port, path, query, fragment, needless)
 
     def __str__(self) -> str:
         origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}"
@@ -58,11 +69,13 @@ class WebUrl(NamedTuple):
 
     def path_pattern(self) -> str:
         """Return a regular expression for the path in a request line."""
-        return _pattern(self.plain_path, _PATH_SIGNS)
+        return _pattern(self.plain_path, _PATH_SIGNS + self.needless)
 
     def query_pattern(self) -> str:
         """Return one for the query, in which a space is written in either way."""
-        return r"(?:\+|%20)".join(_pattern(p, _QUERY_SIGNS) for p in self.plain_query.split("+"))
+        return r"(?:\+|%20)".join(
+            _pattern(p, _QUERY_SIGNS + self.needless) for p in self.plain_query.split("+")
+        )
 
 
 def _escaped(text: str) -> str:
@@ -78,10 +91,12 @@ def _pattern(text: str, signs: str) -> str:
 
     def piece(found: re.Match[str]) -> str:
         if len(found[0]) > 1:
-            return f"(?i:{found[0]})"
+            # Browsers send a stray percent sign as it is.
+            return f"(?i:{found[0].replace('%25', _PERCENT)})"
         code = f"{ord(found[0]):02X}"
         if found[0] in signs:
-            return rf"(?i:\x{code}|%{code})"
-        return r"\." if found[0] == "." else found[0] if found[0] in "&=" else rf"\x{code}"
+            return rf"(?:\x{code}|(?i:%{code}))"
+        is_literal = found[0] in _UNRESERVED + "/&="
+        return found[0].replace(".", r"\.") if is_literal else rf"\x{code}"
 
     return _PIECE.sub(piece, text)

@@ -1,0 +1,198 @@
+"""Matching the old pages of a migration to the new."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import webgraph_cluster as wc
+from benchmarks.redirects import load_migrations, rebuilt_manual, scores
+
+from .samples import site
+
+A = "https://a.example"
+
+
+def matched(old, new, **options):
+    """Return the new path and the status of each old path."""
+    old, new = (
+        [A + p for p in side.split()] if isinstance(side, str) else side for side in (old, new)
+    )
+    rows = wc.match_urls(old, new, **options)[["old", "new", "status"]].to_numpy()
+    return {old.removeprefix(A): (new and new.removeprefix(A), status) for old, new, status in rows}
+
+
+def crawl(*rows):
+    table = pd.DataFrame(rows, columns=["Address", "Content Type", "Status Code", "Redirect URL"])
+    return table.assign(Address=A + table["Address"])
+
+
+def test_matching_for_a_migration():
+    cases = {
+        "http://old.example/": "https://new.example/",
+        "http://old.example/vitamin-c": "https://new.example/shop/vitamin-c",
+        "http://old.example/Blog/2019/Hiking_Boot.html": "https://new.example/guides/hiking-boots/",
+        "http://old.example/product.php?id=1042": "https://new.example/product/1042",
+        "http://old.example/zzz": None,
+        "http://old.example/vitamin-k": None,
+    }
+    others = ["https://new.example/vitamin-d", "https://new.example/product/1043"]
+    table = wc.match_urls(list(cases), [*filter(None, cases.values()), *others])
+    assert dict(zip(table["old"], table["new"], strict=True)) == cases
+    assert table["score"].between(0, 1).all()
+
+
+def test_titles_match_pages_whose_paths_do_not():
+    old = wc.from_pages([{"url": "a.org/node/17", "title": "Caring for leather boots"}])
+    new = [
+        {"url": "a.org/care", "title": "Caring for leather boots"},
+        {"url": "a.org/t", "title": "Tents"},
+    ]
+    assert wc.match_urls(old, new)["new"].tolist() == ["a.org/care"]
+    assert wc.match_urls(site("/a"), [])["new"].tolist() == [None]
+
+
+def test_each_status():
+    old = "/about /wool-scarf /boots/alpine-trekker /Blog/2019/Hiking_Boot.html /zzz"
+    assert matched(old, "/about /shop/wool-scarf /boots /guides/hiking-boots") == {
+        "/about": ("/about", "unchanged"),
+        "/wool-scarf": ("/shop/wool-scarf", "sure"),
+        "/boots/alpine-trekker": ("/boots", "parent"),
+        "/Blog/2019/Hiking_Boot.html": ("/guides/hiking-boots", "review"),
+        "/zzz": (None, "none"),
+    }
+    assert matched("/boots/trekker", "/boots", threshold=0.95) == {"/boots/trekker": (None, "none")}
+    assert matched("/a", ["https://b.example/a"]) == {"/a": ("https://b.example/a", "sure")}
+
+
+def test_a_page_number_does_not_outweigh_the_path():
+    assert (
+        matched("/kettles?page=5", "/kettles /pillows?page=5")["/kettles?page=5"][0] == "/kettles"
+    )
+
+
+def test_never_sure_of_the_same_name_in_a_rival_section():
+    old = "/women/coats/green-f7"
+    assert matched(old, "/women/coats /men/coats/green-f7")[old][1] in ("review", "parent")
+    assert matched(old, "/ladies/coats/green-f7")[old][1] == "sure"
+
+
+def test_never_sure_of_a_retired_pages_sibling():
+    bag = "/medium-leather-bucket-bag-62455-"
+    found = matched(f"{bag}black {bag}pink", f"/shop{bag}pink /tents")
+    assert [status for _, status in found.values()] == ["review", "sure"]
+
+
+def test_signs_tell_languages_apart():
+    found = matched("/c++ /c%23", "/lang/c /lang/c++ /lang/c%23")
+    assert {old: new for old, (new, _) in found.items()} == {
+        o: "/lang" + o for o in ("/c++", "/c%23")
+    }
+
+
+def test_an_id_that_survives():
+    assert (
+        matched("/item-p48213", "/big-ridge-48213 /item-77001")["/item-p48213"][0]
+        == "/big-ridge-48213"
+    )
+
+
+def test_the_sites_name_in_titles_is_no_evidence():
+    def pages(folder, *titles):
+        return [
+            {"url": f"{A}/{folder}{t[::-1]}", "title": f"{t} | Acme Outdoor Supply Co"}
+            for t in titles
+        ]
+
+    found = matched(pages("x", "Tents", "Maps"), pages("y", "Tents", "Jobs"))
+    assert found == {"/xspaM": (None, "none"), "/xstneT": ("/ystneT", "sure")}
+
+
+def test_a_page_follows_its_folder():
+    moved = {"women": ("damen", "dress skirt blouse sale"), "men": ("herren", "tie suit vest sale")}
+    truth = {f"/{a}/{n}": f"/{b}/{n}" for a, (b, names) in moved.items() for n in names.split()}
+    found = matched(" ".join(truth), " ".join(truth.values()))
+    assert {old: new for old, (new, _) in found.items()} == truth
+
+
+@pytest.mark.parametrize("how", ["table", "graph", "graph of everything"])
+def test_redirects_that_the_crawl_holds(how):
+    old = crawl(
+        ("/a", "text/html", 301, f"{A}/b"),
+        ("/b", "text/html", 302, "/kettles"),
+        ("/away", "text/html", 301, "https://bob:SECRET@b.example/"),
+        ("/c", "text/html", 301, "/wool-scarf"),
+        ("/wool-scarf", "text/html", 200, None),
+        ("/x", "text/html", 301, "/y"),
+        ("/y", "text/html", 301, "/x"),
+        ("/z", "text/html", 301, "/404"),
+        ("/404", "text/html", 404, None),
+    )
+    old = old if how == "table" else wc.read(old, keep_non_pages=how != "graph")
+    found = matched(old, "/kettles /shop/wool-scarf")
+    assert found["/a"] == found["/b"] == ("/kettles", "known")
+    assert found["/away"] == ("https://b.example/", "known")
+    assert found["/c"] == found["/wool-scarf"] == ("/shop/wool-scarf", "sure")
+    assert found["/x"] == found["/y"] == found["/z"] == (None, "none")
+
+
+def test_a_view_shows_only_the_redirects_to_its_pages():
+    rows = [(f"/{n}", "text/html", 200, None) for n in "ab"]
+    G = wc.read(crawl(*rows, *((f"/old-{n}", "text/html", 301, f"/{n}") for n in "ab")))
+    assert set(matched(G.subgraph([f"{A}/a"]), G)) == {"/a", "/old-a"}
+
+
+def test_a_refresh_in_a_folder_of_html_is_known(write):
+    page = write('<meta http-equiv="refresh" content="0; url=/kettles">', "site/a.html")
+    G = wc.read(page.parent, base_url=A, keep_non_pages=True)
+    assert matched(G, "/kettles")["/a.html"] == ("/kettles", "known")
+
+
+def test_images_and_scripts_are_never_matched_to_pages():
+    old = crawl(
+        ("/kettles.jpg", "image/jpeg", 200, None),
+        ("/kettles.js", "text/html", 404, None),
+        ("/thumb/kettles", "image/png", 200, None),
+        ("/tents", "text/html", 200, None),
+    )
+    found = matched(old, "/kettles /img/tents.png", threshold=0)
+    assert list(found.values()) == [(None, "none")] * 4
+
+
+def test_clicks_are_carried_over_and_the_busiest_come_first():
+    urls = [f"{A}/a", f"{A}/b", f"{A}/b#top", f"{A}/c"]
+    old = pd.DataFrame(
+        {"url": urls, "Impressions": [9, 8, 7, 6], "Clicks": [1, 2, 3, 4], "CTR": 0.1}
+    )
+    table = wc.match_urls(old, [f"{A}/a"])
+    assert list(table)[4:] == ["alternative_score", "status", "Clicks", "Impressions"]
+    assert table["old"].str.removeprefix(A).tolist() == ["/b", "/c", "/a", "/b#top"]
+    assert table["Clicks"].tolist() == [5, 4, 1, 0]
+
+
+def test_text_matches_pages_whose_urls_say_nothing():
+    found = scores(rebuilt_manual(with_text=True))
+    assert min(found["match_urls"], found["sure: right"]) > 0.95
+    assert found["sure: of rows"] > 0.2
+
+
+def test_embeddings_match_pages_whose_urls_say_nothing():
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(3, 1, (200, 32))
+    old, new = (
+        wc.from_pages({"url": f"{A}/{start + n}", "embedding": v} for n, v in enumerate(rows))
+        for start, rows in ((1_000, vectors), (5_000, vectors + rng.normal(0, 0.1, vectors.shape)))
+    )
+    table = wc.match_urls(old, new, threads=1)
+    assert table["new"].tolist() == sorted(new)
+    pd.testing.assert_frame_equal(table, wc.match_urls(old, new, threads=3))
+    with pytest.raises(wc.InputError, match="same model"):
+        wc.match_urls(old, [{"url": A, "embedding": [1.0, 2.0]}])
+
+
+def test_real_migrations(corpora):
+    migrations = load_migrations(corpora)
+    found = pd.DataFrame(map(scores, migrations.values()))
+    sure = found["sure: of rows"] * [len(old) for old, _, _ in migrations.values()]
+    assert found["match_urls"].mean() >= 0.59
+    assert np.average(found["sure: right"], weights=sure) >= 0.95
+    assert found["sure: of rows"].mean() >= 0.2

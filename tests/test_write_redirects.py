@@ -1,0 +1,205 @@
+"""Redirect rules, tried on the servers that they are for."""
+
+import os
+import warnings
+from urllib.parse import unquote
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import webgraph_cluster as wc
+
+from .servers import serving
+
+A, B = "https://a.example", "https://b.example"
+FORMATS = ["nginx", "apache", "netlify"]
+REAL = ["nginx", "apache", "htaccess"]
+ODD = [
+    *("a b", 'say"hi"', "it's", "$uri", "$1", "a;b", "100%25", "%251", "c%23", "{x}", "${HOME}"),
+    *("%{HTTP_HOST}", "a%5Cb", "café", "日本語", "a%0D%0ASet-Cookie:x", "c++", "(a|b)*", ":splat"),
+    *("a%3Fb", "a%2Fb", "[1]", "a.b", "a&b=c", "~me", "%FF"),
+]
+
+
+def table(*rows):
+    rows = [[A + c if c.startswith("/") else c for c in (*row, "sure")[:3]] for row in rows]
+    return pd.DataFrame(rows, columns=["old", "new", "status"])
+
+
+@pytest.fixture
+def deploy(tmp_path):
+    def deployed(server, matches, **options):
+        format = "apache" if server == "htaccess" else server
+        wc.write_redirects(matches, tmp_path / "rules", format=format, **options)
+        return serving(server, tmp_path / "rules")
+
+    return deployed
+
+
+@pytest.mark.parametrize("server", [*REAL, "netlify"])
+def test_odd_characters_stay_text(deploy, server):
+    rows = [(f"{A}/old/{word}", f"{A}/new/{word}") for word in ODD]
+    values = [word for word in [*ODD, "5%", "a\\b", "a%2Db"] if "&" not in word]
+    rows += [(f"{A}/find?q={word}", f"{A}/found?q={word}") for word in values]
+    with deploy(server, table(*rows, ("/line\nbreak", "/x\r\nSet-Cookie: a"))) as ask:
+        for old, new in rows:
+            assert unquote(ask(old) or "") == unquote(new)
+        assert ask(f"{A}/line%0Abreak").replace("%3A", ":") == f"{A}/x%0D%0ASet-Cookie:%20a"
+        assert ask(f"{A}/old/caf%c3%a9") == f"{A}/new/caf%C3%A9"
+        assert ask(f"{A}/old/c%2B%2B") == f"{A}/new/c++"
+        assert ask(f"{A}/find?q=a+b") == f"{A}/found?q=a%20b"
+        for other in ("/old/aXb", "/old/a", "/old/a.b/c", "/x/old/a.b", "/find", "/find?q=z"):
+            assert ask(A + other) is None
+
+
+@pytest.mark.parametrize("server", REAL)
+def test_queries_case_slashes_and_index_pages(deploy, server):
+    matches = table(
+        *(("/About", "/about"), ("/shop", "/shop/"), ("/index.html", "/"), ("/a", "/a?v=2")),
+        *(("/p?id=1", "/one"), ("/p", "/all"), ("/p?id=2", "/two", "review"), ("/f", "/g#top")),
+    )
+    expected = {
+        **{"/About": "/about", "/shop": "/shop/", "/index.html": "/", "/a": "/a?v=2"},
+        **{"/p?id=1": "/one", "/p": "/all", "/f": "/g#top", "/About?utm=a%20b": "/about?utm=a%20b"},
+    }
+    with deploy(server, matches) as ask:
+        assert {old: ask(A + old) for old in expected} == {o: A + n for o, n in expected.items()}
+        for path in ("/about", "/shop/", "/", "/a?v=2", "/p?id=2", "/p?id=11"):
+            assert ask(A + path) is None
+
+
+@pytest.mark.parametrize("server", [*REAL, "netlify"])
+def test_hosts(deploy, server):
+    with deploy(server, table(("/a", f"{B}/a"), ("/b", "https://c.example/b"))) as ask:
+        found = [ask(url) for url in (f"{A}/a", f"{B}/a", f"{B}/b", "https://c.example/b")]
+        assert found == [f"{B}/a", None, None, None]
+    several = table(("/a", "/x"), (f"{B}/a", "/y"), ("https://bücher.example/a", "/z"))
+    with deploy(server, several) as ask:
+        found = [ask(f"{host}/a") for host in (A, B, "https://bücher.example", "https://c.example")]
+        assert found == [f"{A}/x", f"{A}/y", f"{A}/z", None]
+
+
+@pytest.mark.parametrize("server", ["nginx", "apache"])
+def test_thousands_of_rules_and_long_urls(deploy, server):
+    rows = [(f"/old/{n}", f"/new/{n}") for n in range(5_000)]
+    rows += [("/" + "long/" * 700, "/" + "new/" * 900), ("/" + "x" * 9_000, "/y")]
+    with pytest.warns(wc.WebgraphWarning, match="too long.*: 1"):
+        running = deploy(server, table(*rows))
+    with running as ask:
+        for old, new in [*rows[:-1:500], rows[4_999]]:
+            assert ask(A + old) == A + new
+
+
+URLS = st.builds(
+    "{}://{}.example{}{}".format,
+    st.sampled_from(["http", "https"]),
+    st.sampled_from(["a", "a", "a", "b"]),
+    st.sampled_from(["/", "/a", "/A", "/a/", "/%61", "/$", "/%24", "/index.html"]),
+    st.sampled_from(["", "", "", "?x=1", "?x=1&y=2", "?y=2&x=1", "#top"]),
+)
+
+
+@pytest.mark.parametrize("server", FORMATS)
+@settings(max_examples=40)
+@given(rows=st.lists(st.tuples(URLS, URLS), min_size=4, max_size=14))
+def test_no_loop_or_chain_is_ever_written(tmp_path_factory, server, rows):
+    path = tmp_path_factory.mktemp("rules") / "rules"
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always", wc.WebgraphWarning)
+        wc.write_redirects(table(*rows), path, format=server)
+    with serving(server, path) as ask:
+        for old, _ in rows:
+            assert ask(old) or told
+        for url in {url for row in rows for url in row}:
+            destination = ask(url)
+            assert destination is None or ask(destination) is None
+
+
+@pytest.mark.parametrize("server", FORMATS)
+def test_chains_are_cut_and_the_rest_is_counted(deploy, tmp_path, server):
+    matches = table(
+        *(("/1", "/2"), ("/2", "/3"), ("/3", "/4", "known"), ("http://a.example/s", "/s")),
+        *(("/x", "/y"), ("/y", "/x"), ("/w", "/x"), ("/c", "/d"), ("http://a.example/c", "/e")),
+        *(("/u", "/u", "unchanged"), ("http://a.example/u", "/v"), ("/r", "/q", "review")),
+    )
+    counts = "8 rows.*'review': 1.*disagree.*: 3.*loop.*: 3.*same URL.*: 1"
+    with pytest.warns(wc.WebgraphWarning, match=counts):
+        running = deploy(server, matches)
+    with running as ask:
+        assert [ask(f"{A}/{n}") for n in "123"] == [f"{A}/4"] * 3
+        assert not any(ask(f"{A}/{n}") for n in "4sxywcur")
+    assert f"#   {A}/w\n" in (tmp_path / "rules").read_text()
+
+
+def test_what_netlify_cannot_tell_apart(tmp_path):
+    rows = [("/a", "/a/"), ("/B", "/b"), ("/c", "/c?v=2"), ("/d?x=1", "/d"), ("/e?flag", "/f")]
+    with pytest.warns(wc.WebgraphWarning, match="no rule for 5 rows"):
+        wc.write_redirects(
+            table(*rows, ("/p", "/all"), ("/p?id=1", "/one")), tmp_path / "r", format="netlify"
+        )
+    lines = [n for n in (tmp_path / "r").read_text().splitlines() if n.startswith("/")]
+    assert lines == [f"/p id=1 {A}/one 301", f"/p {A}/all 301"]
+
+
+@pytest.mark.parametrize("name", ["matches.csv", "matches.tsv", "matches.xlsx"])
+def test_a_file_gives_what_its_table_gives_in_any_order(tmp_path, name):
+    matches = table(*((f"/old/{word}", f"/new/{word}") for word in ODD), ("/gone", "", "none"))
+    wc.write_csv(matches[::-1], tmp_path / name)
+    for source, rules in ((matches, "first"), (tmp_path / name, "second")):
+        wc.write_redirects(source, tmp_path / rules, format="nginx")
+    assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
+
+
+def test_a_table_edited_in_a_spreadsheet(deploy, write):
+    rows = f"Old;New;Status\r\n{A}/é;/typed#top; OK \r\n{A}/b;{A}/c;review\r\n;;\r\n{A}/d;;ok\r\n"
+    with deploy("netlify", write(rows.encode("cp1252")), statuses="ok") as ask:
+        assert [ask(f"{A}/{name}") for name in "ébd"] == [f"{A}/typed#top", None, None]
+    with deploy("netlify", write(f"old,new\n{A}/a,{A}/b\n")) as ask:
+        assert ask(f"{A}/a") == f"{A}/b"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_password_is_written(tmp_path, format):
+    secret = "https://bob:SECRET@a.example"
+    rows = [(f"{secret}/a", f"{secret}/b?next={secret}/c#{secret}/d"), (f"{secret}/s", "/s")]
+    wc.write_redirects(table(*rows), tmp_path / "rules", format=format)
+    assert "a.example/b" in (tmp_path / "rules").read_text()
+    assert "SECRET" not in (tmp_path / "rules").read_text()
+
+
+@pytest.mark.parametrize(
+    ("matches", "options", "message"),
+    [
+        (table(("/a", "/b")), {"format": "iis"}, "one of nginx"),
+        (table(("/a", "/b")), {"statuses": ["shure"]}, "status 'shure'"),
+        (table(("/a", "/b"), ("/c", "ask Kim")), {}, "row 2: 'ask Kim' is no http"),
+        (table(("/a", "https://$host/b")), {}, "is no http"),
+        (pd.DataFrame({"url": [A]}), {}, "no columns 'old' and 'new'"),
+        ([A], {}, "not a list"),
+    ],
+)
+def test_bad_input_leaves_the_old_file(write, matches, options, message):
+    path = write("earlier", "rules")
+    with pytest.raises(wc.InputError, match=message):
+        wc.write_redirects(matches, path, **{"format": "nginx"} | options)
+    assert path.read_text() == "earlier"
+
+
+def test_a_failed_write_leaves_the_old_file(write, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    path = write("earlier", "rules")
+    monkeypatch.setattr(os, "replace", full)
+    with pytest.raises(wc.InputError, match="No space"):
+        wc.write_redirects(table(("/a", "/b")), path, format="apache")
+    assert [file.read_text() for file in path.parent.iterdir()] == ["earlier"]
+
+
+def test_no_input_is_overwritten(write):
+    edited, urls = write(f"old,new\n{A}/a,{A}/b\n"), write(f"{A}/a\n", "urls.txt")
+    for matches, path in ((edited, edited), (wc.match_urls(urls, [f"{A}/b/a"]), urls)):
+        with pytest.raises(wc.InputError, match="is an input"):
+            wc.write_redirects(matches, path, format="nginx")
