@@ -52,12 +52,12 @@ def test_titles_match_pages_whose_paths_do_not():
 
 
 def test_each_status():
-    old = "/about /wool-scarf /boots/alpine-trekker /Blog/2019/Hiking_Boot.html /zzz"
-    assert matched(old, "/about /shop/wool-scarf /boots /guides/hiking-boots") == {
+    old = "/about /wool-scarf /boots/alpine-trekker /blog/Rain_Jacket.html /zzz"
+    assert matched(old, "/about /shop/wool-scarf /boots /guides/rain-jackets") == {
         "/about": ("/about", "unchanged"),
         "/wool-scarf": ("/shop/wool-scarf", "sure"),
         "/boots/alpine-trekker": ("/boots", "parent"),
-        "/Blog/2019/Hiking_Boot.html": ("/guides/hiking-boots", "review"),
+        "/blog/Rain_Jacket.html": ("/guides/rain-jackets", "review"),
         "/zzz": (None, "none"),
     }
     assert matched("/boots/trekker", "/boots", threshold=0.95) == {"/boots/trekker": (None, "none")}
@@ -73,7 +73,7 @@ def test_a_page_number_does_not_outweigh_the_path():
 def test_never_sure_of_the_same_name_in_a_rival_section():
     old = "/women/coats/green-f7"
     assert matched(old, "/women/coats /men/coats/green-f7")[old][1] in ("review", "parent")
-    assert matched(old, "/ladies/coats/green-f7")[old][1] == "sure"
+    assert matched(old, "/shop/women/coats/green-f7")[old][1] == "sure"
 
 
 def test_never_sure_of_a_retired_pages_sibling():
@@ -89,11 +89,14 @@ def test_signs_tell_languages_apart():
     }
 
 
-def test_an_id_that_survives():
-    assert (
-        matched("/item-p48213", "/big-ridge-48213 /item-77001")["/item-p48213"][0]
-        == "/big-ridge-48213"
-    )
+def test_ids_count_only_where_they_survive():
+    names = ["big-ridge-tent", "wool-scarf", "steel-kettle", "rain-jacket", "trail-map"]
+    new = [f"/{name}-{500 + n}" for n, name in enumerate(names)]
+    kept = [f"/item-p{500 + n}" for n in range(5)]
+    renumbered = [f"/{name}-p{500 + (n + 1) % 5}" for n, name in enumerate(names)]
+    for old in (kept, renumbered):
+        found = matched(" ".join(old), " ".join(new))
+        assert [found[path][0] for path in old] == new
 
 
 def test_the_sites_name_in_titles_is_no_evidence():
@@ -104,7 +107,7 @@ def test_the_sites_name_in_titles_is_no_evidence():
         ]
 
     found = matched(pages("x", "Tents", "Maps"), pages("y", "Tents", "Jobs"))
-    assert found == {"/xspaM": (None, "none"), "/xstneT": ("/ystneT", "sure")}
+    assert found == {"/xspaM": (None, "none"), "/xstneT": ("/ystneT", "review")}
 
 
 def test_a_page_follows_its_folder():

@@ -18,7 +18,16 @@ FORMATS = ["nginx", "apache", "netlify"]
 REAL = ["nginx", "apache", "htaccess"]
 ODD = [
     *("a b", 'say"hi"', "it's", "$uri", "$1", "a;b", "100%25", "%251", "c%23", "{x}", "${HOME}"),
-    *("%{HTTP_HOST}", "a%5Cb", "café", "日本語", "a%0D%0ASet-Cookie:x", "c++", "(a|b)*", ":splat"),
+    *(
+        "%25{HTTP_HOST}",
+        "a%5Cb",
+        "café",
+        "日本語",
+        "a%0D%0ASet-Cookie:x",
+        "c++",
+        "(a|b)*",
+        ":splat",
+    ),
     *("a%3Fb", "a%2Fb", "[1]", "a.b", "a&b=c", "~me", "%FF"),
 ]
 

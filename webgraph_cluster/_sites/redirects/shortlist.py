@@ -64,7 +64,6 @@ def shortlist(sites: Sites, wanted: np.ndarray, threads: int | None) -> Shortlis
     candidates = np.vstack([best for best, _ in parts])
     features = {name: np.vstack([found[name] for _, found in parts]) for name in parts[0][1]}
     features["same_name"] = _same_names(sites, candidates)
-    features["same_title"] = (features["title"] > 0.999).astype(np.float32)
     features["same_id"] = _same_ids(sites, candidates)
     # A title that is kept makes up for a path that says nothing, such as /node/17.
     features["path_kept"] = np.maximum(features["path_kept"], features["title"] ** 3)

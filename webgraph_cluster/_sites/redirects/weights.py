@@ -17,22 +17,21 @@ SHORTLIST_WEIGHTS = {
 RANKING_WEIGHTS = {
     "spelling": 8.4,  # the cosine of the words of URL and title
     "path_kept": 5.0,  # the share of the old path's words that the new page has
-    "parent_named": 1.0,  # the share of the new folder's name that the old page has
+    "parent_named": 0.9,  # the share of the new folder's name that the old page has
     "same_name": 1.4,  # the same slug
-    "same_title": 1.4,
     "same_id": 5.0,  # set, not fitted, since those sites have next to no ids
-    "own_section": 1.0,  # this is the page of the old page's own folder
-    "siblings_folder": 1.5,  # the old folder's other pages went to this page's folder
-    "siblings_page": 2.6,  # they were merged into this page
-    "folder_page": 4.3,  # this is the page of the folder that they went to
-    "arrivals": 3.4,  # this page's folder is made of pages that moved
+    "own_section": 0.7,  # this is the page of the old page's own folder
+    "siblings_folder": 1.6,  # the old folder's other pages went to this page's folder
+    "siblings_page": 2.2,  # they were merged into this page
+    "folder_page": 3.8,  # this is the page of the folder that they went to
+    "arrivals": 3.3,  # this page's folder is made of pages that moved
     "content": _CONTENT,  # the cosine of the texts or of the embeddings, cubed
 }
 # The log odds that a candidate is right.
 CONFIDENCE_WEIGHTS = {
     "constant": -4.9,
-    "evidence": 0.35,  # its sum under the weights above
-    "lead": 0.52,  # how far that is ahead of the best other candidate's
+    "evidence": 0.34,  # its sum under the weights above
+    "lead": 0.54,  # how far that is ahead of the best other candidate's
 }
 
 
