@@ -82,6 +82,13 @@ def test_never_sure_of_a_retired_pages_sibling():
     assert [status for _, status in found.values()] == ["review", "sure"]
 
 
+def test_never_sure_of_another_colour_with_another_id():
+    old, new = (
+        f"/bags/small-leather-work-briefcase-4553-{end}" for end in ("black-p631", "tan-p932")
+    )
+    assert matched(old, new)[old] == (new, "review")
+
+
 def test_signs_tell_languages_apart():
     found = matched("/c++ /c%23", "/lang/c /lang/c++ /lang/c%23")
     assert {old: new for old, (new, _) in found.items()} == {

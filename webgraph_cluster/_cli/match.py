@@ -20,6 +20,7 @@ RULE_FILES = {
 
 _TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".xlsx"}
 _PRINTED_ROWS = 20
+_URL_WIDTH = 50
 
 
 def match(options: Namespace) -> None:
@@ -71,8 +72,8 @@ def _print_matches(table: pd.DataFrame) -> None:
         print(f"To review{order}: {len(open_rows):,}\n")
     shown = (open_rows if len(open_rows) else table).head(_PRINTED_ROWS)
     columns = {
-        "old": shown["old"],
-        "new": shown["new"].fillna("(no match)"),
+        "old": shown["old"].map(_short),
+        "new": shown["new"].fillna("(no match)").map(_short),
         "score": shown["score"].map("{:.2f}".format),
         "status": shown["status"],
         **{name: shown[name].map("{:,.0f}".format) for name in busiest_by},
@@ -80,3 +81,8 @@ def _print_matches(table: pd.DataFrame) -> None:
     print_table(list(columns), list(zip(*columns.values(), strict=True)))
     counts = ", ".join(f"{n:,} {status}" for status, n in table["status"].value_counts().items())
     print(f"\nMatched {table['new'].notna().sum():,} of {len(table):,}. By status: {counts}.")
+
+
+def _short(url: str) -> str:
+    """Keep the end of a long URL, which is what names the page."""
+    return url if len(url) <= _URL_WIDTH else "…" + url[1 - _URL_WIDTH :]

@@ -36,3 +36,24 @@ def takes_anothers_page(sites: Sites, best: np.ndarray) -> np.ndarray:
         lacking = [len(name - words) for words in held]
         is_taken[rows] = np.array(lacking) > min(lacking)
     return is_taken
+
+
+def is_another_item(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /bag-black-p631 to /bag-tan-p932, with other words and another id."""
+
+    def differ(old: set[str], new: set[str]) -> bool:
+        return bool(old - new and new - old)
+
+    pairs = zip(sites.old, (sites.new[column] for column in best), strict=True)
+    return np.array(
+        [differ(a.ids, b.ids) and differ({*a.slug} - a.ids, {*b.slug} - b.ids) for a, b in pairs]
+    )
+
+
+def is_lookalike(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark the old pages whose `best` new page is in doubt for any of these reasons."""
+    return (
+        changes_section(sites, best)
+        | takes_anothers_page(sites, best)
+        | is_another_item(sites, best)
+    )

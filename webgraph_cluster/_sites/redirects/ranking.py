@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from .folders import folder_features, is_own_section, sections
-from .lookalikes import changes_section, takes_anothers_page
+from .lookalikes import is_lookalike
 from .shortlist import Shortlist, shortlist
 from .sites import Sites
 from .weights import CONFIDENCE_WEIGHTS, RANKING_WEIGHTS, SHORTLIST_WEIGHTS, weighted_sum
@@ -45,7 +45,7 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
     is_section = has_moved & is_own_section(sites, first)
     # When nothing is more like a page than its section, that is the answer, however unlike.
     scores[is_section, 0] = scores[is_section, 0].clip(min=_SECTION_SCORE)
-    is_doubtful = is_section | changes_section(sites, first) | takes_anothers_page(sites, first)
+    is_doubtful = is_section | is_lookalike(sites, first)
     scores[is_doubtful & has_moved] = scores[is_doubtful & has_moved].clip(max=_IN_DOUBT)
     return Ranking(best, scores.round(3), is_section)
 
