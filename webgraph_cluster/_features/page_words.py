@@ -117,8 +117,9 @@ class PageWords:
             found = found.maximum(present)
         return Counts(terms, found)
 
+    @cached_property
     def for_names(self) -> Counts:
-        """Return `readable`, with less for a host's words: they tell who wrote a page, not what."""
+        """As `readable`, with less for a host's words: they tell who wrote a page, not what."""
         terms, found = self.readable()
         rows, hosts = pd.factorize(np.array([host_and_rest(u)[0] for u in self.pages.urls], object))
         words, counts = count_terms(address_words(host) for host in hosts)

@@ -10,10 +10,8 @@ from .._features.content import Content
 from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._results.placement import Placement
-from .._results.summary import Summary
 from .._support.matrices import rows_by_label, sample_rows
-from .._topics.describe import by_size, summarize
+from .._topics.describe import by_size, name_groups
 from .._topics.method.batches import find_batches
 from .._topics.method.kmeans import reproducible
 from .._topics.naming.names import NO_RELATIVES
@@ -54,17 +52,14 @@ def new_topics(
     with reproducible():
         features = combine(content, batches, 0, threads).features
         found = by_size(_misfit_groups(features, np.where(is_new, -1, labels), is_new, min_size))
-    blanks = [Summary("")] * (found.max() + 1)
-    placement = Placement.nowhere(len(pages))._replace(labels=found)
-    named = summarize(
-        content.words,
-        placement,
-        groups._model,
-        blanks,
-        range(len(blanks)),
-        NO_RELATIVES._replace(taken=groups.names),
-    )
-    return found, [summary.name for summary in named]
+    return found, _names(content, found, groups.names)
+
+
+def _names(content: Content, topics: np.ndarray, taken: list[str]) -> list[str]:
+    """Name the topics by what sets them apart from all other pages."""
+    count = topics.max() + 1
+    labels = np.where(topics < 0, count, topics)
+    return name_groups(content.words, labels, NO_RELATIVES._replace(taken=taken))[:count]
 
 
 def _misfit_groups(

@@ -62,6 +62,14 @@ def describe(
     )
 
 
+def name_groups(words: PageWords, labels: np.ndarray, relatives: Relatives) -> list[str]:
+    """Return only the names of some groups of pages, which needs no model."""
+    k = labels.max(initial=-1) + 1
+    keywords = cluster_keywords(words.for_names, labels, k, words.languages[0])
+    blanks = [Summary("", found) for found in keywords]
+    return cluster_names(words, rows_by_label(labels, k), blanks, relatives)
+
+
 def summarize(
     words: PageWords,
     placement: Placement,
@@ -73,7 +81,7 @@ def summarize(
     """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept."""
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
-    keywords = cluster_keywords(words.for_names(), labels, len(summaries), words.languages[0])
+    keywords = cluster_keywords(words.for_names, labels, len(summaries), words.languages[0])
     finder, rules = PatternFinder(pages.urls, labels), model.rules
     hubs, authorities, _ = hits_within(pages.links, [members[number] for number in numbers])
 
