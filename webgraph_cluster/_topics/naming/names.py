@@ -1,6 +1,7 @@
 """A name for each cluster: a phrase that its pages use, or two, or else its leading page."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -34,6 +35,8 @@ _AFFIX_SHARE = 0.15
 # A group of topics is named after two of them, unless this share of its pages have one phrase.
 _MOST_PAGES = 0.6
 _MAX_LENGTH = 60
+# So short a word is seldom clear by itself.
+_ABBREVIATION = re.compile("[a-z]{2,3}")
 
 
 class _Candidate(NamedTuple):
@@ -165,7 +168,7 @@ def _options(
             other for other in rest if not _overlap(first.phrase, other.phrase, words.languages[0])
         ]
         is_enough = (
-            first.share >= _ENOUGH_SAID
+            (first.share >= _ENOUGH_SAID and not _ABBREVIATION.fullmatch(written(first.phrase)))
             or not others
             or others[0].score < _SECOND_SHARE * first.score
         )
