@@ -18,6 +18,8 @@ SIMILARITY = "urlsim"
 # The attribute of a graph that lists the files it was read from, one to a line.
 SOURCES = "source_files"
 KNOWN_REDIRECTS = "redirects"
+# The attribute of a graph that holds, for each reason, the first things skipped on reading.
+SKIPPED_CASES = "skipped_examples"
 # The attribute of a graph that lists how its URLs were folded.
 FOLDING = "url_folding"
 

@@ -20,6 +20,7 @@ OTHER_SPELLINGS = "other_spellings"
 RARE = "\0rare"
 
 _COMMON_COLUMNS = 200
+_KEPT_CASES = 10
 _BYTES_PER_CELL = 24
 
 _ADDITIVE = re.compile(
@@ -73,7 +74,9 @@ class Findings:
     source_names: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    # By reason: one example for the warning, and the first few for the report.
     examples: dict[str, str] = field(default_factory=dict)
+    cases: dict[str, list[str]] = field(default_factory=dict)
 
     def skip(self, reason: str, count: int = 1, example: str = "") -> None:
         """Count what is left out or merged, to be told to the user once."""
@@ -81,6 +84,12 @@ class Findings:
             self.skipped[reason] += count
             if example:
                 self.examples.setdefault(reason, example)
+                self._keep_case(reason, example)
+
+    def _keep_case(self, reason: str, case: str) -> None:
+        cases = self.cases.setdefault(reason, [])
+        if len(cases) < _KEPT_CASES and case not in cases:
+            cases.append(case)
 
     def confirm(self, urls: Iterable[str]) -> None:
         """Record that these answered as pages."""
@@ -91,6 +100,7 @@ class Findings:
         self.skip(reason)
         if key := canonical_url(url):
             self.non_pages[key] = reason
+            self._keep_case(reason, key)
         self.note_redirect(url, redirect)
 
     def note_redirect(self, url: str, destination: str) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import KNOWN_REDIRECTS, folding_of
-from .._support.credentials import without_credentials
+from .._graph.arrays import KNOWN_REDIRECTS, SKIPPED_CASES, folding_of
+from .._support.credentials import scrubbed, without_credentials
 from .._support.errors import counted, either, option, quoted, warn
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
@@ -170,6 +170,8 @@ def _tell(G: nx.Graph, findings: Findings) -> None:
             reason: round(earlier.get(reason, 0) + count, 6)
             for reason, count in findings.skipped.items()
         }
+        cases = {reason: scrubbed(found) for reason, found in findings.cases.items()}
+        G.graph[SKIPPED_CASES] = cases | G.graph.get(SKIPPED_CASES, {})
         told.insert(0, f"Skipped or merged: {describe_skipped(findings)}.")
     if told:
         warn(" ".join([f"Read {counted(len(G), 'page')}.", *told]))
