@@ -5,8 +5,11 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from .._features.stacked import Features
 from .._support.parallel import blocks, map_threads
 from .measure import BLOCK_ROWS, Measure
+
+EXACT_PAGES = 10_000
 
 Edges = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -26,9 +29,25 @@ def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor:
     return rows[sources], targets, scores[sources, targets]
 
 
-def nearest(measure: Measure, k: int, threads: int | None) -> sparse.csr_array:
-    """Return a row for each page, with its similarities to its `k` nearest."""
-    search, bands = partial(best_pairs, measure, k=k, floor=0.0), blocks(measure.size, BLOCK_ROWS)
-    found = list(map_threads(search, bands, "Neighbours", threads))
-    sources, targets, scores = map(np.concatenate, zip(*found, strict=True))
-    return sparse.csr_array((scores, (sources, targets)), shape=(measure.size, measure.size))
+def nearest(features: Features, k: int, threads: int | None) -> sparse.csr_array:
+    """Return a row for each page, with its `k` highest dot products with others.
+
+    They are exact up to `EXACT_PAGES`.
+    """
+    from .cells import approximate_nearest
+    from .vector_measures import DotMeasure
+
+    size = features.size
+    if size <= EXACT_PAGES:
+        measure = DotMeasure(features.terms, features.vectors if features.vectors.size else None)
+        search = partial(best_pairs, measure, k=k, floor=0.0)
+        found = map_threads(search, blocks(size, BLOCK_ROWS), "Neighbours", threads)
+        sources, targets, scores = map(np.concatenate, zip(*found, strict=True))
+    else:
+        scores, others = approximate_nearest(features, k, threads)
+        sources, targets, scores = (
+            np.nonzero(others >= 0)[0],
+            others[others >= 0],
+            scores[others >= 0],
+        )
+    return sparse.csr_array((scores, (sources, targets)), shape=(size, size))

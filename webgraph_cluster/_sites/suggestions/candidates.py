@@ -1,5 +1,6 @@
 """Pairs of pages that might be linked, and the evidence for each."""
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,10 @@ from scipy import sparse
 
 from ..._features.content import Content
 from ..._features.page_words import PageWords
+from ..._features.stacked import Features
 from ..._features.tfidf import document_frequency, inverse_document_frequency
 from ..._similarity.nearest import nearest
 from ..._similarity.top import best_entries
-from ..._similarity.vector_measures import DotMeasure
 from ..._support.matrices import scale_columns, scale_rows, unit, unit_rows
 from ..._support.products import pair_products
 from ..._text.counts import over_terms
@@ -40,9 +41,9 @@ class Likeness:
         }
         scaled = [rows * np.float32(len(self.vectors) ** -0.5) for rows in self.vectors.values()]
         terms = [sparse.csr_array((size, 0), dtype=np.float32), *filter(sparse.issparse, scaled)]
-        dense = next((rows for rows in scaled if isinstance(rows, np.ndarray)), None)
-        measure = DotMeasure(sparse.hstack(terms, "csr"), dense)
-        self.nearest = nearest(measure, 2 * self.proposed, threads)
+        dense = [np.zeros((size, 0), np.float32), *filterfalse(sparse.issparse, scaled)]
+        features = Features(sparse.hstack(terms, "csr"), np.hstack(dense))
+        self.nearest = nearest(features, 2 * self.proposed, threads)
         self.mentions = _mention_factors(content.words)
 
     def cosines(self, sources: np.ndarray, targets: np.ndarray) -> dict[str, np.ndarray]:

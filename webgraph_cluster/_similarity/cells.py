@@ -1,0 +1,108 @@
+"""Approximate nearest pages, from an inverted file: each page is compared with a few cells."""
+
+import numpy as np
+
+from .._features.stacked import Features
+from .._support.compiled import kernel
+from .._support.matrices import rows_by_label, sample_rows, unit
+from .._support.parallel import blocks, map_threads
+from .._support.products import add_products
+from .._topics.method.kmeans import kmeans, reproducible
+from .._topics.method.spectral import main_directions
+
+_DIMENSIONS = 64
+_PAGES_PER_CELL = 400
+_SAMPLE_PER_CELL = 30
+_PROBES = 12
+_QUERIES_AT_ONCE = 1_024
+# Equal pages cannot be parted by k-means, so a larger cell is cut into slices.
+_LARGEST_CELL = 4_000
+
+
+def approximate_nearest(
+    features: Features, k: int, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's `k` highest dot products that were found, and with which rows, or -1."""
+    with reproducible():
+        members, visitors = _cells(features, threads)
+        scores = np.zeros((features.size, k), np.float32)
+        others = np.full((features.size, k), -1, np.int64)
+
+        def search(cell: int) -> tuple[np.ndarray, np.ndarray]:
+            return _search(features, visitors[cell], members[cell], k)
+
+        results = map_threads(search, range(len(members)), "Neighbours", threads)
+        for rows, found in zip(visitors, results, strict=True):
+            _merge(scores, others, rows, *found)
+    return scores, others
+
+
+def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """Return each cell's members, and the rows for which it is among the nearest cells."""
+    rows = features.filled_rows()
+    if not len(rows):
+        return [], []
+    has_vectors = features.vectors.shape[1] > 0
+    points = features.vectors if has_vectors else main_directions(features.terms, _DIMENSIONS, 0)
+    points, count = unit(points[rows]), len(rows) // _PAGES_PER_CELL + 1
+    sample = points[sample_rows(len(rows), _SAMPLE_PER_CELL * count, np.random.default_rng(0))]
+    by_cell = rows_by_label(kmeans(sample, count, 0, max_iter=8), count)
+    centers = unit(np.array([sample[own].mean(axis=0) for own in by_cell]))
+
+    def nearest_cells(block: slice) -> np.ndarray:
+        from .top import best_columns
+
+        return best_columns(points[block] @ centers.T, min(_PROBES, count), -np.inf)
+
+    probes = np.vstack(list(map_threads(nearest_cells, blocks(len(rows), 8_192), "Cells", threads)))
+    homes = rows_by_label(probes[:, 0], count)
+    guests = [
+        found // (probes.shape[1] - 1) for found in rows_by_label(probes[:, 1:].ravel(), count)
+    ]
+    members, visitors = [], []
+    for own, others in zip(homes, guests, strict=True):
+        for part in range(slices := -(-len(own) // _LARGEST_CELL)):
+            members.append(rows[own[part::slices]])
+            visitors.append(rows[np.concatenate([own[part::slices], others[part::slices]])])
+    return members, visitors
+
+
+def _search(
+    features: Features, queries: np.ndarray, members: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each query's best scores among one cell's members, and those members."""
+    from .top import best_columns
+
+    postings, axes = features.terms[members].T.tocsr(), features.vectors[members].T
+    scores, others = [], []
+    for block in blocks(len(queries), _QUERIES_AT_ONCE):
+        rows = queries[block]
+        products = features.vectors[rows] @ axes
+        add_products(features.terms[rows], postings, products)
+        # A cell's members are its first queries.
+        itself = np.arange(block.start, min(block.stop, len(members)))
+        products[itself - block.start, itself] = 0
+        best = best_columns(products, k, 0.0)
+        scores.append(np.where(best >= 0, np.take_along_axis(products, best, 1), 0))
+        others.append(members[best])
+    return np.vstack(scores), np.vstack(others)
+
+
+@kernel
+def _merge(
+    scores: np.ndarray,
+    others: np.ndarray,
+    rows: np.ndarray,
+    new_scores: np.ndarray,
+    new_others: np.ndarray,
+) -> None:
+    """Insert more neighbours into the lists of `rows`. All lists run from best to worst."""
+    for place, row in enumerate(rows):
+        for entry in range(new_scores.shape[1]):
+            score, slot = new_scores[place, entry], scores.shape[1] - 1
+            if score <= scores[row, slot]:
+                break
+            while slot and scores[row, slot - 1] < score:
+                scores[row, slot], others[row, slot] = scores[row, slot - 1], others[row, slot - 1]
+                slot -= 1
+            scores[row, slot], others[row, slot] = score, new_others[place, entry]
