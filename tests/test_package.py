@@ -16,6 +16,7 @@ PACKAGE = Path(wc.__file__).parent
 LAYERS = [
     *("_version", "_tuning", "_support", "_text", "_urls", "_graph", "_results", "_io", "_urlsim"),
     *("_links", "_features", "_topics", "_similarity", "_clustering", "_sites", "_evaluation"),
+    "_map",
     *("_plotting", "_report", "_distributed", "_cli"),
 ]
 

@@ -1,4 +1,4 @@
-"""Where clusters and their pages go in a picture of a graph."""
+"""Circles for clusters, and points that fill a circle."""
 
 import numpy as np
 

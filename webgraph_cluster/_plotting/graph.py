@@ -10,6 +10,7 @@ from scipy import sparse
 from .._graph.arrays import similarity_weights, sorted_nodes
 from .._graph.links import link_matrix
 from .._links.authority import hits_scores
+from .._map.circles import pack_circles, sunflower
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator
 from .._topics.cluster import cluster
@@ -17,7 +18,6 @@ from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
 from .canvas import axes, legend, plain, short_urls, shorten
 from .colors import GREY, cluster_colors
-from .layout import pack_circles, sunflower
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -46,7 +46,7 @@ def combine(content: Content, batches: Batches | None, seed: int, threads: int |
     shares = content.shares(dict.fromkeys(content.names, 0.0) | verdict.trust)
     # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
     scales = {name: shares[name] / verdict.contrast[name] for name in parts if shares[name]}
-    return Combined(_stack(parts, scales, versions.shape[0]), shares)
+    return Combined(stack(parts, scales, versions.shape[0]), shares)
 
 
 def _between_rows(links: sparse.csr_array, versions: sparse.csr_array) -> sparse.csr_array:
@@ -69,7 +69,8 @@ def _pooled(part: Features, versions: sparse.csr_array) -> Features:
     return Features(terms, sums.vectors * factors[:, None])
 
 
-def _stack(parts: Mapping[str, Features], scales: Mapping[str, float], size: int) -> Features:
+def stack(parts: Mapping[str, Features], scales: Mapping[str, float], size: int) -> Features:
+    """Put signals side by side, so that each adds its share of `scales` to a dot product."""
     if len(scales) == 1:
         return parts[next(iter(scales))]
     factors = {name: np.float32(np.sqrt(s / sum(scales.values()))) for name, s in scales.items()}

@@ -21,12 +21,21 @@ _CELLS_PER_BLOCK = 2_000_000
 _ROWS_PER_BLOCK = 20_000
 
 
-def encode(pages: Pages, model: Model, threads: int | None = None) -> dict[str, Any]:
-    """Return the pages' vectors in each of the model's signals, made as they were for the fit."""
-    pages = pages.folded(model.folding)
+def words_for(pages: Pages, model: Model) -> PageWords:
+    """Return pages' words, folded and split as those of a model were."""
+    return PageWords(pages.folded(model.folding), tokenizer_named(model.tokenizer), model.languages)
+
+
+def encode(
+    pages: Pages, model: Model, threads: int | None = None, words: PageWords | None = None
+) -> dict[str, Any]:
+    """Return the pages' vectors in each of the model's signals, made as they were for the fit.
+
+    `words` are those of `words_for`, if they are at hand.
+    """
+    words = words or words_for(pages, model)
     if model.centers:
-        return {model.centers.measure: center_vectors(pages, model.centers)}
-    words = PageWords(pages, tokenizer_named(model.tokenizer), model.languages)
+        return {model.centers.measure: center_vectors(words.pages, model.centers)}
     return {
         name: word_vectors(words, name, space)
         if isinstance(space, WordSpace)

@@ -1,0 +1,1 @@
+"""Pages as points on a plane, close to the pages that they are like."""
