@@ -22,6 +22,7 @@ from ._links.hits import hits
 from ._plotting.dendrogram import plot_dendrogram
 from ._plotting.graph import plot_graph
 from ._plotting.keywords import plot_keywords
+from ._plotting.map import plot_map
 from ._plotting.purity import plot_purity
 from ._report.graph_file import write_graph
 from ._report.html import write_report
@@ -86,6 +87,7 @@ __all__ = [
     "plot_dendrogram",
     "plot_graph",
     "plot_keywords",
+    "plot_map",
     "plot_purity",
     "purity",
     "purity_curve",

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 
-from .._graph.arrays import Node
+from .._graph.arrays import Node, sorted_nodes
+from .._graph.links import link_matrix
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy, roots_at
 from .._support.matrices import indicator, unit_rows
@@ -37,28 +39,29 @@ def top_of_tree(tree: Hierarchy, n_leaves: int) -> Branches:
     number |= {size + done + step: n_leaves + step for step in range(n_leaves - 1)}
     children = np.array([[number[int(c)] for c in row] for row in tree.linkage[done:, :2]])
     return Branches(
-        tree.nodes, leaves._labels, _sized_names(leaves), children, tree.similarities[done:]
+        tree.nodes, leaves._labels, _sized_names(leaves.names, leaves._labels), children, tree.similarities[done:]
     )
 
 
-def tree_of_clusters(clustering: Clustering, n_leaves: int, links: np.ndarray) -> Branches:
-    """Join the first clusters by average link on the cosines of their profiles.
-
-    `links` counts the links between each two of them.
-    """
+def tree_of_clusters(G: nx.Graph, clustering: Clustering, n_leaves: int) -> Branches:
+    """Join the first clusters that a graph shows, by average link on their profiles' cosines."""
     from scipy.cluster.hierarchy import linkage
     from scipy.sparse import csr_array
     from scipy.spatial.distance import squareform
 
-    count, model = min(len(clustering._fitted), n_leaves), clustering._model
+    nodes, model = sorted_nodes(G), clustering._model
+    labels = clustering._placement.take(clustering._rows(nodes)).labels
+    shown = np.unique(labels[labels >= 0])[:n_leaves]
+    count, members = len(shown), indicator(labels, model.n_clusters)
     profiles = {name: profile.sums for name, profile in model.profiles.items()}
     if "links" in model.scales:
+        links = members @ link_matrix(G, nodes) @ members.T
         profiles["links"] = csr_array(links + links.T)
     if model.centers:
         profiles[model.centers.measure] = cluster_vectors(model.centers, model.n_clusters)
     cosines, total = np.zeros((count, count)), 0.0
     for name, rows in profiles.items():
-        units, weight = unit_rows(rows[:count].astype(float)), clustering.weights.get(name, 1)
+        units, weight = unit_rows(rows[shown].astype(float)), clustering.weights.get(name, 1)
         cosines += weight * (units @ units.T).toarray()
         total += weight
     merges = np.zeros((0, 4))
@@ -66,9 +69,9 @@ def tree_of_clusters(clustering: Clustering, n_leaves: int, links: np.ndarray) -
         merges = linkage(
             squareform(np.maximum(1 - cosines / (total or 1), 0), checks=False), "average"
         )
-    leaf_of = np.where(clustering._labels < count, clustering._labels, -1)
-    names = _sized_names(clustering)[:count]
-    return Branches(clustering._nodes, leaf_of, names, merges[:, :2].astype(int), 1 - merges[:, 2])
+    leaf_of = np.where(np.isin(labels, shown), np.searchsorted(shown, labels), -1)
+    names = _sized_names([clustering.names[number] for number in shown], leaf_of)
+    return Branches(nodes, leaf_of, names, merges[:, :2].astype(int), 1 - merges[:, 2])
 
 
 def leaf_shares(branches: Branches, numbers: np.ndarray) -> np.ndarray:
@@ -78,6 +81,6 @@ def leaf_shares(branches: Branches, numbers: np.ndarray) -> np.ndarray:
     return counts / np.maximum(leaves.sum(axis=1), 1)[:, None]
 
 
-def _sized_names(clustering: Clustering) -> list[str]:
-    sizes = np.bincount(clustering._labels, minlength=len(clustering))
-    return [f"{shorten(name, 40)} ({n:,})" for name, n in zip(clustering.names, sizes, strict=True)]
+def _sized_names(names: list[str], leaf_of: np.ndarray) -> list[str]:
+    sizes = np.bincount(leaf_of[leaf_of >= 0], minlength=len(names))
+    return [f"{shorten(name, 40)} ({size:,})" for name, size in zip(names, sizes, strict=True)]

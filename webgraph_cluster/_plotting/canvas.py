@@ -1,7 +1,6 @@
 """Axes and text, styled without touching matplotlib's global settings."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
@@ -12,11 +11,6 @@ from .colors import INK
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_OTHER_SCRIPTS = (
-    *("Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS"),
-    *("Hiragino Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI"),
-)
 
 
 def axes(ax: "Axes | None", width: float, height: float) -> "Axes":
@@ -30,18 +24,12 @@ def axes(ax: "Axes | None", width: float, height: float) -> "Axes":
 
 def plain(size: float = 9, **style: Any) -> dict[str, Any]:
     """Return the style for users' text, which must not be read as mathematics."""
-    from matplotlib import rcParams
-
-    families = [*rcParams["font.family"], *_installed_fallbacks()]
-    fixed = {"parse_math": False, "usetex": False, "fontfamily": families}
-    return {"fontsize": size, "color": INK} | style | fixed
+    return {"fontsize": size, "color": INK} | style | {"parse_math": False, "usetex": False}
 
 
-@cache
-def _installed_fallbacks() -> list[str]:
-    from matplotlib.font_manager import get_font_names
-
-    return sorted(set(get_font_names()).intersection(_OTHER_SCRIPTS))
+def footnote(ax: "Axes", text: str) -> None:
+    """Say below a picture what it leaves out."""
+    ax.text(0, -0.01, text, transform=ax.transAxes, va="top", wrap=True, **plain(8))
 
 
 def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> None:
@@ -54,12 +42,18 @@ def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> No
         text.set(text=shorten(name, 40), **plain(8))
 
 
-def shorten(text: object, width: int) -> str:
-    """Return printable text of at most `width` characters, with its middle cut if need be."""
-    whole = without_credentials(str(text))
-    if len(whole) > width:
-        whole = whole[: width // 2 - 1] + "…" + whole[-(width - width // 2) :]
-    return "".join(character if character.isprintable() else " " for character in whole)
+def printable(text: object) -> str:
+    """Return text on one line, with no password."""
+    return "".join(c if c.isprintable() else " " for c in without_credentials(str(text)))
+
+
+def shorten(text: object, width: int, *, keep_end: bool = False) -> str:
+    """Return printable text of at most `width` characters. Addresses differ at their ends."""
+    whole = printable(text)
+    if len(whole) <= width:
+        return whole
+    end = width - width // 3 if keep_end else 0
+    return whole[: width - end - 1].rstrip() + "…" + whole[len(whole) - end :]
 
 
 def short_urls(nodes: Sequence[Node], width: int = 52) -> list[str]:
@@ -68,6 +62,10 @@ def short_urls(nodes: Sequence[Node], width: int = 52) -> list[str]:
     parts = list(map(host_and_rest, urls))
     has_one_host = len({host for host, _ in parts}) == 1
     return [
-        shorten(unquote(("" if has_one_host else host) + "/" + rest) if url else node, width)
+        shorten(
+            unquote(("" if has_one_host else host) + "/" + rest) if url else node,
+            width,
+            keep_end=True,
+        )
         for node, url, (host, rest) in zip(nodes, urls, parts, strict=True)
     ]

@@ -14,10 +14,12 @@ from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, check_count, counted
 from .._support.matrices import indicator
 from .._topics.given import as_clustering
+from .._topics.partitions import labels_for
 from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters
 from .canvas import axes, legend, plain
 from .colors import cluster_colors, color
-from .label_strip import LEGEND_ENTRIES, draw_strip
+from .fonts import fit_fonts
+from .label_strip import STRIP_INCHES, draw_strip
 from .topic_dendrogram import draw_topic_tree
 
 if TYPE_CHECKING:
@@ -25,7 +27,8 @@ if TYPE_CHECKING:
 
 _TRUNK = "#777777"
 _SUMMARY_LEAVES = 24
-_STRIP_SHARE = 0.07
+_STRIP_SHARE = 0.5
+_LEGEND_ENTRIES = 12
 
 
 def plot_dendrogram(
@@ -53,7 +56,7 @@ def plot_dendrogram(
     n_clusters : int, optional
         Draw the cut at this count, and colour by it.
     G : networkx graph or view, optional
-        Holds the true labels, which are shown as a strip beside the leaves.
+        Holds the true labels. Each leaf's commonest is written beside it, with its share.
     label : str
         The node attribute that holds them.
     max_leaves : int
@@ -77,7 +80,7 @@ def plot_dendrogram(
     if isinstance(tree, TopicTree):
         if clustering is not None or n_clusters is not None:
             raise InputError("A TopicTree has its own levels. Leave out clustering and n_clusters.")
-        return draw_topic_tree(tree, G, label, max_leaves, ax)
+        return fit_fonts(draw_topic_tree(tree, G, label, max_leaves, ax))
     if not isinstance(tree, Hierarchy | nx.Graph):
         raise InputError(f"Expected a tree or a graph, not a {type(tree).__name__}.")
     if not len(tree.nodes):
@@ -86,8 +89,9 @@ def plot_dendrogram(
     if clustering is not None and not isinstance(clustering, Clustering):
         clustering = as_clustering(nx.empty_graph(tree.nodes) if G is None else G, clustering)
     cut = None
-    if isinstance(tree, nx.Graph) and clustering is not None and clustering._fitted:
-        branches = _cluster_branches(tree, clustering, max_leaves)
+    if isinstance(tree, nx.Graph) and clustering is not None and tree.nodes - clustering.unplaced:
+        labels_for(tree, list(tree), clustering)  # refuses a clustering of other pages
+        branches = tree_of_clusters(tree, clustering, max_leaves)
     else:
         tree = tree if isinstance(tree, Hierarchy) else average_link(tree, measure="combined")
         clustering = clustering if n_clusters is None else tree.cut(n_clusters)
@@ -96,17 +100,10 @@ def plot_dendrogram(
         branches = top_of_tree(tree, n_leaves)
         is_cut = clustering is not None and clustering.method == "average_link"
         cut = count if is_cut and 1 < count <= n_leaves and clustering == tree.cut(count) else None
-    ax = axes(ax, 9, 1.7 + 0.2 * len(branches.names))
-    _draw(ax, branches, clustering, cut, G, label)
-    return ax
-
-
-def _cluster_branches(G: nx.Graph, clustering: Clustering, max_leaves: int) -> Branches:
-    rows = [row for row, node in enumerate(clustering._nodes) if node in G]
-    nodes = [clustering._nodes[row] for row in rows]
-    members = indicator(clustering._labels[rows], len(clustering))
-    links = link_matrix(G if len(nodes) == len(G) else G.subgraph(nodes), nodes)
-    return tree_of_clusters(clustering, max_leaves, (members @ links @ members.T).toarray())
+    truth, names = true_labels(G, branches.nodes, label) if G is not None else (None, [])
+    ax = axes(ax, 8 + STRIP_INCHES * bool(names), 1.7 + 0.2 * len(branches.names))
+    _draw(ax, branches, clustering, cut, truth, names, label)
+    return fit_fonts(ax)
 
 
 def _draw(
@@ -114,7 +111,8 @@ def _draw(
     branches: Branches,
     clustering: Clustering | None,
     cut: int | None,
-    G: nx.Graph | None,
+    truth: np.ndarray | None,
+    names: list[str],
     label: str,
 ) -> None:
     from matplotlib.lines import Line2D
@@ -122,22 +120,21 @@ def _draw(
     heights, n_leaves = branches.similarities, len(branches.names)
     low, high = (heights.min(), heights.max()) if len(heights) else (0.0, 1.0)
     span = high - low or abs(high) or 1.0
-    tips, order = high + 0.06 * span, _leaf_order(branches.children, n_leaves)
-    colors = _leaf_colors(branches, clustering)
+    tips, order = high + 0.06 * span, leaf_order(branches.children, n_leaves)
+    colors = leaf_colors(branches, clustering)
     entries: list[tuple[Any, str]] = []
     if clustering is not None and 1 < len(clustering) < n_leaves:
         named = zip(cluster_colors(clustering), clustering.names, strict=True)
-        entries = [(Line2D([], [], color=c, lw=2), name) for c, name in named][:LEGEND_ENTRIES]
+        entries = [(Line2D([], [], color=c, lw=2), name) for c, name in named][:_LEGEND_ENTRIES]
     _draw_branches(ax, branches, np.argsort(order), tips, colors)
     if cut:
         above = heights[-cut] if cut < n_leaves else tips
         line = ax.axvline((above + heights[-cut + 1]) / 2, color="black", ls="--", lw=0.8)
         entries.append((line, f"cut into {cut} clusters"))
     end = tips + 0.01 * span
-    truth, names = true_labels(G, branches.nodes, label) if G is not None else (None, [])
     if names and truth is not None:
         shares = leaf_shares(branches, truth)[order]
-        entries += draw_strip(ax, shares, names, tips + 0.015 * span, _STRIP_SHARE * span, label)
+        draw_strip(ax, shares, names, tips + 0.015 * span, _STRIP_SHARE * span, label)
         end += (_STRIP_SHARE + 0.01) * span
     ax.yaxis.tick_right()
     ax.set_yticks(range(n_leaves), [branches.names[leaf] for leaf in order], **plain(8.5))
@@ -147,14 +144,17 @@ def _draw(
     ax.spines[["top", "left", "right"]].set_visible(False)
     if hidden := np.count_nonzero(branches.leaf_of < 0):
         ax.set_title(
-            f"Not shown: {counted(hidden, 'page')}, unplaced or in further clusters", **plain(8)
+            f"Not shown: {counted(hidden, 'page')}, unplaced or in further clusters",
+            loc="left",
+            **plain(8),
         )
     if entries:
         drop = -0.6 / (ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi)
         legend(ax, entries, loc="upper left", bbox_to_anchor=(0, drop), ncols=3, borderaxespad=0)
 
 
-def _leaf_order(children: np.ndarray, n_leaves: int) -> list[int]:
+def leaf_order(children: np.ndarray, n_leaves: int) -> list[int]:
+    """Return the leaves from top to bottom, so that no branches cross."""
     under = [[leaf] for leaf in range(n_leaves)]
     for left, right in children.tolist():
         under.append(
@@ -163,7 +163,8 @@ def _leaf_order(children: np.ndarray, n_leaves: int) -> list[int]:
     return under[-1]
 
 
-def _leaf_colors(branches: Branches, clustering: Clustering | None) -> list[str]:
+def leaf_colors(branches: Branches, clustering: Clustering | None) -> list[str]:
+    """Return the colour of the cluster that holds most of each leaf."""
     if clustering is None:
         return [color(0)] * len(branches.names)
     numbers = clustering._numbers(branches.nodes)

@@ -1,23 +1,24 @@
 """Pictures of a corpus: its pages or, when those are too many, its clusters."""
 
-import textwrap
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._graph.arrays import similarity_weights, sorted_nodes
-from .._graph.links import link_matrix
-from .._links.authority import hits_scores
-from .._map.circles import pack_circles, sunflower
-from .._support.errors import InputError, check_count, counted
+from .._graph.arrays import similarity_weights
+from .._graph.pages import Pages
+from .._links.authority import HitsScores, hits_scores
+from .._map.circles import pack_circles
+from .._map.layout import page_map
+from .._results.clustering import Clustering
+from .._support.errors import check_count, counted
 from .._support.matrices import indicator
-from .._topics.cluster import cluster
-from .._topics.given import as_clustering
-from .._topics.partitions import labels_for
-from .canvas import axes, legend, plain, short_urls, shorten
+from .canvas import axes, footnote, legend, short_urls, shorten
+from .captions import Caption, wrapped, write_captions
 from .colors import GREY, cluster_colors
+from .fonts import fit_fonts
+from .map import caption_size, cluster_captions, dot_area, frame_points, pages_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _MAX_CLUSTERS = 80
 _MAX_EDGES = 8_000
 _NAMED_PAGES = 30
+_LEADERS = 2
 _TIES_PER_CLUSTER = 3
 _EDGE_STYLES: dict[str, dict[str, Any]] = {
     "link": {"color": "#555555", "linestyle": "-"},
@@ -32,19 +34,13 @@ _EDGE_STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-class _Circles(NamedTuple):
-    numbers: np.ndarray
-    centers: np.ndarray
-    radii: np.ndarray
-    colors: list[str]
-
-
 def plot_graph(
     G: nx.Graph, clustering: Any = None, *, max_pages: int = 2_000, ax: "Axes | None" = None
 ) -> "Axes":
     """Draw pages in their named clusters, sized by authority, with links and similarity edges.
 
-    Each cluster's centre page is ringed, in the middle of its circle.
+    Pages lie where `plot_map` puts them. Each cluster's centre page is ringed, and the top hubs
+    and authorities are named.
 
     Parameters
     ----------
@@ -67,136 +63,119 @@ def plot_graph(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['link']
     """
+    from matplotlib.lines import Line2D
+
     check_count("max_pages", max_pages, 0)
-    nodes = sorted_nodes(G)
-    if not nodes:
-        raise InputError("There are no pages to draw. Widen the view.")
-    groups = cluster(G) if clustering is None else as_clustering(G, clustering)
-    labels = labels_for(G, nodes, groups)
-    labels[labels < 0] = len(groups)
-    names, palette = [*groups.names, "(not clustered)"], [*cluster_colors(groups), GREY]
+    groups, pages, labels = pages_to_draw(G, clustering)
     edges = {
-        "link": link_matrix(G, nodes),
-        "similarity": similarity_weights(G, nodes, needed=False),
+        "link": pages.links.sign(),
+        "similarity": similarity_weights(G, pages.nodes, needed=False),
     }
-    sizes = np.bincount(labels)
-    shown = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MAX_CLUSTERS)]
-    members = indicator(labels, len(sizes))[shown]
-    ties = {kind: (members @ matrix.sign() @ members.T).toarray() for kind, matrix in edges.items()}
-    ties = {kind: (counts + counts.T) * (1 - np.eye(len(shown))) for kind, counts in ties.items()}
-    radii = np.sqrt(sizes[shown] / sizes[shown].sum())
-    centers = pack_circles(radii + 0.4 / np.sqrt(len(shown)), sum(ties.values(), np.zeros(1)))
-    circles = _Circles(shown, centers, radii, [palette[number] for number in shown])
-    ax, notes = axes(ax, 10, 7), []
-    if len(shown) < np.count_nonzero(sizes):
-        notes.append(f"the {len(shown)} largest of {counted(np.count_nonzero(sizes), 'cluster')}")
-    if len(nodes) <= max_pages:
-        is_center = np.array(list(map(set(groups.centers).__contains__, nodes)))
-        page_names = short_urls(nodes, 24) if len(nodes) <= _NAMED_PAGES else []
-        notes += _draw_pages(ax, circles, labels, edges, is_center, page_names)
-        captions = [names[number] for number in shown]
+    ax, scores = axes(ax, 10, 7.2), hits_scores(pages.links, 200)
+    palette, notes = np.array([*cluster_colors(groups), GREY]), []  # type: ignore[var-annotated]
+    if len(pages) <= max_pages:
+        points = page_map(pages, groups, labels).points
+        is_center = np.array(list(map(set(groups.centers).__contains__, pages.nodes)))
+        _draw_pages(ax, points, palette[labels], scores.authorities, is_center)
+        notes += _draw_edges(ax, points, edges)
+        captions = cluster_captions(groups, labels, points)
     else:
-        _draw_clusters(ax, circles, ties)
-        captions = [f"{names[number]} ({sizes[number]:,})" for number in shown]
-    _finish(ax, circles, [kind for kind, matrix in edges.items() if matrix.nnz], notes)
-    _name_circles(ax, circles, captions)
-    return ax
+        points, captions = _draw_clusters(ax, groups, labels, palette, edges)
+        if hidden := len(set(labels)) - len(captions):
+            notes.append(f"{counted(hidden, 'smaller cluster')} are not drawn")
+    if kinds := [kind for kind, matrix in edges.items() if matrix.nnz]:
+        entries = [(Line2D([], [], **_EDGE_STYLES[kind]), kind) for kind in kinds]
+        legend(ax, entries, loc="upper right", bbox_to_anchor=(1, 0.01), ncols=2)
+    size = caption_size(ax, len(captions) + 2 * _LEADERS)
+    if len(pages) <= _NAMED_PAGES:
+        # Each page's name goes below it, and so leaves the page in sight.
+        named = zip(short_urls(pages.nodes, 24), points - (0, 0.06), strict=True)
+        captions += [Caption(name, point, {"fontsize": 8}) for name, point in named]
+    captions += _leaders(pages, scores, points, min(size, 8))
+    if left_out := write_captions(ax, captions, size):
+        notes.append(f"no room for {counted(left_out, 'name')}")
+    if notes:
+        footnote(ax, "; ".join(notes).capitalize())
+    return fit_fonts(ax)
 
 
 def _draw_pages(
-    ax: "Axes",
-    circles: _Circles,
-    labels: np.ndarray,
-    edges: dict[str, sparse.csr_array],
-    is_center: np.ndarray,
-    page_names: list[str],
-) -> list[str]:
-    from matplotlib.collections import LineCollection
-    from matplotlib.patches import Circle
+    ax: "Axes", points: np.ndarray, colors: np.ndarray, authority: np.ndarray, is_center: np.ndarray
+) -> None:
+    areas = dot_area(ax, len(points)) * (0.55 + 3 * np.sqrt(authority / (authority.max() or 1)))
+    rims, widths = np.where(is_center, "black", "white"), np.where(is_center, 1.1, 0.3)
+    ax.scatter(*points.T, s=areas, c=colors, edgecolors=rims.tolist(), lw=widths, zorder=3)
+    frame_points(ax, points)
 
-    authority = hits_scores(edges["link"], 200).authorities
-    area = min(12_000 / len(labels), 150)
-    areas = area * (0.55 + 3 * np.sqrt(authority / (authority.max() or 1)))
-    points, notes = np.full((len(labels), 2), np.nan), []
-    for number, center, radius, shade in zip(*circles, strict=True):
-        rows = np.flatnonzero(labels == number)
-        rows = rows[np.lexsort((-authority[rows], ~is_center[rows]))]
-        points[rows] = center + sunflower(len(rows)) * radius * (1 - 0.5 / np.sqrt(len(rows) + 1))
-        ax.add_patch(Circle(center, radius, color=shade, alpha=0.1, lw=0))
-        rims = np.where(is_center[rows], "black", "white").tolist()
-        widths = np.where(is_center[rows], 1.1, 0.3)
-        x, y = points[rows].T
-        ax.scatter(x, y, areas[rows], shade, edgecolors=rims, lw=widths, zorder=3)
+
+def _draw_edges(ax: "Axes", points: np.ndarray, edges: dict[str, sparse.csr_array]) -> list[str]:
+    """Draw the edges, or an even sample of them with a note that says so."""
+    from matplotlib.collections import LineCollection
+
+    notes = []
     for kind, matrix in edges.items():
         pairs = np.column_stack((matrix if kind == "link" else sparse.triu(matrix)).nonzero())
         segments = points[pairs[:: len(pairs) // _MAX_EDGES + 1]]
         if len(segments) < len(pairs):
-            notes.append(f"{len(segments):,} of {len(pairs):,} {kind} edges")
+            notes.append(f"{len(segments):,} of {len(pairs):,} {kind} edges are drawn")
         style = _EDGE_STYLES[kind] | {"alpha": min(0.7, 5 / np.sqrt(len(segments) + 1)), "lw": 0.6}
-        if kind == "link" and page_names:
+        if kind == "link" and len(points) <= _NAMED_PAGES:
             arrow = style | {"arrowstyle": "-|>", "shrinkA": 9, "shrinkB": 12}
             for start, end in segments:
                 ax.annotate("", tuple(end), tuple(start), arrowprops=arrow, zorder=2)
         elif len(segments):
             ax.add_collection(LineCollection(list(segments), **style))
-    for name, point, size in zip(page_names, points, areas, strict=False):
-        below: dict[str, Any] = {
-            "xytext": (0, -2 - np.sqrt(size) / 2),
-            "textcoords": "offset points",
-            "va": "top",
-        }
-        ax.annotate(name, tuple(point), ha="center", path_effects=_halo(), **below, **plain(8))
     return notes
 
 
-def _draw_clusters(ax: "Axes", circles: _Circles, ties: dict[str, np.ndarray]) -> None:
-    from matplotlib.collections import LineCollection
+def _draw_clusters(
+    ax: "Axes",
+    groups: Clustering,
+    labels: np.ndarray,
+    palette: np.ndarray,
+    edges: dict[str, sparse.csr_array],
+) -> tuple[np.ndarray, list[Caption]]:
+    """Draw a circle for each of the largest clusters. Return its pages' points, and the names."""
     from matplotlib.patches import Circle
+
+    sizes, names = np.bincount(labels), [*groups.names, "(not clustered)"]
+    shown = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MAX_CLUSTERS)]
+    members = indicator(labels, len(sizes))[shown]
+    ties = {kind: (members @ matrix.sign() @ members.T).toarray() for kind, matrix in edges.items()}
+    ties = {kind: (counts + counts.T) * (1 - np.eye(len(shown))) for kind, counts in ties.items()}
+    radii = np.sqrt(sizes[shown] / sizes[shown].sum())
+    centers = pack_circles(radii + 0.5 / np.sqrt(len(shown)), sum(ties.values(), np.zeros(1)))
+    _draw_ties(ax, centers, ties)
+    for center, radius, shade in zip(centers, radii, palette[shown], strict=True):
+        ax.add_patch(Circle(center, radius, fc=shade, ec="white", zorder=2))
+    frame_points(ax, np.vstack([centers - radii[:, None], centers + radii[:, None]]))
+    places = np.full((len(sizes), 2), np.nan)
+    places[shown] = centers
+    captions = [Caption(wrapped(f"{names[n]} ({sizes[n]:,})", 18), places[n], {}) for n in shown]
+    return places[labels], captions
+
+
+def _draw_ties(ax: "Axes", centers: np.ndarray, ties: dict[str, np.ndarray]) -> None:
+    from matplotlib.collections import LineCollection
 
     for kind, counts in ties.items():
         ranks = np.argsort(np.argsort(-counts, axis=1), axis=1)
-        pairs = np.argwhere(
-            np.triu((np.minimum(ranks, ranks.T) < _TIES_PER_CLUSTER) & (counts > 0))
-        )
-        if len(pairs):
+        is_strong = (np.minimum(ranks, ranks.T) < _TIES_PER_CLUSTER) & (counts > 0)
+        if len(pairs := np.argwhere(np.triu(is_strong))):
             widths = 0.4 + 5 * np.sqrt(counts[tuple(pairs.T)] / counts.max())
             style = _EDGE_STYLES[kind] | {"alpha": 0.35, "linewidths": widths, "zorder": 1}
-            ax.add_collection(LineCollection(list(circles.centers[pairs]), **style))
-    for _, center, radius, shade in zip(*circles, strict=True):
-        ax.add_patch(Circle(center, radius, fc=shade, ec="white", zorder=2))
+            ax.add_collection(LineCollection(list(centers[pairs]), **style))
 
 
-def _finish(ax: "Axes", circles: _Circles, kinds: list[str], notes: list[str]) -> None:
-    from matplotlib.lines import Line2D
-
-    low = (circles.centers - circles.radii[:, None]).min(axis=0) - 0.1
-    high = (circles.centers + circles.radii[:, None]).max(axis=0) + 0.15
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
-    ax.set_axis_off()
-    if kinds:
-        entries = [(Line2D([], [], **_EDGE_STYLES[kind]), kind) for kind in kinds]
-        legend(ax, entries, loc="upper right", bbox_to_anchor=(1, 0.01), ncols=2)
-    if notes:
-        ax.text(0, -0.02, "Shown: " + "; ".join(notes), transform=ax.transAxes, **plain(8))
-
-
-def _name_circles(ax: "Axes", circles: _Circles, captions: list[str]) -> None:
-    """Write each name above its circle, unless a larger cluster's name is in the way."""
-    ax.apply_aspect()
-    taken: list[Any] = []
-    size = 9 if len(captions) <= 30 else 7.5
-    for center, radius, caption in zip(circles.centers, circles.radii, captions, strict=True):
-        lines = textwrap.fill(shorten(caption, 44), 20, break_long_words=False)
-        style = plain(size, ha="center", va="bottom", path_effects=_halo(), zorder=5, linespacing=1)
-        text = ax.text(center[0], center[1] + radius, lines, **style)
-        box = text.get_window_extent().expanded(0.85, 0.8)
-        if box.count_overlaps(taken):
-            text.remove()
-        else:
-            taken.append(box)
-
-
-def _halo() -> list[Any]:
-    from matplotlib.patheffects import withStroke
-
-    return [withStroke(linewidth=2.5, foreground="white")]
+def _leaders(pages: Pages, scores: HitsScores, points: np.ndarray, size: float) -> list[Caption]:
+    """Return captions for the top authorities and hubs."""
+    box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "#555555", "lw": 0.5}
+    style = {"fontsize": size, "bbox": box, "path_effects": []}
+    count, captions = _LEADERS if len(pages) > _NAMED_PAGES else 1, []
+    for role, score in (("authority", scores.authorities), ("hub", scores.hubs)):
+        top = np.argsort(-score.round(9), kind="stable")[:count].tolist()
+        for row, address in zip(top, short_urls([pages.nodes[r] for r in top], 36), strict=True):
+            if score[row] and np.isfinite(points[row]).all():
+                name = shorten(pages.titles[row], 36) or address
+                captions.append(Caption(f"{role}: {name}", points[row], style))
+    return captions

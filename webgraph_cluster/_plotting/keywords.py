@@ -10,7 +10,9 @@ from .._similarity.keywords import keywords
 from .._support.errors import check_count
 from .._topics.given import as_clustering
 from .canvas import axes, plain, shorten
+from .captions import wrapped
 from .colors import cluster_colors, color
+from .fonts import fit_fonts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,7 +60,7 @@ def plot_keywords(
     if isinstance(source, nx.Graph) and clustering is not None:
         source = as_clustering(source, clustering)
     if isinstance(source, Clustering):
-        return _cluster_bars(source, top or 5, max_clusters, ax)
+        return fit_fonts(_cluster_bars(source, top or 5, max_clusters, ax))
     found = keywords(source, top=top or 15) if isinstance(source, nx.Graph) else list(source)[:top]
     ax = axes(ax, 6, 1 + 0.25 * max(len(found), 2))
     ax.barh(range(len(found)), [score for _, score in found], color=color(0))
@@ -66,20 +68,22 @@ def plot_keywords(
     ax.set(xlabel="keyword score", ylim=(len(found) - 0.4, -0.7))
     ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right"]].set_visible(False)
-    return ax
+    return fit_fonts(ax)
 
 
 def _cluster_bars(clustering: Clustering, top: int, limit: int, ax: "Axes | None") -> "Axes":
     total = len(clustering) - bool(clustering.unplaced)
     found = [words[:top] for words in clustering.keywords[: min(total, limit)]]
     across = max(min(len(found), _PANELS_ACROSS), 1)
-    down, height = max(-(-len(found) // across), 1), max(map(len, found), default=1) + 2
+    named = zip(clustering.names[: len(found)], clustering, strict=False)
+    titles = [f"{wrapped(name, 24)} ({len(pages):,})" for name, pages in named]
+    heading = max((title.count("\n") for title in titles), default=0) + 1
+    down, height = max(-(-len(found) // across), 1), max(map(len, found), default=1) + heading + 1
     ax = axes(ax, max(2.7 * across, 4), 0.4 + 0.21 * height * down)
     longest = max((words[0][1] for words in found if words), default=1)
     for number, (words, shade) in enumerate(zip(found, cluster_colors(clustering), strict=False)):
-        left, first = number % across, number // across * height + 1
-        title = f"{shorten(clustering.names[number], 24)} ({len(clustering[number]):,})"
-        ax.text(left + 0.02, first - 1.1, title, va="center", **plain(9, weight="bold"))
+        left, first = number % across, number // across * height + heading
+        ax.text(left + 0.02, first - 0.6, titles[number], va="bottom", **plain(9, weight="bold"))
         widths = [score / longest * (_BAR_END - _BAR_START) for _, score in words]
         ax.barh(range(first, first + len(words)), widths, 0.75, left + _BAR_START, color=shade)
         for row, (word, _) in enumerate(words, first):

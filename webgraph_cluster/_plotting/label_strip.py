@@ -1,30 +1,30 @@
 """The true labels of a dendrogram's leaves, as a strip beside them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .colors import GREY, color
+from .canvas import plain, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-LEGEND_ENTRIES = 12
+STRIP_INCHES = 2.3
+# Colours stand for clusters, so labels are written out, over bars in grey.
+_BAR, _TRACK = "#cfcfcf", "#f3f3f3"
 
 
 def draw_strip(
     ax: "Axes", shares: np.ndarray, names: list[str], start: float, width: float, label: str
-) -> list[tuple[Any, str]]:
-    """Draw each leaf's mix of true labels, and return the commonest labels' legend entries."""
-    common = np.argsort(-shares.sum(axis=0), kind="stable")[:LEGEND_ENTRIES]
-    parts = [
-        (shares[:, code], color(n), f"{label}: {names[code]}") for n, code in enumerate(common)
-    ]
-    if len(names) > len(common):
-        parts.append((shares.sum(axis=1) - shares[:, common].sum(axis=1), GREY, "other labels"))
-    entries, left = [], np.full(len(shares), start)
-    for share, shade, name in parts:
-        bars = ax.barh(range(len(shares)), share * width, 0.85, left, color=shade, alpha=0.75, lw=0)
-        entries.append((bars[0], name))
-        left = left + share * width
-    return entries
+) -> None:
+    """Write each leaf's commonest label over a bar that is as long as its share of the leaf."""
+    rows, largest = range(len(shares)), shares.max(axis=1)
+    ax.barh(rows, width, 0.85, start, color=_TRACK, lw=0)
+    ax.barh(rows, largest * width, 0.85, start, color=_BAR, lw=0)
+    for row, (code, share) in enumerate(zip(shares.argmax(axis=1), largest, strict=True)):
+        if share:
+            text = shorten(names[code], 30) + f"  {share:.0%}" * bool(
+                largest[largest > 0].min() < 1
+            )
+            ax.text(start + 0.02 * width, row, text, va="center", **plain(7.5))
+    ax.text(start, -0.6, shorten(label, 30), va="bottom", **plain(8, weight="bold"))

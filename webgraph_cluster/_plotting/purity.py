@@ -19,12 +19,16 @@ from .._support.matrices import sample_rows
 from .._topics.given import as_clustering
 from .canvas import axes, legend, plain
 from .colors import color
+from .fonts import fit_fonts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MAX_MISTAKE_MARKS = 400
 _TREE_PAGES = 3_000
+_RUG_HEIGHT = 0.06
+_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
+_MARKERS = "os^DvP"
 
 
 def plot_purity(
@@ -34,12 +38,13 @@ def plot_purity(
     G: nx.Graph | None = None,
     label: str = "label",
     clustering: Any = None,
+    mistakes: bool = True,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot purity against the merges done or the clusters left.
 
-    Ticks on a curve are its mistakes in the first half of the merges. The dashed line is the
-    purity of doing nothing, and dotted lines mark 30% and 50% of the merges.
+    Each curve has its own dashes and marker, so that it can be told in grey. The flat line is the
+    purity of doing nothing, and upright ones mark 30% and 50% of the merges.
 
     Parameters
     ----------
@@ -56,6 +61,8 @@ def plot_purity(
     clustering : Clustering or any partition, optional
         With a graph for `curves`, mark these clusters beside its curves. Both are then scored
         on at most 3,000 labelled pages, and the plot says so.
+    mistakes : bool
+        Mark each curve's mistakes in the first half of the merges, in a row below the plot's 0.
     ax : matplotlib.axes.Axes, optional
 
     Returns
@@ -73,9 +80,9 @@ def plot_purity(
         raise InputError(f"x must be 'merges' or 'clusters', not {x!r}.")
     note = ""
     if clustering is not None:
-        G, note = _labelled_sample(curves, label)
-        curves = {**_by_name(G, label), "these clusters": as_clustering(curves, clustering)}
-    series = {name: _series(item, G, label) for name, item in _by_name(curves, label).items()}
+        series, note = curves_beside(curves, clustering, label)
+    else:
+        series = {name: _series(item, G, label) for name, item in _by_name(curves, label).items()}
     lines = [item for item in series.values() if isinstance(item, PurityCurve)]
     by_merges = x == "merges" or (x is None and len(lines) == len(series))
     sizes = {len(line.purity) for line in lines} or ({len(G)} if G else set())
@@ -86,39 +93,73 @@ def plot_purity(
         merges = size - np.asarray(counts)
         return counts if not by_merges else merges if len(sizes) == 1 else 100 * merges / size
 
-    ax = axes(ax, 7, 4.2)
+    ax = axes(ax, 6.5, 4.4)
     entries: list[tuple[Any, str]] = []
+    rugs = []
     for number, (name, item) in enumerate(series.items()):
+        style = _style(number) | {"label": str(name)}
         if isinstance(item, PurityCurve):
             size = len(item.purity)
             xs = position(item.n_clusters, size)
-            (handle,) = ax.plot(xs, item.purity, color=color(number), lw=1.8, label=str(name))
+            every = (0.04 * (number + 1), 0.25)
+            (handle,) = ax.plot(xs, item.purity, markevery=every, **style)
             wrong = np.flatnonzero(np.diff(item.purity[: size // 2 + 1]) < 0) + 1
-            wrong = wrong[:: len(wrong) // _MAX_MISTAKE_MARKS + 1]
-            ax.scatter(xs[wrong], item.purity[wrong], 40, color(number), marker="|", lw=0.6)
+            rugs.append((xs[wrong[:: len(wrong) // _MAX_MISTAKE_MARKS + 1]], style))
         else:
             xs = position(item[:, 0], max(sizes, default=0))
-            (handle,) = ax.plot(
-                xs, item[:, 1], "o:", color=color(number), mec="white", ms=7, zorder=3
-            )
+            (handle,) = ax.plot(xs, item[:, 1], zorder=3, **style | {"lw": 0.7, "ms": 7})
         entries.append((handle, str(name)))
     baselines = sorted({float(line.purity[-1]) for line in lines})
     if not lines and G is not None:
         baselines = [purity(G, [set(G)], label=label)]
-    dashes = [ax.axhline(level, color="#777777", ls="--", lw=1) for level in baselines]
-    entries += [(dashes[0], "baseline: one cluster")] if dashes else []
-    if any(line.mistakes(0.5) for line in lines):
-        entries.append((ax.scatter([], [], 40, "#777777", marker="|"), "mistakes, first half"))
+    dashes = [ax.axhline(level, color="#999999", lw=0.8) for level in baselines]
+    entries += [(dashes[0], "one cluster")] if dashes else []
     if lines and (by_merges or len(sizes) == 1):
         for fraction, side in ((0.3, "right"), (0.5, "left")):
             mark = position(max(sizes) * (1 - fraction), max(sizes))
-            ax.axvline(mark, color="#999999", ls=":", lw=1)
+            ax.axvline(mark, color="#999999", ls=":", lw=0.8)
             where = ax.get_xaxis_transform()
             ax.text(mark, 1.01, f"{fraction:.0%}", transform=where, ha=side, **plain(8))
     _finish_axes(ax, by_merges, len(sizes) == 1)
-    legend(ax, entries, loc="best")
-    ax.set_title(note, loc="left", pad=14, **plain(8))
-    return ax
+    if mistakes and any(len(wrong) for wrong, _ in rugs):
+        entries.append(_draw_mistakes(ax, rugs))
+    _legend_below(ax, entries)
+    ax.set_title(note, loc="left", pad=14, wrap=True, **plain(8))
+    return fit_fonts(ax)
+
+
+def curves_beside(G: nx.Graph, clustering: Any, label: str) -> tuple[dict[str, Any], str]:
+    """Return a graph's purity curves and a clustering's point, with any note on the sample."""
+    sample, note = _labelled_sample(G, label)
+    items = {**_by_name(sample, label), "these clusters": as_clustering(G, clustering)}
+    return {name: _series(item, sample, label) for name, item in items.items()}, note
+
+
+def _style(number: int) -> dict[str, Any]:
+    dashes, marker = _DASHES[number % len(_DASHES)], _MARKERS[number % len(_MARKERS)]
+    return {"color": color(number), "ls": dashes, "lw": 1.5, "marker": marker, "ms": 5, "mec": "w"}
+
+
+def _draw_mistakes(ax: "Axes", rugs: list[tuple[np.ndarray, dict[str, Any]]]) -> tuple[Any, str]:
+    """Give each curve a row of ticks below 0, which its marker ends. Return a legend entry."""
+    for row, (wrong, style) in enumerate(rugs, 1):
+        height = -_RUG_HEIGHT * row
+        ax.scatter(wrong, np.full(len(wrong), height), 25, style["color"], marker="|", lw=0.5)
+        key = {"transform": ax.get_yaxis_transform(), "marker": style["marker"], "lw": 0}
+        ax.scatter([0.98], [height], 20, style["color"], **key)
+    ax.set_ylim(bottom=-_RUG_HEIGHT * (len(rugs) + 0.7))
+    return ax.scatter([], [], 40, "#777777", marker="|"), "mistakes, first half"
+
+
+def _legend_below(ax: "Axes", entries: list[tuple[Any, str]]) -> None:
+    from matplotlib.transforms import offset_copy
+
+    inches = ax.get_window_extent().width / ax.figure.dpi
+    entry_inches = 0.5 + 0.06 * min(max(len(name) for _, name in entries), 40)
+    below = offset_copy(ax.transAxes, ax.get_figure(True), y=-0.45)
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+    columns = max(int((inches + 0.9) / entry_inches), 1)
+    legend(ax, entries, ncols=columns, borderaxespad=0, columnspacing=1, handlelength=3, **place)
 
 
 def _labelled_sample(G: nx.Graph, label: str) -> tuple[nx.Graph, str]:
@@ -134,15 +175,18 @@ def _labelled_sample(G: nx.Graph, label: str) -> tuple[nx.Graph, str]:
 def _finish_axes(ax: "Axes", by_merges: bool, is_one_corpus: bool) -> None:
     from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+    n_ticks = max(int(1.6 * ax.get_window_extent().width / ax.figure.dpi), 5)
     if by_merges:
         ax.set_xlabel("merges done" if is_one_corpus else "merges done (% of pages)")
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(MaxNLocator(n_ticks - 1, integer=True, steps=[1, 2, 5, 10]))
     else:
         ax.set(xlabel="clusters left", xscale="log")
-        ax.xaxis.set(inverted=True, major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
-        if max(ax.get_xlim()) < 3_000:
-            ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    ax.set(ylabel="purity", ylim=(0, 1.03))
+        decades = abs(np.diff(np.log10(ax.get_xlim()))[0])
+        steps = (1, 2, 5) if 3 * decades <= n_ticks else (1,)
+        ax.xaxis.set_major_locator(LogLocator(subs=steps, numticks=12))
+        ax.xaxis.set(inverted=True, minor_formatter=NullFormatter())
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.set(ylabel="purity", yticks=np.linspace(0, 1, 6), ylim=(0, 1.03))
     ax.spines[["top", "right"]].set_visible(False)
 
 

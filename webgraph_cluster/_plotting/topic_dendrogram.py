@@ -9,15 +9,15 @@ from .._evaluation.labels import true_labels
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, counted
 from .._support.matrices import indicator
-from .canvas import axes, legend, plain, shorten
+from .canvas import axes, plain, shorten
 from .colors import cluster_colors
-from .label_strip import draw_strip
+from .label_strip import STRIP_INCHES, draw_strip
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _INCHES_PER_LEVEL = 2.6
-_STRIP_WIDTH = 0.2
+_STRIP_WIDTH = STRIP_INCHES / _INCHES_PER_LEVEL
 
 
 def draw_topic_tree(
@@ -32,18 +32,17 @@ def draw_topic_tree(
     for parents in reversed(tree._parents[1:depth]):
         ancestors = np.vstack([parents[ancestors[0]], ancestors])
     ancestors = ancestors[:, np.lexsort(ancestors[::-1])]
-    ax = axes(ax, max(1 + _INCHES_PER_LEVEL * depth, 6), 1.7 + 0.23 * ancestors.shape[1])
+    truth, names = true_labels(G, leaves._nodes, label) if G is not None else (None, [])
+    width = max(_INCHES_PER_LEVEL * depth + STRIP_INCHES * bool(names), 6)
+    ax = axes(ax, width, 1 + 0.23 * ancestors.shape[1])
     _draw_topics(ax, tree, ancestors)
 
     end = float(depth)
-    truth, names = true_labels(G, leaves._nodes, label) if G is not None else (None, [])
     if names and truth is not None:
         members = indicator(leaves._labels, len(leaves))[ancestors[-1]]
         counts = (members @ indicator(truth, len(names)).T).toarray()
         shares = counts / np.maximum(members.sum(axis=1), 1)[:, None]
-        entries = draw_strip(ax, shares, names, end + 0.02, _STRIP_WIDTH, label)
-        drop = -0.4 / (ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi)
-        legend(ax, entries, loc="upper left", bbox_to_anchor=(0, drop), ncols=3, borderaxespad=0)
+        draw_strip(ax, shares, names, end + 0.02, _STRIP_WIDTH, label)
         end += _STRIP_WIDTH + 0.02
     ticks = [f"level {n}: {counted(len(tree.levels[n]._fitted), 'topic')}" for n in range(depth)]
     ax.set_xticks(np.arange(depth) + 0.5, ticks, **plain(9))

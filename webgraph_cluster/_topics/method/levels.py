@@ -25,7 +25,7 @@ def nested_levels(
     coarser = _coarser(features, labels, np.random.default_rng(seed))
     finer = [labels]
     while len(coarser) + len(finer) < MAX_LEVELS:
-        split = _finer(features, finer[-1], seed, min_size, threads)
+        split = subtopics(features, finer[-1], seed, min_size, threads)
         if split.max() == finer[-1].max():
             break
         finer.append(split)
@@ -49,7 +49,7 @@ def _coarser(features: Features, labels: np.ndarray, rng: np.random.Generator) -
     return found[1:]
 
 
-def _finer(
+def subtopics(
     features: Features, labels: np.ndarray, seed: int, min_size: int, threads: int | None
 ) -> np.ndarray:
     """Split each cluster that has parts of its own."""

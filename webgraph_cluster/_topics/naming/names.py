@@ -167,20 +167,22 @@ def _options(
         others = [
             other for other in rest if not _overlap(first.phrase, other.phrase, words.languages[0])
         ]
-        is_enough = (
-            (first.share >= _ENOUGH_SAID and not _ABBREVIATION.fullmatch(written(first.phrase)))
-            or not others
-            or others[0].score < _SECOND_SHARE * first.score
+        is_enough = not others or (
+            (first.share >= _ENOUGH_SAID or others[0].score < _SECOND_SHARE * first.score)
+            and not _ABBREVIATION.fullmatch(written(first.phrase))
         )
         if is_enough:
             yield written(first.phrase)
         yield from (f"{written(first.phrase)}, {written(other.phrase)}" for other in others)
         yield written(first.phrase)
+        yield from (written(other.phrase) for other in rest)
     name = "cluster"
     if len(rows):
         leader = summary.center if summary.authority is None else summary.authority
         row = next((row for row in rows.tolist() if words.pages.nodes[row] == leader), rows[0])
         address = unquote("/".join(host_and_rest(words.pages.urls[row]))).strip("/")
+        if len(address) > _MAX_LENGTH // 2:  # its last two parts tell most
+            address = "/".join(address.split("/")[-2:])
         for text in (words.pages.titles[row], address or str(words.pages.nodes[row])):
             if text.strip() and text.strip().lower() != UNPLACED_NAME:
                 name = _shortened(" ".join(without_credentials(text).split()))
