@@ -24,6 +24,7 @@ from ._plotting.graph import plot_graph
 from ._plotting.keywords import plot_keywords
 from ._plotting.map import plot_map
 from ._plotting.purity import plot_purity
+from ._report.explore import explore
 from ._report.graph_file import write_graph
 from ._report.html import write_report
 from ._report.tables import write_tables
@@ -71,6 +72,7 @@ __all__ = [
     "dask_hits",
     "evaluate",
     "explain",
+    "explore",
     "from_pages",
     "from_partition",
     "hits",

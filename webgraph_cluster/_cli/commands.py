@@ -36,7 +36,9 @@ def cluster(options: Namespace) -> None:
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
     groups, tree = _run_method(G, options)
-    write_results(G, groups, tree, folder, report_title(options.inputs), options.label)
+    write_results(
+        G, groups, tree, folder, options.title or report_title(options.inputs), options.label
+    )
 
 
 def _run_method(
@@ -86,7 +88,7 @@ def demo(options: Namespace) -> None:
     print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
     topics = wc.topic_tree(G)
     groups = topics.levels[topics.main_level]
-    write_results(G, groups, topics, folder, "Clusters of the PostgreSQL 15 manual", "label")
+    write_results(G, groups, topics, folder, options.title, "label")
 
 
 def keywords(options: Namespace) -> None:
@@ -130,6 +132,8 @@ def assign(options: Namespace) -> None:
     placed = wc.assign(G, groups)
     with folder.writing() as scratch:
         wc.write_tables(G, placed, scratch)
-        wc.write_report(G, placed, scratch / "report.html", title=report_title(options.inputs))
+        wc.write_report(
+            G, placed, scratch / "report.html", title=options.title or report_title(options.inputs)
+        )
     print_clusters(placed)
     print(f"\nWrote pages.csv and clusters.csv\nOpen {printable(folder.path / 'report.html')}")

@@ -67,7 +67,9 @@ def write_results(
         groups.save(scratch / "clustering.json")
         for name, draw in plots.items():
             _save_plot(draw, scratch / name)
-        wc.write_report(G, groups, scratch / "report.html", title=title, tree=tree, label=label)
+        wc.write_report(
+            G, topics or groups, scratch / "report.html", title=title, tree=tree, label=label
+        )
     print_clusters(groups)
     if topics and len(topics.levels) > 1:
         counts = ", ".join(f"{len(level) - bool(level.unplaced):,}" for level in topics.levels)

@@ -77,6 +77,8 @@ def build_parser() -> argparse.ArgumentParser:
     _assign_options(command("assign", "place new pages in saved clusters"))
     demo = command("demo", "cluster the bundled manual, with no file and no network")
     demo.add_argument("-o", "--output", metavar="DIR", default="webgraph-demo", help="%(default)s")
+    title = "Clusters of the PostgreSQL 15 manual"
+    demo.add_argument("--title", metavar="TEXT", default=title, help="the report's title")
     return parser
 
 
@@ -119,6 +121,7 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="an edited pages.csv: its pages keep their cluster_name, and the rest are placed",
     )
+    add("--title", metavar="TEXT", help="the report's title")
     add("--seed", type=int, default=0)
     add("--label", default="label", metavar="COLUMN", help="true labels, for purity")
     add("--threads", type=int, metavar="N", help="one for each core if not given")
@@ -198,6 +201,7 @@ def _assign_options(parser: argparse.ArgumentParser) -> None:
     add("clustering", metavar="CLUSTERING", help="clustering.json, or the folder that holds it")
     add("inputs", nargs="+", metavar="INPUT")
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
+    add("--title", metavar="TEXT", help="the report's title")
     add = parser.add_argument_group("Dask, for CSV or Parquet files of any size").add_argument
     add("--scheduler", metavar="ADDRESS", help="the address of a Dask scheduler")
     add("--output-format", choices=("parquet", "csv"), default="parquet")

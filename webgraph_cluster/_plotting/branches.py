@@ -39,7 +39,11 @@ def top_of_tree(tree: Hierarchy, n_leaves: int) -> Branches:
     number |= {size + done + step: n_leaves + step for step in range(n_leaves - 1)}
     children = np.array([[number[int(c)] for c in row] for row in tree.linkage[done:, :2]])
     return Branches(
-        tree.nodes, leaves._labels, _sized_names(leaves.names, leaves._labels), children, tree.similarities[done:]
+        tree.nodes,
+        leaves._labels,
+        _sized_names(leaves.names, leaves._labels),
+        children,
+        tree.similarities[done:],
     )
 
 

@@ -7,12 +7,10 @@ import numpy as np
 
 from .._clustering.average_link.tree import average_link
 from .._evaluation.labels import true_labels
-from .._graph.links import link_matrix
 from .._results.clustering import Clustering
 from .._results.hierarchy import Hierarchy
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, check_count, counted
-from .._support.matrices import indicator
 from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
 from .branches import Branches, leaf_shares, top_of_tree, tree_of_clusters

@@ -1,4 +1,4 @@
-"""A report to share: one HTML file that works offline."""
+"""A report to share: the explorer as one HTML file that works offline."""
 
 import hashlib
 from base64 import b64encode
@@ -6,26 +6,16 @@ from importlib.resources import files
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
-from .._graph.arrays import source_files
-from .._graph.pages import Pages
-from .._graph.values import as_key
-from .._plotting.colors import cluster_colors
-from .._results.clustering import Clustering
+from .._graph.arrays import require_graph, source_files
 from .._results.hierarchy import Hierarchy
-from .._results.summary import UNPLACED_NAME
-from .._support.credentials import without_credentials
-from .._support.errors import check_count
+from .._results.topic_tree import TopicTree
+from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
-from .._topics.given import as_clustering
-from .._topics.partitions import labels_for
-from .._version import __version__
-from .figures import pictures
-
-_MAX_CLUSTERS = 500
-_TOP_PAGES = 3
-_TITLE_LENGTH = 200
+from .explorer import figures
+from .explorer.bundle import asset, bundle
+from .explorer.data import explorer_data
+from .explorer.packing import shown_text, to_json
 
 
 def write_report(
@@ -38,12 +28,16 @@ def write_report(
     label: str = "label",
     max_pages: int = 100_000,
 ) -> None:
-    """Write one HTML file with the clusters, their pictures and a searchable table of pages.
+    """Write the explorer as one HTML file: a map, a tree of topics, and tables.
+
+    Its reader can rename, merge and move, and download the result as a partition. The file
+    holds the pages' URLs, titles, links and your own columns, but not their text.
 
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering or any partition
+    clustering : Clustering, any partition, or TopicTree
+        A tree gives the topics above and below its main level. Otherwise finer ones are found.
     path : path
     title : str
     tree : Hierarchy, optional
@@ -51,7 +45,11 @@ def write_report(
     label : str
         The node attribute that holds true labels. With any, there is a purity curve.
     max_pages : int
-        Past this, the table keeps the best-fitting pages of each cluster, and says so.
+        Past this, it keeps the best-fitting pages of each cluster, and says so.
+
+    See Also
+    --------
+    explore : The same in Jupyter.
 
     Examples
     --------
@@ -62,70 +60,29 @@ def write_report(
     """
     import jinja2
 
-    check_count("max_pages", max_pages)
-    groups, pages = as_clustering(G, clustering), Pages.of(G, weight=None)
+    require_graph(G)
     refuse_inputs(source_files(G), [path])
-    numbers = labels_for(G, pages.nodes, groups)
-    scores = groups._placement.take(groups._rows(pages.nodes)).scores
-    order = np.lexsort((-scores, numbers))
-    order = order[numbers[order] >= 0]
-    sizes = np.bincount(numbers[order], minlength=len(groups))
-    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[numbers[order]]
-    listed = order[np.sort(np.argsort(ranks / sizes[numbers[order]], kind="stable")[:max_pages])]
-    in_links = pages.links.sum(axis=0).astype(int).tolist()
-    rows = [
-        [
-            without_credentials(str(pages.nodes[row])),
-            pages.titles[row][:_TITLE_LENGTH],
-            int(numbers[row]),
-            round(float(scores[row]), 2),
-            in_links[row],
-            without_credentials(as_key(G.nodes[pages.nodes[row]].get(label))),
-        ]
-        for row in listed.tolist()
-    ]
-    folder = files(__package__)
-    script = folder.joinpath("report.js").read_text(encoding="utf-8")
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["commas"] = "{:,}".format
-    environment.filters["public"] = lambda node: without_credentials(str(node))
-    page = environment.from_string(folder.joinpath("report.html").read_text("utf-8")).render(
-        title=title,
-        n_pages=len(pages),
-        n_links=pages.links.nnz,
-        n_unclustered=len(pages) - len(order),
-        groups=groups,
-        unplaced_name=UNPLACED_NAME,
-        clusters=_clusters(groups, pages, sizes, order[ranks < _TOP_PAGES], numbers),
-        pictures=pictures(G, groups, tree, label),
-        data={"names": groups.names, "colors": cluster_colors(groups), "rows": rows},
-        has_labels=any(row[-1] for row in rows),
-        skipped=G.graph.get("skipped") or {},
-        version=__version__,
-        style=folder.joinpath("report.css").read_text(encoding="utf-8"),
+    if isinstance(tree, TopicTree):
+        raise InputError(
+            "tree= takes a Hierarchy. Give a TopicTree in the place of the clustering."
+        )
+    data, _, groups = explorer_data(G, clustering, label, max_pages)
+    data["dendrogram"] = figures.dendrogram(G, groups, tree)
+    data["purity"] = figures.purity(G, groups, label)
+    script, content = bundle("report.js"), to_json(data)
+    template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
+    page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+        title=shown_text(title),
+        clusters=data["clusters"],
+        data=content,
+        data_hash=_digest(content),
+        style=asset("explorer.css"),
         script=script,
-        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=_digest(script),
     )
     with atomic_path(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace", newline="\n")
 
 
-def _clusters(
-    groups: Clustering, pages: Pages, sizes: np.ndarray, top: np.ndarray, numbers: np.ndarray
-) -> list[dict[str, Any]]:
-    clusters = [
-        summary._asdict()
-        | {
-            "authority": summary.authority,
-            "hub": summary.hub,
-            "color": shade,
-            "size": int(size),
-            "top": [],
-        }
-        for summary, shade, size in zip(
-            groups._summaries, cluster_colors(groups), sizes, strict=True
-        )
-    ]
-    for row in top.tolist():
-        clusters[numbers[row]]["top"].append((pages.nodes[row], pages.titles[row][:_TITLE_LENGTH]))
-    return clusters[:_MAX_CLUSTERS]
+def _digest(text: str) -> str:
+    return b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,88 @@
+"""The user's own columns, and those of the links, for the table and for colouring the map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..._graph.arrays import Node
+from ..._graph.values import as_key, is_number, present
+from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, is_additive
+from ..._links.authority import hits_scores
+from .packing import packed, shown_text
+
+_LEFT_OUT = ("title", "text", "embedding", URL_AS_TYPED, OTHER_SPELLINGS)
+# Columns are kept until they hold this many cells, which bounds the file.
+_MOST_CELLS, _MOST_COLUMNS = 1_500_000, 200
+_SHOWN_AT_FIRST = 6
+_HITS_ITERATIONS = 500
+
+Column = dict[str, Any]
+
+
+def own_columns(
+    G: nx.Graph, nodes: Sequence[Node], rows: np.ndarray, label: str
+) -> tuple[list[Column], dict[str, np.ndarray], list[str]]:
+    """Return the columns at `rows`; all the values of those that add up; and those left out."""
+    pages = [G.nodes[node] for node in nodes]
+    names = sorted({name for page in pages for name in page}.difference(_LEFT_OUT), key=str)
+    first_page = {name: place for place, name in enumerate(pages[0])} if pages else {}
+    names.sort(key=lambda n: (n != label, not is_additive(n), first_page.get(n, len(first_page))))
+    room = min(max(_MOST_CELLS // max(len(rows), 1), _SHOWN_AT_FIRST), _MOST_COLUMNS)
+    columns, amounts, n_shown = [], {}, 0  # type: ignore[var-annotated]
+    for place, name in enumerate(names):
+        if len(columns) == room:
+            return columns, amounts, list(map(shown_text, names[place:]))
+        values = [present(page.get(name)) for page in pages]
+        known = [value for value in values if value is not None]
+        if not known:
+            continue
+        is_total = is_additive(name) and any(map(is_number, known))
+        if name != label and (is_total or all(map(_is_exact_number, known))):
+            numbers = np.array([v if _is_exact_number(v) else np.nan for v in values], float)
+            column, varies = _numbers(name, numbers[rows]), len(set(map(str, values))) > 1
+            if is_total:
+                amounts[column["name"]] = np.nan_to_num(numbers)
+        else:
+            column = _texts(name, [values[row] for row in rows.tolist()])
+            varies = len(column["texts"]) + (len(known) < len(values)) > 1
+        is_shown = is_total or (varies and n_shown < _SHOWN_AT_FIRST)
+        n_shown += is_shown
+        columns.append(column | {"isTotal": column["name"] in amounts, "isShown": is_shown})
+    return columns, amounts, []
+
+
+def link_columns(links: sparse.csr_array, rows: np.ndarray) -> list[Column]:
+    """Return the pages' counts of links and their HITS scores, or nothing if there are no links."""
+    if not links.nnz:
+        return []
+    scores, present = hits_scores(links, _HITS_ITERATIONS), links.sign()
+    found = {
+        "In-links": present.sum(axis=0),
+        "Out-links": present.sum(axis=1),
+        "Authority": scores.authorities.round(4),
+        "Hub": scores.hubs.round(4),
+    }
+    return [_numbers(name, values[rows]) | {"isShown": True} for name, values in found.items()]
+
+
+def _is_exact_number(value: Any) -> bool:
+    """Tell whether JavaScript would show a value as it is, unlike a 20-digit id."""
+    return is_number(value) and abs(value) < 2**53
+
+
+def _numbers(name: object, values: np.ndarray) -> Column:
+    is_small = np.array_equal(values, values.astype(np.float32), equal_nan=True)
+    return {
+        "name": shown_text(name),
+        "numbers": packed(values, "Float32" if is_small else "Float64"),
+    }
+
+
+def _texts(name: object, values: list[Any]) -> Column:
+    texts = [None if value is None else shown_text(as_key(value)) for value in values]
+    codes, distinct = pd.factorize(np.array(texts, object), sort=True)
+    return {"name": shown_text(name), "texts": list(distinct), "codes": packed(codes, "Int32")}

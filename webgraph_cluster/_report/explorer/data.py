@@ -1,0 +1,210 @@
+"""All that the explorer shows, as JSON values. `script/corpus.js` reads them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from ..._graph.arrays import SKIPPED_CASES, Node, source_files
+from ..._graph.pages import Pages
+from ..._io.batches import URL_AS_TYPED
+from ..._links.authority import hits_within
+from ..._map.layout import page_map
+from ..._plotting.colors import cluster_colors
+from ..._results.clustering import Clustering
+from ..._results.placement import Placement
+from ..._results.topic_tree import TopicTree
+from ..._support.credentials import without_credentials
+from ..._support.errors import check_count, counted
+from ..._support.matrices import rows_by_label
+from ..._topics.given import as_clustering
+from ..._topics.model.scoring import link_votes
+from ..._topics.partitions import labels_for
+from ..._version import __version__
+from .columns import link_columns, own_columns
+from .levels import groups_above, levels_below, levels_of_tree
+from .packing import packed, packed_rows, shown_text
+from .reasons import reasons
+
+_NEAREST = 6
+_MOST_LINKS = 1_500_000
+
+
+class Explored(NamedTuple):
+    """The script's data, the node of each of its rows, and the clusters that it edits."""
+
+    data: dict[str, Any]
+    nodes: Sequence[Node]
+    clustering: Clustering
+
+
+def explorer_data(
+    G: nx.Graph, clustering: Any, label: str, max_pages: int, threads: int | None = None
+) -> Explored:
+    """Describe the visible pages that a clustering or a topic tree holds."""
+    check_count("max_pages", max_pages)
+    tree = clustering if isinstance(clustering, TopicTree) else None
+    groups = as_clustering(G, tree.levels[tree.main_level] if tree else clustering)
+    whole = Pages.of(G, weight=groups._model.link_weight)
+    numbers = labels_for(G, whole.nodes, groups)
+    placement = groups._placement.take(groups._rows(whole.nodes))
+    rows = _best_fitting(numbers, placement.scores, max_pages)
+    pages = whole if len(rows) == len(whole) else whole.take(rows)
+    # Only the clusters that have pages here are listed. -1 stays last.
+    listed = np.unique(numbers[numbers >= 0])
+    places = np.full(len(groups) + 1, -1)
+    places[listed] = np.arange(len(listed))
+    columns, amounts, hidden_columns = own_columns(G, whole.nodes, rows, label)
+    omitted = np.where(np.isin(np.arange(len(whole)), rows), -1, places[numbers])
+    links = _within_limit(pages.links)
+    data = {
+        **_pages(G, pages),
+        "clusters": _clusters(groups, tree, listed, omitted, amounts),
+        "otherNames": [
+            name for name, place in zip(groups.names, places, strict=False) if place < 0
+        ],
+        "clusterOf": packed(places[numbers[rows]], "Int32"),
+        "runnerUp": packed(places[placement.runners_up[rows]], "Int32"),
+        "fit": packed(placement.scores[rows], "Float32"),
+        "columns": columns + link_columns(whole.links, rows),
+        "links": packed_rows(links),
+        "counts": {"pages": len(whole), "links": whole.links.nnz},
+        "notes": _notes(numbers, len(rows), links.nnz, pages.links.nnz, hidden_columns),
+        "about": _about(G, groups),
+    }
+    if len(rows):
+        votes = link_votes(whole.links, placement.labels, groups._model.n_clusters)[rows]
+        data |= _mapped(pages, groups, tree, placement.take(rows), votes, threads)
+    return Explored(data, pages.nodes, groups)
+
+
+def _best_fitting(numbers: np.ndarray, scores: np.ndarray, limit: int) -> np.ndarray:
+    """Return the rows that are in a cluster: past `limit`, the same share of each one's best."""
+    order = np.lexsort((-scores, numbers))
+    order = order[numbers[order] >= 0]
+    sizes = np.bincount(numbers[order])
+    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[numbers[order]]
+    return np.sort(order[np.argsort(ranks / sizes[numbers[order]], kind="stable")[:limit]])
+
+
+def _pages(G: nx.Graph, pages: Pages) -> dict[str, Any]:
+    typed = (G.nodes[node].get(URL_AS_TYPED) for node in pages.nodes)
+    return {
+        "urls": [without_credentials(str(node)) for node in pages.nodes],
+        "typed": {row: without_credentials(str(url)) for row, url in enumerate(typed) if url},
+        "titles": list(map(shown_text, pages.titles)) if any(pages.titles) else None,
+    }
+
+
+def _clusters(
+    groups: Clustering,
+    tree: TopicTree | None,
+    listed: np.ndarray,
+    omitted: np.ndarray,
+    amounts: dict[str, np.ndarray],
+) -> list[dict[str, Any]]:
+    """Describe the listed clusters. `omitted` has the place of each page that is not shown."""
+    colors, clusters = cluster_colors(groups), []
+    regexes = groups.to_frame().get("regex", [""] * len(groups))
+    for number, left_out in zip(listed.tolist(), rows_by_label(omitted, len(listed)), strict=True):
+        summary = groups._summaries[number]
+        clusters.append(
+            {
+                "name": summary.name,
+                "color": colors[number],
+                "keywords": [word for word, _ in summary.keywords],
+                "pattern": summary.pattern,
+                "regex": regexes[number],
+                "groups": groups_above(tree, number),
+                "omittedPages": len(left_out),
+                "omittedTotals": [float(values[left_out].sum()) for values in amounts.values()],
+            }
+        )
+    return clusters
+
+
+def _mapped(
+    pages: Pages,
+    groups: Clustering,
+    tree: TopicTree | None,
+    placement: Placement,
+    votes: sparse.csr_array,
+    threads: int | None,
+) -> dict[str, Any]:
+    """Return all that comes from the pages' features."""
+    from ..._similarity.top import best_entries
+
+    labels = placement.labels
+    points, nearest, described = page_map(
+        pages, groups, np.where(labels < 0, len(groups._fitted), labels), threads
+    )
+    nearest = best_entries(nearest, _NEAREST)
+    hubs, authorities, _ = hits_within(pages.links, rows_by_label(labels, len(groups._fitted)))
+    return {
+        "points": packed(points, "Float32"),
+        "nearest": packed_rows(nearest)
+        | {"percents": packed((100 * nearest.data).round(), "Uint8")},
+        "reasons": reasons(described, groups._model, placement, votes),
+        "within": {"hubs": packed(hubs, "Float32"), "authorities": packed(authorities, "Float32")}
+        if pages.links.nnz
+        else None,
+        "levels": levels_of_tree(tree, pages.nodes)
+        if tree
+        else levels_below(described, labels, groups.names, threads),
+    }
+
+
+def _within_limit(links: sparse.csr_array) -> sparse.csr_array:
+    """Keep an even sample of too many links."""
+    kept = links.sorted_indices()
+    kept.data = np.arange(links.nnz) % (links.nnz // _MOST_LINKS + 1) == 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def _notes(
+    numbers: np.ndarray, n_shown: int, n_links: int, all_links: int, columns: list[str]
+) -> list[str]:
+    n_held, notes = np.count_nonzero(numbers >= 0), []
+    if n_shown < n_held:
+        notes.append(
+            f"This holds {n_shown:,} of {n_held:,} pages: those that fit each cluster best. "
+            "The table of clusters counts and totals them all."
+        )
+    if n_held < len(numbers):
+        notes.append(f"Left out: {counted(len(numbers) - n_held, 'page')} not in the clustering.")
+    if n_links < all_links:
+        notes.append(f"Only {n_links:,} of the {all_links:,} links are drawn and listed.")
+    if columns:
+        more = " and more" * (len(columns) > 20)
+        notes.append(f"Columns left out, to keep this small: {', '.join(columns[:20])}{more}.")
+    return notes
+
+
+def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
+    cases = G.graph.get(SKIPPED_CASES) or {}
+    settings = {"method": groups.method, **groups.parameters}
+    settings |= {f"weight of {name}": f"{weight:.2f}" for name, weight in groups.weights.items()}
+    settings["webgraph-cluster"] = __version__
+    inputs = {path: Path(path).name for path in source_files(G)}
+
+    def without_folders(case: str) -> str:
+        """A report is shared, and its reader needs no path on the author's machine."""
+        for path, name in inputs.items():
+            case = case.replace(path, name)
+        return shown_text(case)
+
+    return {
+        "inputs": list(inputs.values()),
+        "skipped": [
+            [str(reason), f"{count:,}", list(map(without_folders, cases.get(reason, ())))]
+            for reason, count in (G.graph.get("skipped") or {}).items()
+        ],
+        "settings": [
+            [name, "automatic" if value is None else shown_text(value)]
+            for name, value in settings.items()
+        ],
+    }

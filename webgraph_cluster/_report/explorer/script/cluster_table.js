@@ -1,0 +1,48 @@
+// The table of all clusters, with their totals and their leading pages.
+import { topRows } from "./corpus.js";
+import { button, element, swatch, userText } from "./dom.js";
+import { pageButton } from "./page_links.js";
+import { numberColumn, Table } from "./table.js";
+
+/** `opened` is called once a cluster is chosen, so that its pages can come into sight. */
+export function clusterTable(store, opened) {
+  const { corpus } = store;
+  const table = new Table("Clusters", (line, { number }) => {
+    line.classList.toggle("wgc-selected", store.chosenKeys.includes(String(number)));
+  });
+  const name = (cluster) => button([swatch(cluster.color), userText(cluster.name)], () => {
+    store.query = "";
+    store.chooseTopics([String(cluster.number)]);
+    opened();
+  }, { class: "wgc-plain wgc-link" });
+  const text = (id, heading, key, tag = "bdi") => (
+    { id, name: heading, class: "wgc-wide", key, cell: (cluster) => element(tag, {}, key(cluster)) }
+  );
+  const leader = (id, heading) => ({
+    id,
+    name: heading,
+    class: "wgc-wide",
+    cell: ({ rows }) => topRows(rows, corpus.within[id], 1).map((row) => pageButton(store, row)),
+  });
+  const pattern = (cluster) => (cluster.pattern === cluster.name ? "" : cluster.pattern);
+  store.watch(["edits"], () => {
+    const clusters = store.partition.inUse;
+    const texts = [
+      text("keywords", "Keywords", ({ keywords }) => keywords.join(", ")),
+      text("pattern", "Pattern", pattern, "code"),
+      text("regex", "Regex", ({ regex }) => regex ?? "", "code"),
+    ];
+    table.setColumns([
+      { id: "name", name: "Cluster", class: "wgc-text", key: (cluster) => cluster.name, cell: name },
+      numberColumn("size", "Pages", ({ rows, omittedPages }) => rows.length + omittedPages),
+      ...corpus.totals.map((column, place) => (
+        numberColumn(place, column.name, ({ rows, omittedTotals }) => corpus.total(column, rows) + omittedTotals[place])
+      )),
+      ...texts.filter(({ key }) => clusters.some(key)),
+      ...(corpus.within ? [leader("authorities", "Top authority"), leader("hubs", "Top hub")] : []),
+    ]);
+    table.setItems(clusters);
+  });
+  store.watch(["matches"], () => table.redecorate());
+  return table;
+}

@@ -1,0 +1,69 @@
+// The clusters after some edits. widget.py makes the same edits to the Clustering in Python.
+import { UNPLACED } from "./corpus.js";
+
+const NEW_COLORS = ["#e6194b", "#3cb44b", "#911eb4", "#f58231", "#008080", "#f032e6", "#9a6324", "#4363d8"];
+
+function plainName(name) {
+  return name.trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+export class Partition {
+  /** A cluster keeps its number for good. One that is merged away or emptied has no rows. */
+  constructor(corpus, edits) {
+    this.corpus = corpus;
+    this.clusters = corpus.clusters.map((cluster, number) => ({ ...cluster, number }));
+    this.clusterOf = corpus.clusterOf.slice();
+    this.isMoved = new Uint8Array(corpus.size);
+    for (const edit of edits) this[edit.kind](edit);
+    for (const cluster of this.clusters) cluster.rows = [];
+    this.clusterOf.forEach((number, row) => this.clusters[number].rows.push(row));
+    this.inUse = this.clusters.filter((cluster) => cluster.rows.length);
+  }
+
+  of(row) {
+    return this.clusters[this.clusterOf[row]];
+  }
+
+  named(name) {
+    return this.clusters.find((cluster) => cluster.name === name && !cluster.isMergedAway);
+  }
+
+  /** The name in use that a typed one means, whatever its case, as a partition file is read. */
+  known(typed) {
+    const names = this.clusters.filter((cluster) => !cluster.isMergedAway).map((cluster) => cluster.name);
+    names.push(...this.corpus.otherNames, UNPLACED);
+    return names.find((name) => name === typed) ?? names.find((name) => plainName(name) === plainName(typed));
+  }
+
+  rename({ cluster, name }) {
+    this.named(cluster).name = name;
+  }
+
+  merge({ clusters, name }) {
+    const [kept, ...others] = clusters.map((each) => this.named(each)).sort((a, b) => a.number - b.number);
+    for (const other of others) {
+      other.isMergedAway = true;
+      kept.keywords = [...new Set([...kept.keywords.slice(0, 6), ...other.keywords.slice(0, 3)])];
+      kept.omittedPages += other.omittedPages;
+      kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
+    }
+    Object.assign(kept, { name, pattern: "", regex: "" });
+    this.clusterOf = this.clusterOf.map((number) => (this.clusters[number].isMergedAway ? kept.number : number));
+  }
+
+  move({ rows, name }) {
+    const { number } = this.named(name) ?? this.addCluster(name);
+    for (const row of rows) {
+      if (this.clusterOf[row] !== number) this.isMoved[row] = 1;
+      this.clusterOf[row] = number;
+    }
+  }
+
+  addCluster(name) {
+    const number = this.clusters.length;
+    const color = name === UNPLACED ? "#bbbbbb" : NEW_COLORS[(number - this.corpus.clusters.length) % NEW_COLORS.length];
+    const omittedTotals = this.corpus.totals.map(() => 0);
+    this.clusters.push({ number, name, color, keywords: [], pattern: "", groups: [], omittedPages: 0, omittedTotals });
+    return this.clusters[number];
+  }
+}

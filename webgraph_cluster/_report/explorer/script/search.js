@@ -1,0 +1,21 @@
+// Finding pages by words of their URLs, titles, clusters and other text.
+import { decoded } from "./corpus.js";
+
+function folded(text) {
+  return decoded(text).normalize("NFKC").toLowerCase();
+}
+
+/** Return a test of whether a page has every word of a query. */
+export function searchFor(query, corpus, partition) {
+  corpus.searched ??= corpus.urls.map((url, row) => folded(`${url} ${corpus.typed[row] ?? ""} ${corpus.title(row)}`));
+  const columns = corpus.columns.filter((column) => column.texts);
+  for (const column of columns) column.searched ??= column.texts.map(folded);
+  const tests = query.split(/\s+/).filter(Boolean).map(folded).map((word) => {
+    const inName = partition.clusters.map((cluster) => folded(cluster.name).includes(word));
+    const inText = columns.map((column) => column.searched.map((text) => text.includes(word)));
+    return (row) => corpus.searched[row].includes(word)
+      || inName[partition.clusterOf[row]]
+      || columns.some((column, place) => inText[place][column.codes[row]]);
+  });
+  return (row) => tests.every((test) => test(row));
+}
