@@ -206,3 +206,11 @@ def test_real_migrations(corpora):
     assert found["match_urls"].mean() >= 0.59
     assert np.average(found["sure: right"], weights=sure) >= 0.95
     assert found["sure: of rows"].mean() >= 0.2
+
+
+def test_never_sure_when_one_word_is_swapped():
+    kept = [f"{kind}-{color}" for kind in ("hat", "bag", "scarf") for color in ("red", "tan")]
+    old = [f"https://a.org/{slug}" for slug in ("mens-running-shoe", "usb-c-cable-1m", *kept)]
+    new = [f"https://a.org/p/{slug}" for slug in ("womens-running-shoe", "usb-c-cable-2m", *kept)]
+    status = wc.match_urls(old, new).set_index("old")["status"]
+    assert status[old].tolist() == ["review"] * 2 + ["sure"] * 6

@@ -72,6 +72,7 @@ def test_queries_case_slashes_and_index_pages(deploy, server):
     expected = {
         **{"/About": "/about", "/shop": "/shop/", "/index.html": "/", "/a": "/a?v=2"},
         **{"/p?id=1": "/one", "/p": "/all", "/f": "/g#top", "/About?utm=a%20b": "/about?utm=a%20b"},
+        **{"/p?gclid=1&utm_medium=x": "/all?gclid=1&utm_medium=x", "/p?id=1&utm_source=x": "/one"},
     }
     with deploy(server, matches) as ask:
         assert {old: ask(A + old) for old in expected} == {o: A + n for o, n in expected.items()}
@@ -183,7 +184,7 @@ def test_no_password_is_written(tmp_path, format):
     [
         (table(("/a", "/b")), {"format": "iis"}, "one of nginx"),
         (table(("/a", "/b")), {"statuses": ["shure"]}, "status 'shure'"),
-        (table(("/a", "/b"), ("/c", "ask Kim")), {}, "row 2: 'ask Kim' is no http"),
+        (table(("/a", "/b"), ("/c", "ask Kim")), {}, "'ask Kim' under 'new' is no http"),
         (table(("/a", "https://$host/b")), {}, "is no http"),
         (pd.DataFrame({"url": [A]}), {}, "no columns 'old' and 'new'"),
         ([A], {}, "not a list"),
@@ -212,3 +213,9 @@ def test_no_input_is_overwritten(write):
     for matches, path in ((edited, edited), (wc.match_urls(urls, [f"{A}/b/a"]), urls)):
         with pytest.raises(wc.InputError, match="is an input"):
             wc.write_redirects(matches, path, format="nginx")
+
+
+def test_a_typed_path_is_on_the_new_site(deploy):
+    matches = pd.DataFrame({"old": [f"{A}/a", f"{A}/b"], "new": [f"{B}/a", "/contact"]})
+    with deploy("netlify", matches) as ask:
+        assert ask(f"{A}/b") == f"{B}/contact"

@@ -11,11 +11,11 @@ from .identity import UrlParts, split_url
 FOLDS = ("scheme", "www", "slash", "tracking")
 ROLL_UPS = ("host", "domain")
 
-_TRACKING = re.compile(
-    r"(?:utm_[^=]*|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
-    r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)(?:=|$)",
-    re.IGNORECASE,
+TRACKING_NAMES = (
+    r"(?:utm_\w*|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
+    r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)"
 )
+_TRACKING = re.compile(rf"utm_|{TRACKING_NAMES}(?:=|$)", re.IGNORECASE)
 
 
 class Folding(NamedTuple):

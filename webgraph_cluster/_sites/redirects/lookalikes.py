@@ -4,8 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from .addresses import Place
+from .addresses import Address, Place
 from .sites import Sites
+
+# A page that so many old ones lead to took them in, and is no sibling of theirs.
+_MERGED_PAGES = 3
 
 
 def changes_section(sites: Sites, best: np.ndarray) -> np.ndarray:
@@ -50,10 +53,25 @@ def is_another_item(sites: Sites, best: np.ndarray) -> np.ndarray:
     )
 
 
+def swaps_a_word(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /mens-running-shoe to /womens-running-shoe, or cable-1m to cable-2m."""
+
+    def is_swap(old: Address, new: Address) -> bool:
+        if len(old.slug) != len(new.slug) or len(old.slug) < 2 or old.ids & new.ids:
+            return False
+        swapped = [(a, b) for a, b in zip(old.slug, new.slug, strict=True) if a != b]
+        return len(swapped) == 1 and swapped[0][0].rstrip("s") != swapped[0][1].rstrip("s")
+
+    pairs = zip(sites.old, best, strict=True)
+    is_merged = np.bincount(best[best >= 0], minlength=len(sites.new))[best] >= _MERGED_PAGES
+    return np.array([is_swap(page, sites.new[column]) for page, column in pairs]) & ~is_merged
+
+
 def is_lookalike(sites: Sites, best: np.ndarray) -> np.ndarray:
     """Mark the old pages whose `best` new page is in doubt for any of these reasons."""
     return (
         changes_section(sites, best)
         | takes_anothers_page(sites, best)
         | is_another_item(sites, best)
+        | swaps_a_word(sites, best)
     )

@@ -27,21 +27,22 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
         raise InputError(
             f"No row has the status {quoted(unknown[0])}. Choose among {', '.join(STATUSES)}."
         )
-    pairs, unchanged = [], []
+    pairs, unchanged, new_site = [], [], _new_site(rows)
     listed: list[WebUrl] = []
     passed_over: Counter[str] = Counter()
     for number, (old, new, status) in enumerate(rows, 1):
         is_chosen = status is None or status in statuses
         source = WebUrl.parse(old)
-        target = WebUrl.parse(_on_host_of(source, new))
+        target = WebUrl.parse(_on_host_of(new_site or source, new))
         listed += filter(None, (source, target))
         if source and status == "unchanged" and (not new or str(source) == str(target)):
             unchanged.append(source)
         elif is_chosen and new:
             if not (source and target):
+                cell = f"{quoted(new)} under 'new'" if source else f"{quoted(old)} under 'old'"
                 raise InputError(
-                    f"{origin}, row {number:,}: {quoted(new if source else old)} is no http or "
-                    "https URL. Write it in full, or empty that row's cell under 'new'."
+                    f"{origin}, row {number:,} below the header: {cell} is no http or https URL. "
+                    "Write it in full or, to give it no rule, empty that row's cell under 'new'."
                 )
             pairs.append((source, target))
         elif new:
@@ -49,6 +50,13 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
         elif old:
             passed_over["have no new URL"] += 1
     return Moves(pairs, unchanged, listed), passed_over
+
+
+def _new_site(rows: list[tuple[str, str, str | None]]) -> WebUrl | None:
+    """Return a URL on the host that nearly all the full destinations are on, if there is one."""
+    targets = [url for _, new, _ in rows if new[:1] != "/" and (url := WebUrl.parse(new))]
+    counts = Counter(url.host for url in targets)
+    return max((url for url in targets if counts[url.host] >= 0.9 * len(targets)), default=None)
 
 
 def _on_host_of(source: WebUrl | None, new: str) -> str:

@@ -1,10 +1,14 @@
 """From pairs of URLs to rules that each end in one step, as a given server sees them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ...._urls.folding import TRACKING_NAMES
 from .urls import WebUrl
+
+_TRACKING = rf"{TRACKING_NAMES}=[^&\s]*"
 
 TO_ITSELF = "lead to what the server takes for the same URL"
 CONFLICT = "disagree with another row on what the server takes for one URL"
@@ -22,18 +26,23 @@ class Key(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`any_query` also matches the path with a query, which `passes_query` then hands on."""
+    """`any_query` also matches the path with a query, which `passes_query` then hands on.
+
+    Without it, `any_tracking` still allows parameters such as utm_source after the rule's own.
+    """
 
     source: WebUrl
     target: WebUrl
     any_query: bool = False
     passes_query: bool = False
+    any_tracking: bool = False
 
     def pattern(self) -> str:
         """Return a regular expression for the path and the query of the requests to redirect."""
+        path, tracking = self.source.path_pattern(), f"(?:[?&]{_TRACKING})*" * self.any_tracking
         if self.source.query:
-            return rf"{self.source.path_pattern()}\?{self.source.query_pattern()}"
-        return self.source.path_pattern() + (r"(?:\?\S*)?" if self.any_query else r"\??")
+            return rf"{path}\?{self.source.query_pattern()}{tracking}"
+        return path + (r"(?:\?\S*)?" if self.any_query else rf"{tracking}\??")
 
 
 class Moves(NamedTuple):
@@ -70,13 +79,15 @@ def direct_rules(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) 
 
     # A visitor's query, such as utm_source, goes along unless queries name pages at that path.
     with_queries = {key(url)[:2] for url in moves.listed if url.query}
+    tracked = {key(url)[:2] for url in moves.listed if re.search(_TRACKING, url.query)}
     redirected = {place[:2] for place in steps}
     rules = []
     for place, rule in sorted(steps.items()):
         if (end := ends[place]) is not None:
             any_query = place[:2] not in with_queries
             is_plain = not (end.query or end.fragment or key(end)[:2] in redirected)
-            rules.append(Rule(rule.source, end, any_query, any_query and is_plain))
+            passes_query = is_plain and not rule.source.query
+            rules.append(Rule(rule.source, end, any_query, passes_query, place[:2] not in tracked))
     return rules
 
 
