@@ -60,6 +60,16 @@ SITES = {
         "/de/produkte/*": each("/de/produkte/{w}", 6),
         "/products/*": each("/products/{w}", 6),
     },
+    "months by name, and states that look like languages": {
+        "/live/{year}/{month}/*": [
+            f"/live/2024/{m}/{w}" for m in ("jan", "may") for w in WORDS[:4]
+        ],
+        "/*/*": [
+            f"/{s}/{w}"
+            for s in ("ar", "ca", "de", "id", "ny", "tx", "wa", "oh")
+            for w in WORDS[:12]
+        ],
+    },
     "sections that are categories": {
         "/*/*": each("/{some}/{w}", 45),
         "/jobs/*": each("/jobs/{w}", 5),
@@ -181,3 +191,11 @@ def test_ids_are_refused():
 def test_real_sites(corpora):
     scores = [site_scores(file)["url_templates"] for file in (corpora / "page_types").iterdir()]
     assert np.mean(scores) >= 0.85
+
+
+def test_a_merge_that_spoils_the_tables_order_says_so():
+    G = site(each("/{some}/{w}", 45) + each("/jobs/{w}", 5) + each("/a/b/c/{w}", 20))
+    with pytest.warns(wc.WebgraphWarning, match="also takes 5 pages"):
+        merged = wc.merge_clusters(G, wc.url_templates(G), ["/a/b/c/*", "/*/*"])
+    assert merged.names == ["/a/b/c/*, /*/*", "/jobs/*"]
+    assert placed_names(merged, ["/jobs/new"]) == ["/jobs/*"]

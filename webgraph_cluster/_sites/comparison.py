@@ -12,7 +12,7 @@ from .._graph.values import is_number, present
 from .._io.batches import is_additive
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
-from .._support.errors import check_count, warn
+from .._support.errors import check_count, quoted, warn
 from .._support.matrices import rows_by_label
 from .._topics.assign import place
 from .._topics.given import as_clustering
@@ -97,6 +97,12 @@ def compare(
     )
     old_totals = _totals(before, old, old_labels, len(names))
     new_totals = _totals(after, new, new_labels, len(names))
+    if old_totals and new_totals and not old_totals.keys() & new_totals.keys():
+        first_name, last_name = (next(iter(own.values())).name for own in (old_totals, new_totals))
+        warn(
+            f"No total is in both: one has {quoted(first_name)} and the other {quoted(last_name)}. "
+            "Give the columns the same names to see their change."
+        )
     for key in old_totals | new_totals:
         # A column that one side lacks is unknown there, and not 0.
         name = (old_totals if key in old_totals else new_totals)[key].name

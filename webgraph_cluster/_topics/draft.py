@@ -85,7 +85,10 @@ class Draft:
     def forget_name(self, number: int) -> None:
         """Have a cluster named afresh, unless the user named it or some of its pages are hidden."""
         if not self.summaries[number].is_named_by_user and self._is_shown(number):
-            self.summaries[number] = self.summaries[number]._replace(name="")
+            patterns = (
+                [pattern for pattern, _ in rules[number]] if (rules := self.model.rules) else []
+            )
+            self.summaries[number] = self.summaries[number]._replace(name=", ".join(patterns))
 
     def merge(self, numbers: Sequence[int]) -> int:
         """Join clusters in the place of the first in order, and return that number."""

@@ -61,7 +61,9 @@ def _without_language_folders(addresses: list[Address]) -> list[Address]:
     codes = set(filter(is_locale, firsts))
     # Among many first folders, one or two such as /it/ or /hr/ are departments.
     seconds = {a.segments[1] for a in addresses if len(a.segments) > 1 and a.segments[0] in codes}
-    if not (seconds & firsts or len(codes) > 2 or 4 * len(codes) >= len(firsts)):
+    are_languages = seconds & firsts or len(codes) > 2 or 4 * len(codes) >= len(firsts)
+    # Beside as many other folders of two letters, they are states or countries.
+    if not are_languages or sum(len(first) == 2 for first in firsts - codes) >= len(codes):
         return addresses
     return [
         address._replace(language=address.segments[0], segments=address.segments[1:])

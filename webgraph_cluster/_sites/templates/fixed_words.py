@@ -35,8 +35,10 @@ def fixed_words(by_segment: BySegment, depth: int, is_top: bool, least: int) -> 
     candidates = common.keys() - words - _twins(folders)
     parents = {word: {a.segments[:depth] for a in found} for word, found in by_segment.items()}
     if (n_parents := len(set().union(*parents.values()))) > 2:
-        bar = max(_LEAST_RECURRENCE * n_parents, 3)
-        recurring = {w for w in candidates if len(parents[w]) >= bar and _NAME.fullmatch(w)}
+        # A page's own name recurs more easily than a folder's, as "jackets" does in a shop.
+        for_folders, for_pages = max(_LEAST_RECURRENCE * n_parents, 3), max(0.6 * n_parents, 5)
+        bars = {word: for_folders if word in folders else for_pages for word in candidates}
+        recurring = {w for w in candidates if len(parents[w]) >= bars[w] and _NAME.fullmatch(w)}
         is_grid = recurring >= folders.keys() and len(folders) > _MANY_SUBFOLDERS
         return words if is_grid or len(recurring) > _MOST_RECURRING else words | recurring
     sizes = {word: len(below[word]) for word in candidates if len(below[word]) >= least}

@@ -78,6 +78,10 @@ def _below(
     for letters in sorted(set(marks.values())):
         yield PathTemplate((*prefix, ANY_FOLDERS, tokens.marked(letters)), by_mark[letters])
 
+    if prefix[-1:] == (tokens.YEAR,):
+        by_month = grouped(rest, lambda address: _is_month(address.segments[depth:]))
+        yield from _below((*prefix, tokens.MONTH), by_month.get(True, []), least, site_size)
+        rest = by_month.get(False, [])
     is_top = all(t.is_fixed for t in prefix) and len(addresses) >= _PREFIX_SHARE * site_size
     by_segment = grouped(rest, lambda address: address.segments[depth])
     unshaped = {word: found for word, found in by_segment.items() if not _shape(word)}
@@ -103,6 +107,10 @@ def _id_marks(addresses: list[Address], least: int) -> dict[str, str]:
     marks = {s: letters for s, (letters, _) in found.items() if numbers[letters] >= max(least, 5)}
     is_usual = sum(map(lasts.__getitem__, marks)) >= _LEAST_WITH_IDS * len(addresses)
     return marks if is_usual else {}
+
+
+def _is_month(segments: tuple[str, ...]) -> bool:
+    return tokens.MONTH.matches(segments[0]) and (len(segments) > 1 or len(segments[0]) == 3)
 
 
 def _shape(segment: str) -> Token | None:

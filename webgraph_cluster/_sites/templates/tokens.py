@@ -28,6 +28,7 @@ ANY_FOLDERS = Token("**", "(?:/[^?]*)?")
 YEAR = Token("{year}", "(?:19|20)[0-9]{2}")
 NUMBER = Token("{n}", "[0-9]+")
 DATE = Token("{date}", "(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
+MONTH = Token("{month}", "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}")
 HASH = Token("{id}", "[0-9a-f]{8}[0-9a-f-]{4,}")
 LONG_NUMBER_LAST = Token("*-{n}", "[^/?]*[-_.][0-9]{5,}" + _ANY_ENDING)
 

@@ -6,7 +6,7 @@ from ..._features.page_words import PageWords
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.summary import Summary
-from ..._support.errors import check_count
+from ..._support.errors import InputError, check_count, option
 from ..._topics.describe import summarize
 from ..._topics.model.fitting import fit_rules
 from .rules import learn_rules
@@ -41,6 +41,8 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     """
     check_count("min_size", min_size, 2)
     pages = Pages.of(G)
+    if pages.nodes and not pages.urls[0] and str(pages.nodes[0]).startswith("/"):
+        raise InputError(f"These pages are bare paths. Read them with {option('base_url')}.")
     pages.require_urls("url_templates")
     rules, labels = learn_rules(pages.urls, min_size)
     patterns = _distinct([rule.pattern for rule in rules])
