@@ -106,14 +106,18 @@ class _Audit:
         flows = flows.sort_values("weight", ascending=False, kind="stable")
         what = "pairs of topics with links other than menus and footers"
         self._table("cluster_links.csv", flows.rename(columns={"weight": "links"}), what)
-        suggestions = wc.suggest_links(self.G, top=self.options.top, threads=self.options.threads)
-        ranked = suggestions.sort_values("score", ascending=False, kind="stable")
+        ranked = findings.link_suggestions(self.G, self.options.top, self.options.threads)
+        orphans = findings.orphans(self.G, ranked)
         if self.traffic:
             ranked = by_traffic(self.G, ranked, "source", self.traffic, f"source_{self.traffic}")
         for end in ("source", "target") if self.has_titles else ():
             ranked[f"{end}_title"] = [self.G.nodes[page].get("title") for page in ranked[end]]
         self._table("link_suggestions.csv", ranked, "links to add")
-        self._pages("orphans.csv", findings.orphans(self.G, suggestions), "pages with no in-links")
+        self._pages("orphans.csv", orphans, "pages with no in-links")
+        if variants := orphans["linked_as"].notna().sum():
+            self.lines.append(
+                f"Orphans that are linked in another spelling: {variants:,}. --fold all joins most."
+            )
 
     def _misfiled(self) -> None:
         if self.types is None or not self.ignores_urls:
@@ -151,7 +155,7 @@ class _Audit:
         self._table(name, table, what)
 
     def _table(self, name: str, table: pd.DataFrame, what: str) -> None:
-        for column in {"url", "source", "target", "link_from"} & set(table):
+        for column in {"url", "source", "target", "link_from", "linked_as"} & set(table):
             table[column] = [self._as_typed(page) for page in table[column]]
         wc.write_csv(table, self.folder / name)
         self.lines.append(f"{name}: {what}: {len(table):,}")

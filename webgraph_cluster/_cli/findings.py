@@ -1,5 +1,6 @@
 """The tables of an audit, each from views and public functions."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,18 +12,44 @@ import webgraph_cluster as wc
 
 # A folder has a topic if it has this many pages, and this share of them agree.
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
-# A page that fits its own topic worse than this has none to speak of.
-_LEAST_SCORE = 0.3
+# A folder is a topic's home if it holds this share of the topic's pages.
+_HOME_SHARE = 0.25
+_LEAST_SUGGESTION = 0.05
+# Documents, pictures and the later pages of a list, which nobody edits or links to on purpose.
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|txt)(?:\?|$)", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)(?:\?|$)", re.IGNORECASE)
+_LATER_PAGE = re.compile(r"/page/\d+/?$|[?&]paged?=\d+")
 _NEAR_DUPLICATE = 0.95
 _DUPLICATES_PER_PAGE = 5
 
 
+def link_suggestions(G: nx.Graph, top: int, threads: int | None) -> pd.DataFrame:
+    """Return the suggestions that an editor could act on, the best first."""
+    pages = [page for page in G if not (_PICTURE.search(page) or _LATER_PAGE.search(page))]
+    found = wc.suggest_links(
+        G if len(pages) == len(G) else G.subgraph(pages).copy(), top=top, threads=threads
+    )
+    is_editable = [not _DOCUMENT.search(page) for page in found["source"]]
+    found = found[(found["score"] >= _LEAST_SUGGESTION) & pd.Series(is_editable, found.index, bool)]
+    return found.sort_values("score", ascending=False, kind="stable")
+
+
 def orphans(G: nx.Graph, suggestions: pd.DataFrame) -> pd.DataFrame:
-    """Return the pages that no other links to, each with the best page to link from."""
-    links = wc.link_view(G)
-    found = [page for page in sorted(G) if not links.in_degree(page) and not _is_home(page)]
-    best = suggestions.sort_values("score", kind="stable").set_index("target")["source"].to_dict()
-    return pd.DataFrame({"url": found, "link_from": list(map(best.get, found))}, dtype=object)
+    """Return the pages that none links to, with a page to link from and any linked spelling."""
+    degrees = dict(wc.link_view(G).in_degree)
+    linked = {_loosely(page): page for page in sorted(G, reverse=True) if degrees[page]}
+    best = suggestions.drop_duplicates("target").set_index("target")["source"].to_dict()
+    rows = [
+        (page, best.get(page), linked.get(_loosely(page)))
+        for page in sorted(G)
+        if not (degrees[page] or _is_home(page) or _PICTURE.search(page))
+    ]
+    return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
+
+
+def _loosely(page: str) -> str:
+    """Return a URL less its scheme, www, trailing slash and query."""
+    return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
 
 
 def misfiled(topics: wc.Clustering) -> pd.DataFrame:
@@ -36,15 +63,23 @@ def misfiled(topics: wc.Clustering) -> pd.DataFrame:
         topic, count = Counter(map(topics.membership.__getitem__, pages)).most_common(1)[0]
         if len(pages) >= _LEAST_FOLDER and count >= _AGREEMENT * len(pages):
             usual[folder] = topic, round(count / len(pages), 2)
-            by_topic[topic].append((count, folder))
+            if count >= _HOME_SHARE * len(topics[topic]):
+                by_topic[topic].append((count, folder))
     rows = [
-        (page, folder, names[topic], share, max(by_topic[own], default=(0, None))[1])
+        (
+            page,
+            topics.scores[page],
+            folder,
+            names[topic],
+            share,
+            max(by_topic[own], default=(0, None))[1],
+        )
         for folder, (topic, share) in usual.items()
         for page in by_folder[folder]
-        if (own := topics.membership[page]) != topic and topics.scores[page] >= _LEAST_SCORE
+        if (own := topics.membership[page]) != topic
     ]
-    columns = ["url", "folder", "folder_topic", "folder_agreement", "better_folder"]
-    return pd.DataFrame(rows, columns=columns)
+    columns = ["url", "topic_score", "folder", "folder_topic", "folder_agreement", "better_folder"]
+    return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
 
 
 def near_duplicates(G: nx.Graph, threads: int | None) -> pd.DataFrame:
