@@ -70,7 +70,7 @@ def test_pictures_take_a_partition(shop, tmp_path):
     legend = wc.plot_dendrogram(wc.average_link(shop), labels(shop)).get_legend()
     assert "recipes" in [text.get_text() for text in legend.get_texts()]
     wc.write_report(shop, "label", tmp_path / "report.html")
-    assert "</span> recipes</h3>" in (tmp_path / "report.html").read_text()
+    assert '"name":"recipes"' in (tmp_path / "report.html").read_text()
 
 
 def test_several_partitions_side_by_side(shop):

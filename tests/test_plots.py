@@ -1,5 +1,8 @@
 import io
 import re
+import warnings
+from functools import partial
+from itertools import combinations
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -7,6 +10,8 @@ import numpy as np
 import pytest
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_hex
+from matplotlib.font_manager import findfont
+from scipy.spatial import KDTree
 
 import webgraph_cluster as wc
 from webgraph_cluster._plotting.colors import cluster_colors, color
@@ -18,6 +23,9 @@ PLOTS = {
     "cluster tree": lambda G, **options: wc.plot_dendrogram(G, wc.cluster(G), **options),
     "graph": wc.plot_graph,
     "graph of clusters": lambda G, **options: wc.plot_graph(G, max_pages=0, **options),
+    "map": wc.plot_map,
+    "map by label": lambda G, **options: wc.plot_map(G, color="label", **options),
+    "topic tree": lambda G, **options: wc.plot_dendrogram(wc.topic_tree(G), G=G, **options),
     "keywords": wc.plot_keywords,
     "cluster keywords": lambda G, **options: wc.plot_keywords(wc.cluster(G), **options),
     "purity": wc.plot_purity,
@@ -30,6 +38,15 @@ def leaves(ax):
 
 def legend(ax):
     return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def captions(ax):
+    return [text.get_text().replace("\n", " ") for text in ax.texts]
+
+
+def overlap(texts):
+    boxes = [text.get_window_extent() for text in texts if text.get_text()]
+    return any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
 def of_type(ax, kind):
@@ -64,7 +81,10 @@ def test_heights_the_cut_and_the_strip(shop):
     heights = {segment[-1][0] for segment in of_type(ax, LineCollection)[0].get_segments()}
     assert heights == set(tree.similarities)
     assert tree.similarities[-2] < ax.lines[0].get_xdata()[0] < tree.similarities[-3]
-    assert legend(ax)[-3:] == ["label: boots", "label: recipes", "label: tents"]
+    rows = {text.get_position()[1]: text.get_text() for text in ax.texts}
+    assert [rows[row] for row in range(36)] == [leaf.split("/")[1] for leaf in leaves(ax)]
+    # Only clusters have colours, so none can mean two things.
+    assert all(len(set(bar.get_facecolor()[:3])) == 1 for bar in ax.patches)
 
 
 def test_one_colour_a_cluster_everywhere(shop, tmp_path):
@@ -75,13 +95,15 @@ def test_one_colour_a_cluster_everywhere(shop, tmp_path):
     tips = of_type(ax, PathCollection)[0]
     for (_, row), shade in zip(tips.get_offsets(), tips.get_facecolors(), strict=True):
         assert to_hex(shade) == colors[groups.membership[SITE + leaves(ax)[int(row)]]]
-    dots = of_type(wc.plot_graph(shop, groups), PathCollection)
-    assert [to_hex(item.get_facecolor()[0]) for item in dots] == colors
+    for plot in (wc.plot_graph, wc.plot_map):
+        (dots,) = of_type(plot(shop, groups), PathCollection)
+        shades = [colors[groups.membership[page]] for page in sorted(shop)]
+        assert list(map(to_hex, dots.get_facecolor())) == shades
     assert [
         to_hex(bars[0].get_facecolor()) for bars in wc.plot_keywords(groups).containers
     ] == colors
     wc.write_report(shop, groups, tmp_path / "report.html")
-    assert re.findall(r"border-top-color: (#\w+)", (tmp_path / "report.html").read_text()) == colors
+    assert re.findall(r'"color":"(#\w+)"', (tmp_path / "report.html").read_text()) == colors
     assert len(set(map(color, range(100)))) == 100
 
 
@@ -90,7 +112,10 @@ def test_the_graph_shows_authority_names_and_kinds_of_edge(shop):
     groups = wc.cluster(shop, 3)
     ax = wc.plot_graph(shop, groups)
     assert legend(ax) == ["link", "similarity"]
-    assert {text.get_text().replace("\n", " ") for text in ax.texts} == set(groups.names)
+    assert captions(ax)[:3] == groups.names
+    hubs, authorities = wc.hits(shop)
+    for role, scores in (("hub", hubs), ("authority", authorities)):
+        assert f"{role}: {shop.nodes[max(scores, key=scores.get)]['title']}" in captions(ax)
     assert np.ptp(np.concatenate([dots.get_sizes() for dots in of_type(ax, PathCollection)])) > 0
     assert len(wc.plot_graph(shop, groups, max_pages=10).patches) == 3
 
@@ -113,3 +138,74 @@ def test_purity_by_merges_and_by_clusters(shop):
 def test_tables_in_jupyter_escape_users_text():
     G = wc.from_pages([{"url": "<b>x</b>", "text": "cat"}, {"url": "<b>y</b>", "text": "cat"}])
     assert "&lt;b&gt;" in wc.cluster(G, 1)._repr_html_()
+
+
+@pytest.fixture(scope="module")
+def chapters():
+    G = wc.load_dataset("postgres")
+    return G, wc.from_partition(G, "label")
+
+
+def test_the_map_puts_like_pages_together(chapters):
+    G = chapters[0]
+    # With one cluster, nothing but the pages' own signals can keep a chapter together.
+    points = of_type(wc.plot_map(G, [set(G)]), PathCollection)[0].get_offsets()
+    labels = np.array([G.nodes[page]["label"] for page in sorted(G)])
+    nearest = KDTree(points).query(points, 6)[1][:, 1:]
+    assert (labels[nearest] == labels[:, None]).mean() > 0.6  # chance gives 0.09
+
+
+@pytest.mark.parametrize("plot", [wc.plot_map, wc.plot_graph, partial(wc.plot_graph, max_pages=0)])
+def test_every_name_is_written_clear_of_the_others_or_counted(chapters, plot):
+    ax = plot(*chapters)
+    ax.figure.canvas.draw()
+    for name in chapters[1].names:
+        assert any(text.replace(" ", "").startswith(name.replace(" ", "")) for text in captions(ax))
+    assert not overlap(ax.texts)
+    small = plot(*chapters, ax=plt.subplots(figsize=(2, 1.5))[1])
+    assert re.search(r"\d+ (smaller clusters|names)$", captions(small)[-1])
+
+
+def test_the_map_in_the_colours_of_a_column(shop):
+    for number, page in enumerate(sorted(shop)):
+        shop.nodes[page]["clicks"] = number**3
+    ax = wc.plot_map(shop, "label", color="clicks")
+    assert sorted(of_type(ax, PathCollection)[1].get_array()) == [n**3 for n in range(36)]
+    assert legend(wc.plot_map(shop, [set(shop)], color="label")) == ["boots", "recipes", "tents"]
+    with pytest.raises(wc.InputError, match="'clicks'"):
+        wc.plot_map(shop, "label", color="Clicks")
+
+
+def test_a_tree_of_clusters_has_only_those_in_the_view(shop):
+    view = shop.subgraph(sorted(shop)[:20])
+    ax = wc.plot_dendrogram(view, wc.from_partition(shop, "label"))
+    assert leaves(ax) == ["boots (12)", "recipes (8)"]
+
+
+@pytest.mark.parametrize("x", ["merges", "clusters"])
+def test_purity_reads_in_one_column_and_in_grey(chapters, x):
+    G = chapters[0]
+    curves = {m: wc.purity_curve(G, wc.average_link(G, measure=m)) for m in ("urlsim", "text")}
+    ax = wc.plot_purity(curves, x=x, ax=plt.subplots(figsize=(3.5, 3), layout="constrained")[1])
+    ax.figure.canvas.draw()
+    assert ax.get_legend().get_window_extent().y1 < ax.xaxis.label.get_window_extent().y0
+    assert not overlap(ax.get_xticklabels())
+    assert len({(line.get_linestyle(), line.get_marker()) for line in ax.lines[:2]}) == 2
+    assert all((marks.get_offsets()[:, 1] < 0).all() for marks in ax.collections)
+    assert not wc.plot_purity(curves, mistakes=False).collections
+
+
+def test_keyword_headings_are_wrapped_and_not_cut(shop):
+    name = "waterproof leather boots, hiking and riding"
+    ax = wc.plot_keywords(wc.cluster(shop, 3).rename({0: name}))
+    assert f"{name} (12)" in captions(ax)
+
+
+def test_a_script_gets_a_font_or_a_warning(monkeypatch):
+    # matplotlib's own STIX fonts have this letter, and its default font does not.
+    stix = findfont("STIXGeneral")
+    monkeypatch.setattr("webgraph_cluster._plotting.fonts._installed", lambda: [str(stix)])
+    with warnings.catch_warnings(action="error"):
+        wc.plot_keywords([("の", 1.0)]).figure.savefig(io.BytesIO())
+    with pytest.warns(wc.WebgraphWarning, match="No installed font has the letters '本'"):
+        wc.plot_keywords([("本", 1.0)])

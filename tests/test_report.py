@@ -1,82 +1,276 @@
-import shutil
+"""The explorer as a file, in Chromium."""
+
+import csv
+import re
+from urllib.parse import quote
 
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._cli.main import main
 
 from . import samples
+from .browser import browser, lasso_side_of, middle, submit, topic  # noqa: F401
 from .samples import SITE
 
-HOSTILE = "</script><script>document.title = 'run'</script><img src=x>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not program:
-        pytest.skip("no Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+HOSTILE = "</script><!--<script>document.title = 'run'</script><img src=x>"
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+def opened(browser, tmp_path):  # noqa: F811
+    problems, pages = [], []
 
-    def open_report(G, **options):
-        wc.write_report(G, wc.cluster(G, 3), tmp_path / "report.html", **options)
+    def open_report(G, groups="label", *, width=1400, scheme="light", **options):
+        if G is not None:
+            wc.write_report(G, groups, tmp_path / "report.html", **options)
+        page = browser.new_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        local = ("file:", "data:", "blob:")
+        page.on("request", lambda r: r.url.startswith(local) or problems.append(r.url))
+        page.set_default_timeout(10_000)
         page.goto((tmp_path / "report.html").as_uri())
+        pages.append(page)
         return page
 
     yield open_report
-    page.close()
+    for page in pages:
+        page.close()
     assert problems == []
 
 
-def column(page, number):
-    return page.locator(f"#rows td:nth-child({number})").all_inner_texts()
+def table(page, name="Pages"):
+    return page.get_by_role("region", name=name, exact=True)
 
 
-def test_search_sort_filter_and_paging(opened):
+def headings(page, name="Pages"):
+    return table(page, name).locator("th").all_inner_texts()
+
+
+def column(page, heading, name="Pages"):
+    place = headings(page, name).index(heading) + 1
+    return table(page, name).locator(f"td:nth-child({place})").all_inner_texts()
+
+
+def listed(page):
+    return table(page).locator("a").evaluate_all("links => links.map(link => link.href)")
+
+
+def status(page):
+    return table(page).get_by_role("status").inner_text()
+
+
+def downloaded(page, path):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    download.value.save_as(path)
+    return path
+
+
+def test_search_sort_and_paging_each_start_at_the_top(opened):
     G = samples.shop(40)
     page = opened(G)
-    assert page.inner_text("#count") == "1–100 of 120"
-    page.click("#next")
-    assert len(column(page, 1)) == 20
-    page.fill("#search", "TENTS pegs")
+    scroller = table(page).locator(".wgc-scroller")
+    assert status(page) == "1–100 of 120"
+    steps = [table(page).get_by_role("button", name=name) for name in ("Next", "In-links")]
+    for step in (*steps, topic(page, "tents")):
+        scroller.evaluate("box => box.scrollTop = 300")
+        step.click()
+        assert scroller.evaluate("box => box.scrollTop") == 0
+    degrees = sorted((G.in_degree(n) for n in G if "tents" in n), reverse=True)
+    assert list(map(int, column(page, "In-links"))) == degrees
+    page.get_by_label("Search").fill("PEGS")
     expected = {n for n, title in G.nodes(data="title") if "tents" in n and "pegs" in n + title}
-    assert expected <= set(column(page, 1)) <= {n for n in G if "tents" in n}
-    page.fill("#search", "")
-    for is_descending in (False, True):
-        page.click("th:has-text('In-links')")
-        counts = sorted((degree for _, degree in G.in_degree), reverse=is_descending)
-        assert list(map(int, column(page, 5))) == counts[:100]
-    page.click("[data-cluster='1']")
-    assert page.inner_text("#count") == "1–40 of 40"
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+    assert set(listed(page)) == expected
 
 
-def test_users_text_stays_text(opened, shop):
-    shop.add_node("javascript:alert(1)", title=HOSTILE, label=HOSTILE)
-    shop.add_node(f'{SITE}/"onclick="x', title=HOSTILE)
+def test_search_finds_encoded_urls_and_the_end_of_a_long_title(opened, shop):
+    url = f"{SITE}/tents/café au lait"
+    wc.add_pages(shop, [{"url": url, "title": "dome " * 80 + "needle", "label": "tents"}])
+    page = opened(shop)
+    for query in (quote(url, safe=":/"), "caf%c3%a9", "CAFÉ", "needle"):
+        page.get_by_label("Search").fill(query)
+        assert status(page) == "1–1 of 1"
+
+
+def test_the_tree_the_map_and_the_table_select_together(opened):
+    G = samples.shop(30)
+    G = G.subgraph(page for page in G if "recipes" not in page)
+    page = opened(G)
+    lasso_side_of(page, "tents", "boots")
+    assert set(listed(page)) == {url for url in G if "tents" in url}
+    assert page.locator(".wgc-tree .wgc-selected .wgc-name").all_inner_texts() == ["tents"]
+    topic(page, "boots").click()
+    assert set(column(page, "Cluster")) == {"boots"}
+    page.locator(".wgc-names .wgc-faded", has_text="tents").wait_for()
+    table(page).get_by_role("checkbox").nth(1).check()
+    assert "1 of 30" in page.locator(".wgc-tree .wgc-selected").inner_text()
+
+
+def test_hovering_and_clicking_a_page(opened, shop):
+    groups = wc.from_partition(shop, "label")
+    page = opened(shop, groups)
+    x, y = middle(page.locator(".wgc-names").get_by_text("tents"))
+    page.mouse.move(x, y)
+    url = SITE + page.get_by_role("tooltip").locator(".wgc-address").inner_text()
+    page.mouse.click(x, y)
+    details = page.get_by_role("region", name="Details")
+    text = details.inner_text()
+    assert all(part in text for part in (url, shop.nodes[url]["title"], "Nearest pages"))
+    assert f"Linked from it: {shop.out_degree(url)}" in text
+    why = wc.explain(shop, groups, url, top=1).set_index("signal")["score"]
+    shown = dict(re.findall(r"^(\w+)\t([\d.]+)", details.locator("table").inner_text(), re.M))
+    assert {name: float(score) for name, score in shown.items()} == pytest.approx(
+        why.to_dict(), abs=0.011
+    )
+
+
+@pytest.mark.parametrize("method", [wc.topic_tree, wc.cluster])
+def test_zooming_shows_finer_names(opened, method):
+    kinds = ["boots/hiking", "boots/riding", "tents/dome", "tents/tunnel"]
+    G = wc.from_pages(f"a.org/{kind}/{n}" for kind in kinds for n in range(10))
+    page = opened(G, method(G, 2))
+    names = page.locator(".wgc-names")
+    page.mouse.move(*middle(names.get_by_text("tents")))
+    assert sorted(names.locator("bdi").all_inner_texts()) == ["boots", "tents"]
+    page.mouse.wheel(0, -250)
+    names.get_by_text("dome").wait_for()
+
+
+def test_own_columns_totals_and_colours(opened):
+    rows = [
+        {"url": f"{SITE}/{'ab'[n % 2]}/{n}", "Clicks": n, "Owner": "xyz"[n % 3]} for n in range(12)
+    ]
+    G = wc.from_pages(rows)
+    page = opened(
+        G, {"odd": [row["url"] for row in rows[1::2]], "even": [r["url"] for r in rows[::2]]}
+    )
+    assert headings(page) == ["", "Page", "Cluster", "Fit", "Clicks", "Owner"]
+    assert column(page, "Clicks")[:2] == ["11", "10"]
+    totals = zip(*(column(page, name, "Clusters") for name in ("Cluster", "Clicks")), strict=True)
+    assert dict(totals) == {"odd": "36", "even": "30"}
+    page.get_by_label("Colour by").select_option(label="Owner")
+    page.locator(".wgc-legend").get_by_role("button", name="y").click()
+    assert column(page, "Owner") == ["y"] * 4
+
+
+def test_edits_download_as_a_partition(opened, shop, tmp_path):
+    page = opened(shop)
+    topic(page, "boots").click()
+    submit(page, "New name", "TENTS")
+    assert "is taken" in page.get_by_role("alert").first.inner_text()
+    submit(page, "New name", '=Footwear, "é"')
+    page.get_by_label("Add tents").check()
+    submit(page, "Merge 2 clusters", "Gear")
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Clear selection").click()
+    for name in ("tents", "recipes"):
+        page.get_by_label(f"Add {name}").check()
+    submit(page, "Merge 2 clusters", "Camp")
+    table(page).get_by_role("checkbox").first.check()
+    moved = listed(page)[0]
+    submit(page, "Move 1 page", "Sale")
+    path = downloaded(page, tmp_path / "partition.csv")
+    assert "\"'=Footwear" in path.read_text("utf-8")
+    groups = wc.from_partition(shop, path)
+    boots = {url for url in shop if "boots" in url}
+    assert dict(zip(groups.names, groups, strict=True)) == {
+        "Camp": shop.nodes - boots - {moved},
+        '=Footwear, "é"': boots,
+        "Sale": {moved},
+    }
+
+
+def test_back_restores_the_filter_and_the_edits(opened, shop, tmp_path):
+    page = opened(shop)
+    topic(page, "tents").click()
+    submit(page, "New name", "Shelter")
+    page.get_by_label("Search").fill("pegs")
+    before = listed(page)
+    (tmp_path / "other.html").write_text("elsewhere")
+    page.goto((tmp_path / "other.html").as_uri())
+    page.go_back()
+    assert (page.get_by_label("Search").input_value(), listed(page)) == ("pegs", before)
+    assert page.get_by_label("Add Shelter").is_checked()
+
+
+def test_the_focus_follows_a_cluster_that_is_opened_by_keyboard(opened, shop):
+    page = opened(shop)
+    table(page, "Clusters").get_by_role("button", name="tents", exact=True).press("Enter")
+    assert page.evaluate("document.activeElement.textContent") == "Pages"
+    topic(page, "boots").press("Enter")
+    assert page.evaluate("document.activeElement.ariaLabel") == "Details"
+
+
+def test_a_phone_the_dark_theme_and_print(opened):
+    page = opened(samples.shop(40), width=390, scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    box = table(page).locator("td:nth-child(3)").first.bounding_box()
+    assert box["x"] + box["width"] < 390
+    background = "getComputedStyle(document.querySelector('main')).backgroundColor"
+    assert max(map(int, re.findall(r"\d+", page.evaluate(background)))) < 50
+    page.emulate_media(media="print")
+    table(page).get_by_text("1–120 of 120").wait_for()
+    assert (
+        table(page).locator(".wgc-scroller").evaluate("e => e.scrollHeight <= e.clientHeight + 1")
+    )
+    assert page.evaluate(background) == "rgb(255, 255, 255)"
+
+
+def test_users_text_stays_text_in_its_own_direction(opened, shop, tmp_path):
+    arabic = "أحذية Gore-Tex للمشي"
+    shop.add_node("javascript:alert(1)", title=HOSTILE, label=HOSTILE, **{HOSTILE: HOSTILE})
+    shop.add_node(f'{SITE}/"onclick="x', title=arabic, label="bytes")
+    shop.add_node("https://bob:SECRET@example.com/", label="boots", bytes="1")
     page = opened(shop, title=HOSTILE)
     assert page.title() == HOSTILE
-    assert column(page, 2).count(HOSTILE) == 2
-    links = page.evaluate("[...document.links].map(link => link.getAttribute('href'))")
-    assert all(link.startswith(("https://", "#")) for link in links)
-    assert page.locator("[onclick], img[src=x]").count() == 0
+    topic(page, HOSTILE).click()
+    table(page).get_by_role("button", name=HOSTILE).last.click()
+    page.get_by_label("Colour by").select_option(label=HOSTILE)
+    page.get_by_role("button", name="Clear selection").click()
+    assert all(link.startswith("https://") for link in listed(page))
+    assert page.locator("[onclick], img").count() == 0
+    assert table(page).get_by_text(arabic).evaluate("e => getComputedStyle(e).direction") == "rtl"
+    with downloaded(page, tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert {row["cluster_name"] for row in csv.DictReader(file)} >= {HOSTILE}
+    assert "SECRET" not in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_it_says_what_was_skipped_and_left_out(opened, shop):
-    wc.add_pages(shop, [min(shop), "mailto:shop@example.com"])
-    text = opened(shop, max_pages=9).inner_text("body")
-    assert "holds 9 of 36 pages" in text
-    assert "addresses of no web page" in text
-    assert "weight of links" in text
+def test_a_view_lists_only_its_own_clusters(opened, shop, tmp_path):
+    view = shop.subgraph(url for url in shop if "recipes" not in url)
+    page = opened(view, wc.from_partition(shop, "label"))
+    assert column(page, "Cluster", "Clusters") == ["boots", "tents"]
+    assert "recipes" not in page.inner_text("main")
+
+
+def test_a_sample_says_so_and_keeps_the_true_totals(opened, shop):
+    page = opened(shop, max_pages=9)
+    assert "holds 9 of 36 pages" in page.inner_text("main")
+    assert column(page, "clicks", "Clusters") == ["24"] * 3
+
+
+def test_the_command_names_all_inputs_and_what_was_skipped(opened, write, tmp_path):
+    files = [
+        write(f"url,status code\n{SITE}/a/{n},200\n{SITE}/gone{n},404\n", f"in/{n}.csv")
+        for n in range(5)
+    ]
+    assert main(["cluster", *map(str, files), "-o", str(tmp_path), "--title", "My site"]) == 0
+    page = opened(None)
+    page.get_by_text("error responses: 5").click()
+    text = page.get_by_role("region", name="About").inner_text()
+    assert page.title() == "My site"
+    assert all(f"{n}.csv" in text and f"{SITE}/gone{n}" in text for n in range(5))
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 36])
+@pytest.mark.parametrize(
+    "method",
+    [wc.cluster, wc.url_templates, lambda G: wc.average_link(G).cut(min(len(G), 2)) if G else []],
+)
+def test_any_size_and_any_method_opens(opened, shop, size, method):
+    G = shop.subgraph(sorted(shop)[:size])
+    page = opened(G, method(G))
+    assert len(listed(page)) == size
+    if size:
+        table(page).locator("td.wgc-number").first.click()
+        assert "Why it is in" in page.inner_text("main")

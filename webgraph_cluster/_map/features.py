@@ -38,5 +38,7 @@ def page_features(pages: Pages, model: Model, weights: Any, threads: int | None)
     scales = {name: max(weights.get(name, 0) or model.scales.get(name, 1), 1e-6) for name in parts}
     terms, dense = stacked = stack(parts, scales, len(pages))
     factors = (np.maximum(stacked.squared_lengths(), 1e-12) ** -0.5).astype(np.float32)
-    unit_features = Features(scale_rows(terms, factors), np.float32(dense * factors[:, None]))
+    unit_features = Features(
+        scale_rows(terms, factors), dense.astype(np.float32) * factors[:, None]
+    )
     return PageFeatures(unit_features, words, vectors)

@@ -35,8 +35,9 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
     """Write captions in order, with a line to any that had to move. Count those with no room."""
     from matplotlib.patheffects import withStroke
 
-    if engine := ax.figure.get_layout_engine():  # type: ignore[union-attr]
-        engine.execute(ax.figure)
+    figure: Any = ax.figure.figure  # the whole one, if the axes are in a subfigure
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     ax.apply_aspect()
     frame, to_data = ax.get_window_extent(), ax.transData.inverted().transform
     offsets = sunflower(_TRIED_PLACES) ** 3 + sunflower(_TRIED_PLACES)
@@ -45,9 +46,12 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
     halo = [withStroke(linewidth=2.5, foreground="white")]
     for content, point, own in captions:
         style = plain(size, ha="center", va="center", path_effects=halo, zorder=6, linespacing=1)
-        text = ax.text(*point, content, in_layout=False, **style | own)
+        text = ax.text(point[0], point[1], content, in_layout=False, **style | own)
         fit_font(text)
-        half, origin = text.get_window_extent().size / 2 + 1, ax.transData.transform(point)
+        half, origin = (
+            np.array(text.get_window_extent().size) / 2 + 1,
+            ax.transData.transform(point),
+        )
         centers = origin + offsets
         is_inside = ((centers - half >= frame.min) & (centers + half <= frame.max)).all(axis=1)
         collides = (np.abs(centers[:, None] - taken[:, 0]) < half + taken[:, 1]).all(axis=2)
@@ -57,7 +61,7 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
             left_out += 1
             continue
         center = centers[free[0]]
-        text.set_position(to_data(center))
+        text.set_position(tuple(to_data(center)))
         taken = np.concatenate([taken, [[center, half]]])
         if (reach := np.abs((origin - center) / half).max()) > 1:
             edge = to_data(center + (origin - center) / reach)

@@ -104,7 +104,9 @@ def _draw_pages(
 ) -> None:
     areas = dot_area(ax, len(points)) * (0.55 + 3 * np.sqrt(authority / (authority.max() or 1)))
     rims, widths = np.where(is_center, "black", "white"), np.where(is_center, 1.1, 0.3)
-    ax.scatter(*points.T, s=areas, c=colors, edgecolors=rims.tolist(), lw=widths, zorder=3)
+    ax.scatter(
+        points[:, 0], points[:, 1], s=areas, c=colors, edgecolors=rims.tolist(), lw=widths, zorder=3
+    )
     frame_points(ax, points)
 
 

@@ -70,9 +70,15 @@ def plot_map(
         found = sorted({str(name) for page in G.nodes.values() for name in page})[:20]
         raise InputError(f"No page has the attribute {quoted(color)}. Choose among {found}.")
     points, ax = page_map(pages, groups, labels).points, axes(ax, 10, 7.2)
-    style = {"s": dot_area(ax, len(points)), "lw": 0, "rasterized": len(points) > 20_000}
+    style: dict[str, Any] = {
+        "s": dot_area(ax, len(points)),
+        "lw": 0,
+        "rasterized": len(points) > 20_000,
+    }
     if by_cluster:
-        ax.scatter(*points.T, c=np.array([*cluster_colors(groups), GREY])[labels], **style)
+        ax.scatter(
+            points[:, 0], points[:, 1], c=np.array([*cluster_colors(groups), GREY])[labels], **style
+        )
     else:
         _color_by(ax, G, pages, str(color), points, style)
     frame_points(ax, points)
@@ -136,11 +142,18 @@ def _color_by(
     numbers = np.array([value if is_number(value) else np.nan for value in values], float)
     known = np.isfinite(numbers)
     if len(set(numbers[known])) > _LEGEND_VALUES or (known.any() and (numbers[known] % 1).any()):
-        ax.scatter(*points[~known].T, c=GREY, **style)
+        ax.scatter(points[~known, 0], points[~known, 1], c=GREY, **style)
         order = np.flatnonzero(known)[np.argsort(numbers[known], kind="stable")]
         is_skewed = numbers[order[-1]] > 30 * max(np.median(numbers[known]), 1)
         norm = SymLogNorm(1) if is_skewed else None
-        dots = ax.scatter(*points[order].T, c=numbers[order], cmap="viridis_r", norm=norm, **style)
+        dots = ax.scatter(
+            points[order, 0],
+            points[order, 1],
+            c=numbers[order],
+            cmap="viridis_r",
+            norm=norm,
+            **style,
+        )
         bar = ax.figure.colorbar(dots, ax=ax, shrink=0.5, format="{x:,g}")
         bar.set_label(shorten(name, 40), **plain())
         fit_fonts(bar.ax)
@@ -149,7 +162,7 @@ def _color_by(
     common = pd.Series(codes[codes >= 0]).value_counts(sort=True).index[:_LEGEND_VALUES]
     shades = np.full(len(texts) + 1, GREY)
     shades[common] = [palette_color(place) for place in range(len(common))]
-    ax.scatter(*points.T, c=shades[codes], **style)
+    ax.scatter(points[:, 0], points[:, 1], c=shades[codes], **style)
     named = [(shades[code], texts[code]) for code in common]
     named += [(GREY, "other or none")] * bool((shades[codes] == GREY).any())
     entries = [(Line2D([], [], color=shade, marker="o", ls=""), text) for shade, text in named]

@@ -97,17 +97,17 @@ def plot_purity(
     entries: list[tuple[Any, str]] = []
     rugs = []
     for number, (name, item) in enumerate(series.items()):
-        style = _style(number) | {"label": str(name)}
+        style = _style(number, str(name))
         if isinstance(item, PurityCurve):
             size = len(item.purity)
             xs = position(item.n_clusters, size)
             every = (0.04 * (number + 1), 0.25)
-            (handle,) = ax.plot(xs, item.purity, markevery=every, **style)
+            (handle,) = ax.plot(xs, item.purity, markevery=every, lw=1.5, ms=5, **style)
             wrong = np.flatnonzero(np.diff(item.purity[: size // 2 + 1]) < 0) + 1
             rugs.append((xs[wrong[:: len(wrong) // _MAX_MISTAKE_MARKS + 1]], style))
         else:
             xs = position(item[:, 0], max(sizes, default=0))
-            (handle,) = ax.plot(xs, item[:, 1], zorder=3, **style | {"lw": 0.7, "ms": 7})
+            (handle,) = ax.plot(xs, item[:, 1], zorder=3, lw=0.7, ms=7, **style)
         entries.append((handle, str(name)))
     baselines = sorted({float(line.purity[-1]) for line in lines})
     if not lines and G is not None:
@@ -135,9 +135,9 @@ def curves_beside(G: nx.Graph, clustering: Any, label: str) -> tuple[dict[str, A
     return {name: _series(item, sample, label) for name, item in items.items()}, note
 
 
-def _style(number: int) -> dict[str, Any]:
+def _style(number: int, name: str) -> dict[str, Any]:
     dashes, marker = _DASHES[number % len(_DASHES)], _MARKERS[number % len(_MARKERS)]
-    return {"color": color(number), "ls": dashes, "lw": 1.5, "marker": marker, "ms": 5, "mec": "w"}
+    return {"label": name, "color": color(number), "ls": dashes, "marker": marker, "mec": "white"}
 
 
 def _draw_mistakes(ax: "Axes", rugs: list[tuple[np.ndarray, dict[str, Any]]]) -> tuple[Any, str]:
@@ -156,7 +156,7 @@ def _legend_below(ax: "Axes", entries: list[tuple[Any, str]]) -> None:
 
     inches = ax.get_window_extent().width / ax.figure.dpi
     entry_inches = 0.5 + 0.06 * min(max(len(name) for _, name in entries), 40)
-    below = offset_copy(ax.transAxes, ax.get_figure(True), y=-0.45)
+    below = offset_copy(ax.transAxes, ax.figure.figure, y=-0.45)
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     columns = max(int((inches + 0.9) / entry_inches), 1)
     legend(ax, entries, ncols=columns, borderaxespad=0, columnspacing=1, handlelength=3, **place)

@@ -3,13 +3,21 @@
 const MARGIN = 24;
 const MOST_ZOOM = 400;
 
-export function boundsOf(points, rows) {
+function boundsOf(points, rows) {
   let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
   for (const row of rows) {
     [left, right] = [Math.min(left, points[2 * row]), Math.max(right, points[2 * row])];
     [bottom, top] = [Math.min(bottom, points[2 * row + 1]), Math.max(top, points[2 * row + 1])];
   }
   return { x: (left + right) / 2, y: (bottom + top) / 2, width: right - left, height: top - bottom };
+}
+
+/** Leave out the twentieth that lie furthest from the middle. */
+function withoutStrays(points, rows) {
+  const [x, y] = [0, 1].map((axis) => rows.reduce((sum, row) => sum + points[2 * row + axis], 0) / rows.length);
+  const distances = rows.map((row) => Math.hypot(points[2 * row] - x, points[2 * row + 1] - y));
+  const limit = Float64Array.from(distances).sort()[Math.floor(0.95 * rows.length)];
+  return rows.filter((_, place) => distances[place] <= limit);
 }
 
 export class Camera {
@@ -70,7 +78,7 @@ export class Camera {
 
   /** Bring pages into sight, with some of their surroundings. */
   show(rows) {
-    const bounds = boundsOf(this.points, rows);
+    const bounds = boundsOf(this.points, withoutStrays(this.points, rows));
     const zoom = Math.min(Math.max((0.7 * this.scaleToFit(bounds)) / this.wholeScale, 1), 30);
     Object.assign(this, { x: bounds.x, y: bounds.y, zoom: rows.length > 1 ? zoom : this.zoom });
   }

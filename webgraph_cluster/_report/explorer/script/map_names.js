@@ -2,7 +2,7 @@
 import { fill, userText } from "./dom.js";
 
 // A topic gives way to its parts once each of them has this many square pixels.
-const ROOM_FOR_PARTS = { group: 1500, cluster: 9000, subtopic: 9000 };
+const ROOM_FOR_PARTS = { group: 500, cluster: 9000, subtopic: 9000 };
 const ZOOM_FOR_SUBTOPICS = 1.5;
 const FONT_SIZES = { group: 15, cluster: 13, subtopic: 12 };
 const [NAME_WIDTH, MOST_NAMES, ANCHOR_SAMPLE] = [130, 150, 80];
@@ -36,9 +36,9 @@ export function drawNames(layer, camera, store, measure) {
     const width = Math.min(topic.width, NAME_WIDTH) + 4;
     const height = Math.min(Math.ceil((1.1 * topic.width) / NAME_WIDTH), 3) * 1.15 * size;
     const x = Math.min(Math.max(camera.screenX(topic.anchor), width / 2), camera.width - width / 2);
-    const y = camera.screenY(topic.anchor);
-    const collides = (box) => Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < (box.height + height) / 2;
-    if (!boxes.some(collides)) boxes.push({ topic, x, y, width, height, size });
+    const isFree = (y) => boxes.every((box) => Math.abs(box.x - x) > (box.width + width) / 2 || Math.abs(box.y - y) > (box.height + height) / 2);
+    const y = [0, -size, size].map((shift) => camera.screenY(topic.anchor) + shift).find(isFree);
+    if (y !== undefined) boxes.push({ topic, x, y, width, height, size });
   }
   fill(layer, boxes.map(({ topic, x, y, size }) => userText(topic.name, {
     class: topic.rows.some((row) => store.isMatch[row]) ? null : "wgc-faded",
