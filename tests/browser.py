@@ -22,7 +22,8 @@ def topic(page, name):
 
 
 def submit(page, label, text):
-    page.get_by_label(label).fill(text)
+    page.get_by_label(label).clear()
+    page.get_by_label(label).press_sequentially(text)  # a notebook might take keys for itself
     page.get_by_label(label).press("Enter")
 
 

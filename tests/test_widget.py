@@ -94,7 +94,7 @@ def test_in_jupyterlab_a_lasso_and_an_edit_reach_python(browser, lab):  # noqa: 
     page = browser.new_page(viewport={"width": 1700, "height": 1800})
     page.set_default_timeout(120_000)
     page.goto(lab)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("(ipykernel) | Idle").wait_for()
 
     def run_cell(number):
         page.locator(".jp-Notebook .cm-content").nth(number).press("Control+Enter")

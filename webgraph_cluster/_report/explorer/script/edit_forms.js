@@ -19,6 +19,8 @@ function nameForm(store, verb, label, field, editFor) {
       store.tell("opened");
     }
   };
+  // JupyterLab keeps Enter from submitting a form.
+  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(event));
   return element("form", { onsubmit: submit }, element("label", {}, label, input), element("button", {}, verb), problem);
 }
 
