@@ -77,6 +77,16 @@ def url_table(count: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["url", "label"])
 
 
+def titled_pages(count: int) -> nx.MultiDiGraph:
+    """Return a sample of the forum links, with titles. With no corpora, titles are URLs' words."""
+    if folder := corpora_folder():
+        columns = ["url", "title", "label"]
+        table = pd.read_csv(folder / "full/forum_links.csv.gz", usecols=columns, dtype=str)
+        return wc.from_pages(table.iloc[np.random.default_rng(0).permutation(len(table))[:count]])
+    table = url_table(count)
+    return wc.from_pages(table.assign(title=table["url"].str.rpartition("/")[2]))
+
+
 def write_url_links(path: Path, count: int) -> None:
     """Write links between URLs: a real crawl's links with its ids named, or else random ones."""
     if folder := corpora_folder():

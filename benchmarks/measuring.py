@@ -9,13 +9,33 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 
-def seconds(work: Callable[[], Any], repeats: int = 1) -> float:
-    """Return the best time of some runs."""
+class Figure(NamedTuple):
+    what: str
+    detail: str
+    value: float
+    at_least: float = -np.inf
+    at_most: float = np.inf
+
+
+def ratio(what: str, ours: float, peer: float, target: float) -> Figure:
+    return Figure(
+        f"{what}: times faster", f"{ours:.2f} s against {peer:.2f} s", peer / ours, target
+    )
+
+
+def multiple(what: str, ours: float, peer: float, target: float) -> Figure:
+    detail = f"{ours:.2f} s against {peer:.2f} s"
+    return Figure(f"{what}: times as long", detail, ours / peer, at_most=target)
+
+
+def seconds(work: Callable[[], Any], repeats: int = 3) -> float:
+    """Return the median time of three runs, or the time of one that takes over a minute."""
     times = []
     for _ in range(repeats):
         gc.collect()
@@ -23,7 +43,9 @@ def seconds(work: Callable[[], Any], repeats: int = 1) -> float:
         result = work()
         times.append(time.perf_counter() - start)
         del result
-    return min(times)
+        if times[-1] > 60:
+            break
+    return float(np.median(times))
 
 
 def peak_gib() -> float:

@@ -11,7 +11,6 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -20,23 +19,10 @@ import webgraph_cluster as wc
 from webgraph_cluster._support.parallel import thread_count
 
 from .corpora import url_table, write_url_links
-from .measuring import alone, seconds
+from .measuring import Figure, alone, ratio, seconds
+from .report_speed import report
 
 THREADS = thread_count(None)
-
-
-class Figure(NamedTuple):
-    what: str
-    detail: str
-    value: float
-    at_least: float = -np.inf
-    at_most: float = np.inf
-
-
-def ratio(what: str, ours: float, peer: float, target: float) -> Figure:
-    return Figure(
-        f"{what}: times faster", f"{ours:.2f} s against {peer:.2f} s", peer / ours, target
-    )
 
 
 def graph(count: int) -> nx.MultiDiGraph:
@@ -49,8 +35,8 @@ def matrix() -> Iterator[Figure]:
     from .peers import PapersLoops
 
     urls = url_table(10_000)["url"].tolist()
-    ours = seconds(lambda: wc.similarity_matrix(wc.from_pages(urls)), 4)
-    peer = seconds(lambda: process.cdist(urls, urls, scorer=fuzz.ratio, workers=THREADS), 3)
+    ours = seconds(lambda: wc.similarity_matrix(wc.from_pages(urls)))
+    peer = seconds(lambda: process.cdist(urls, urls, scorer=fuzz.ratio, workers=THREADS))
     yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer, 3)
     G = wc.from_pages(urls)
     loops, rows = PapersLoops(sorted(G)), np.arange(0, len(G), 50)
@@ -68,17 +54,17 @@ def tree() -> Iterator[Figure]:
     from scipy.spatial.distance import squareform
 
     G = graph(20_000)
-    ours = seconds(lambda: wc.average_link(G), 3)
+    ours = seconds(lambda: wc.average_link(G))
     distances = squareform(wc.similarity_matrix(G), checks=False).astype(np.float64)
     np.subtract(distances.max(), distances, out=distances)
-    peer = seconds(lambda: linkage(distances, "average"), 2)
+    peer = seconds(lambda: linkage(distances, "average"))
     yield ratio("average_link, 20,000 URLs, against scipy's linkage step", ours, peer, 1.5)
 
 
 def _timed(function: str, count: int) -> float:
     getattr(wc, function)(graph(300))
     G = graph(count)
-    return seconds(lambda: getattr(wc, function)(G), 2 if count < 50_000 else 1)
+    return seconds(lambda: getattr(wc, function)(G))
 
 
 def large_tree() -> Iterator[Figure]:
@@ -93,7 +79,7 @@ def large_tree() -> Iterator[Figure]:
 
 def keywords() -> Iterator[Figure]:
     G = graph(20_000)
-    ours, peer = seconds(lambda: wc.keywords(G), 3), seconds(lambda: wc.similarity_matrix(G), 3)
+    ours, peer = seconds(lambda: wc.keywords(G)), seconds(lambda: wc.similarity_matrix(G))
     yield ratio("keywords, 20,000 URLs, against similarity_matrix", ours, peer, 1)
 
 
@@ -138,8 +124,8 @@ def large_cluster() -> Iterator[Figure]:
 
 def _read(path: Path, is_ours: bool) -> float:
     if is_ours:
-        return seconds(lambda: wc.read_edgelist(path), 2)
-    return seconds(lambda: nx.read_edgelist(path, delimiter="\t", create_using=nx.MultiDiGraph), 2)
+        return seconds(lambda: wc.read_edgelist(path))
+    return seconds(lambda: nx.read_edgelist(path, delimiter="\t", create_using=nx.MultiDiGraph))
 
 
 def links() -> Iterator[Figure]:
@@ -150,7 +136,7 @@ def links() -> Iterator[Figure]:
     yield ratio("read_edgelist, 1,000,000 links, against networkx", ours, peer, 1)
     detail = f"{memory:.2f} GiB against {peers_memory:.2f} GiB"
     yield Figure("the same: times the memory", detail, memory / peers_memory, at_most=1.2)
-    ours, peer = seconds(lambda: wc.hits(G), 2), seconds(lambda: nx.hits(G), 2)
+    ours, peer = seconds(lambda: wc.hits(G)), seconds(lambda: nx.hits(G))
     yield ratio("hits on that graph, against networkx", ours, peer, 2)
 
 
@@ -172,6 +158,7 @@ def cold_start() -> Iterator[Figure]:
 
 
 CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, cold_start]
+CASES += [report]
 
 
 def main() -> int:
