@@ -14,18 +14,21 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _TRIED_PLACES = 600
+_CLEARANCE = 0.12  # inches
 
 
 class Caption(NamedTuple):
-    """A text, the point that it names, and any style of its own."""
+    """A text, the point that it names, any style of its own, and whether the point must show."""
 
     text: str
     point: np.ndarray
     style: dict[str, Any]
+    is_beside: bool = False
 
 
 def wrapped(text: str, width: int, lines: int = 3) -> str:
     """Break a name between words. Only the end of a very long one is cut."""
+    width = min(max(width, *map(len, text.split()), 0), 2 * width)
     return "\n".join(
         textwrap.wrap(printable(text), width, max_lines=lines, placeholder="…") or [""]
     )
@@ -44,7 +47,7 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
     offsets *= 0.15 * max(frame.size)
     taken, left_out = np.zeros((0, 2, 2)), 0
     halo = [withStroke(linewidth=2.5, foreground="white")]
-    for content, point, own in captions:
+    for content, point, own, is_beside in captions:
         style = plain(size, ha="center", va="center", path_effects=halo, zorder=6, linespacing=1)
         text = ax.text(point[0], point[1], content, in_layout=False, **style | own)
         fit_font(text)
@@ -55,7 +58,8 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
         centers = origin + offsets
         is_inside = ((centers - half >= frame.min) & (centers + half <= frame.max)).all(axis=1)
         collides = (np.abs(centers[:, None] - taken[:, 0]) < half + taken[:, 1]).all(axis=2)
-        free = np.flatnonzero(is_inside & ~collides.any(axis=1))
+        covers = is_beside & (np.abs(offsets) < half + _CLEARANCE * figure.dpi).all(axis=1)
+        free = np.flatnonzero(is_inside & ~covers & ~collides.any(axis=1))
         if not len(free):
             text.remove()
             left_out += 1

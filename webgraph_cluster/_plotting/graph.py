@@ -179,5 +179,5 @@ def _leaders(pages: Pages, scores: HitsScores, points: np.ndarray, size: float) 
         for row, address in zip(top, short_urls([pages.nodes[r] for r in top], 36), strict=True):
             if score[row] and np.isfinite(points[row]).all():
                 name = shorten(pages.titles[row], 36) or address
-                captions.append(Caption(f"{role}: {name}", points[row], style))
+                captions.append(Caption(f"{role}: {name}", points[row], style, is_beside=True))
     return captions

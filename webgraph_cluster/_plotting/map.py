@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _LEGEND_VALUES = 12
+# A name would hide so small a cluster.
+_FEW_PAGES = 8
 
 
 def plot_map(
@@ -106,7 +108,12 @@ def cluster_captions(groups: Clustering, labels: np.ndarray, points: np.ndarray)
     """Return the names of the clusters that have pages here, from the largest down."""
     names, sizes = [*groups.names, "(not clustered)"], np.bincount(labels)
     return [
-        Caption(wrapped(names[n], 18), densest_point(points[labels == n]), {"weight": "bold"})
+        Caption(
+            wrapped(names[n], 18),
+            densest_point(points[labels == n]),
+            {"weight": "bold"},
+            is_beside=sizes[n] <= _FEW_PAGES,
+        )
         for n in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     ]
 

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _INCHES_PER_LEVEL = 2.6
+_TRUNK = "#888888"
 _STRIP_WIDTH = STRIP_INCHES / _INCHES_PER_LEVEL
 
 
 def draw_topic_tree(
     tree: TopicTree, G: nx.Graph | None, label: str, max_leaves: int, ax: "Axes | None"
 ) -> "Axes":
-    """Draw the levels side by side, in the colours of the coarsest."""
+    """Draw the levels side by side, with the colours of the main level."""
     if not tree.levels[0]._nodes:
         raise InputError("There are no pages to draw. Widen the view.")
     depth = max(sum(len(level) <= max_leaves for level in tree.levels), 1)
@@ -59,7 +60,7 @@ def _draw_topics(ax: "Axes", tree: TopicTree, ancestors: np.ndarray) -> None:
     """Give each topic a line midway among its leaves, and join it to its parent's."""
     from matplotlib.collections import LineCollection
 
-    palette, segments, colors = cluster_colors(tree.levels[0]), [], []
+    palette, segments, colors = cluster_colors(tree.levels[tree.main_level]), [], []
     above = np.zeros(ancestors.shape[1])
     for depth, numbers in enumerate(ancestors):
         level, heights = tree.levels[depth], np.zeros(len(numbers))
@@ -68,7 +69,9 @@ def _draw_topics(ax: "Axes", tree: TopicTree, ancestors: np.ndarray) -> None:
             heights[rows] = y = rows.mean()
             joint = above[rows[0]] if depth else y
             segments.append([(depth, joint), (depth, y), (depth + 1, y)])
-            colors.append(palette[ancestors[0, rows[0]]])
+            colors.append(
+                palette[ancestors[tree.main_level, rows[0]]] if depth >= tree.main_level else _TRUNK
+            )
             text = f"{shorten(level.names[number], 32)} ({len(level[number]):,})"
             ax.text(depth + 0.03, y - 0.05, text, va="bottom", **plain(8.5))
         above = heights
