@@ -181,6 +181,23 @@ def test_edits_download_as_a_partition(opened, shop, tmp_path):
     }
 
 
+def test_percentages_sort_as_numbers_and_a_few_large_values_get_colours_of_their_own(opened):
+    rates = ["0.1%", "0.02%", "10%", "9.5%"]
+    clicks = [*range(1, 37), 100, 1_000, 10_000, 100_000]
+    G = wc.from_pages(
+        {"url": f"{SITE}/{n}", "label": "all", "CTR": rates[n % 4], "Clicks": count}
+        for n, count in enumerate(clicks)
+    )
+    page = opened(G)
+    table(page).get_by_role("button", name="CTR (%)").click()
+    assert column(page, "CTR (%)")[::10] == ["10", "9.5", "0.1", "0.02"]
+    page.get_by_label("Colour by").select_option(label="Clicks")
+    assert page.locator(".wgc-map .wgc-legend button").all_inner_texts()[-2:] == [
+        "10,000",
+        "100,000",
+    ]
+
+
 def test_back_restores_the_filter_and_the_edits(opened, shop, tmp_path):
     page = opened(shop)
     topic(page, "tents").click()

@@ -1,5 +1,6 @@
 """The user's own columns, and those of the links, for the table and for colouring the map."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,9 @@ _LEFT_OUT = ("title", "text", "embedding", URL_AS_TYPED, OTHER_SPELLINGS)
 _MOST_CELLS, _MOST_COLUMNS = 1_500_000, 200
 _SHOWN_AT_FIRST = 6
 _HITS_ITERATIONS = 500
+_PERCENT = re.compile(r"-?[0-9]+(?:\.[0-9]+|,[0-9]{1,2})? ?%")
+# Crawlers export these beside each title and heading.
+_SIZE_OF_A_TEXT = re.compile(r"[0-9] (?:length|pixel width)$", re.IGNORECASE)
 
 Column = dict[str, Any]
 
@@ -40,6 +44,9 @@ def own_columns(
         known = [value for value in values if value is not None]
         if not known:
             continue
+        if name != label and all(isinstance(v, str) and _PERCENT.fullmatch(v) for v in known):
+            values = [v and float(v.rstrip(" %").replace(",", ".")) for v in values]
+            name, known = f"{name} (%)", [value for value in values if value is not None]
         is_total = is_additive(name) and any(map(is_number, known))
         if name != label and (is_total or all(map(_is_exact_number, known))):
             numbers = np.array([v if _is_exact_number(v) else np.nan for v in values], float)
@@ -49,7 +56,8 @@ def own_columns(
         else:
             column = _texts(name, [values[row] for row in rows.tolist()])
             varies = len(column["texts"]) + (len(known) < len(values)) > 1
-        is_shown = is_total or (varies and n_shown < _SHOWN_AT_FIRST)
+        is_of_interest = varies and not _SIZE_OF_A_TEXT.search(str(name))
+        is_shown = is_total or (is_of_interest and n_shown < _SHOWN_AT_FIRST)
         n_shown += is_shown
         columns.append(column | {"isTotal": column["name"] in amounts, "isShown": is_shown})
     return columns, amounts, []

@@ -187,6 +187,8 @@ def _notes(
 def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
     cases = G.graph.get(SKIPPED_CASES) or {}
     settings = {"method": groups.method, **groups.parameters}
+    if "weight" in settings:
+        settings["attribute for links' weights"] = settings.pop("weight") or "none"
     settings |= {f"weight of {name}": f"{weight:.2f}" for name, weight in groups.weights.items()}
     settings["webgraph-cluster"] = __version__
     inputs = {path: Path(path).name for path in source_files(G)}

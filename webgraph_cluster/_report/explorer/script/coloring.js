@@ -8,6 +8,7 @@ const CATEGORY_COLORS = [
 // Viridis, from light to dark.
 const SCALE_COLORS = ["#dde318", "#7ad151", "#2fb47c", "#21918c", "#2f6c8e", "#414487", "#5b1a7a"];
 const NO_VALUE = "#bbbbbb";
+const SKEW = 20;
 
 function byCategory(corpus, column) {
   const rowsOf = new Map();
@@ -23,13 +24,17 @@ function byCategory(corpus, column) {
   return [{ name: "other", rows: rest, color: "#888888" }, ...classes];
 }
 
-/** Classes of about equal counts, since clicks and links are too skewed for equal steps. */
-function byQuantile(corpus, { numbers }, isDark) {
+/** Classes of about equal counts or, where a few pages have far more than most, of equal ratios. */
+function byAmount(corpus, { numbers }, isDark) {
   const sorted = corpus.rows.filter((row) => !Number.isNaN(numbers[row])).sort((a, b) => numbers[a] - numbers[b]);
+  const [least, middle, most] = [0, sorted.length >> 1, sorted.length - 1].map((at) => numbers[sorted[at]]);
+  const isSkewed = least >= 0 && most > SKEW * Math.max(middle, 1);
   const parts = [];
   for (let start = 0; start < sorted.length;) {
-    let stop = start + Math.ceil((sorted.length - start) / (SCALE_COLORS.length - parts.length));
-    while (stop < sorted.length && numbers[sorted[stop]] === numbers[sorted[stop - 1]]) stop++;
+    const [left, low] = [SCALE_COLORS.length - parts.length, numbers[sorted[start]] + 1];
+    let stop = start + (isSkewed && left > 1 ? 1 : Math.ceil((sorted.length - start) / left));
+    const high = Math.max(numbers[sorted[stop - 1]], isSkewed ? low * ((most + 1) / low) ** (1 / left) - 1 : -Infinity);
+    while (stop < sorted.length && numbers[sorted[stop]] <= high) stop++;
     parts.push(sorted.slice(start, stop));
     start = stop;
   }
@@ -46,7 +51,7 @@ export function colorClasses({ corpus, partition, colorBy }, isDark) {
   const column = corpus.columns[colorBy];
   if (!column) return partition.inUse;
   const empty = corpus.rows.filter((row) => ["", NaN].includes(corpus.value(column, row)));
-  const classes = column.numbers ? byQuantile(corpus, column, isDark) : byCategory(corpus, column);
+  const classes = column.numbers ? byAmount(corpus, column, isDark) : byCategory(corpus, column);
   return [{ name: "none", rows: empty, color: NO_VALUE }, ...classes].filter(({ rows }) => rows.length);
 }
 

@@ -35,7 +35,7 @@ export function dendrogramFigure({ names, colors, order, children, similarities,
   const hidden = hiddenPages ? ` Not shown: ${counted(hiddenPages, "page")}, unplaced or in further clusters.` : "";
   return figure(
     "Dendrogram",
-    `Branches that join further to the right are more alike. It does not follow edits.${hidden}`,
+    `Branches that join further to the right are more alike, and the axis is their similarity. It is made apart from the tree of topics, and does not follow edits.${hidden}`,
     element(
       "div",
       { class: "wgc-dendrogram" },

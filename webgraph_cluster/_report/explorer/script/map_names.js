@@ -5,7 +5,7 @@ import { fill, userText } from "./dom.js";
 const ROOM_FOR_PARTS = { group: 500, cluster: 9000, subtopic: 9000 };
 const ZOOM_FOR_SUBTOPICS = 1.5;
 const FONT_SIZES = { group: 15, cluster: 13, subtopic: 12 };
-const [NAME_WIDTH, MOST_NAMES, ANCHOR_SAMPLE] = [130, 150, 80];
+const [NAME_WIDTH, GAP, MOST_NAMES, ANCHOR_SAMPLE, FEW_PAGES] = [130, 12, 150, 80, 8];
 
 /** The page in the thick of a topic, even if the topic lies in several pieces. */
 function anchorOf(topic, points) {
@@ -33,15 +33,20 @@ export function drawNames(layer, camera, store, measure) {
     if (!camera.isInSight(topic.anchor)) continue;
     const size = FONT_SIZES[topic.kind];
     topic.width ??= measure(topic.name) * size;
-    const width = Math.min(topic.width, NAME_WIDTH) + 4;
-    const height = Math.min(Math.ceil((1.1 * topic.width) / NAME_WIDTH), 3) * 1.15 * size;
+    topic.longestWord ??= Math.max(...topic.name.split(" ").map(measure)) * size + 2;
+    const lineWidth = Math.min(Math.max(NAME_WIDTH, topic.longestWord), 2 * NAME_WIDTH);
+    const width = Math.min(topic.width, lineWidth) + GAP;
+    const height = Math.min(Math.ceil((1.1 * topic.width) / (lineWidth + GAP)), 3) * 1.15 * size + 2;
     const x = Math.min(Math.max(camera.screenX(topic.anchor), width / 2), camera.width - width / 2);
     const isFree = (y) => boxes.every((box) => Math.abs(box.x - x) > (box.width + width) / 2 || Math.abs(box.y - y) > (box.height + height) / 2);
-    const y = [0, -size, size].map((shift) => camera.screenY(topic.anchor) + shift).find(isFree);
-    if (y !== undefined) boxes.push({ topic, x, y, width, height, size });
+    // A name would hide a topic of a few pages.
+    const shifts = topic.rows.length <= FEW_PAGES ? [-height / 2 - 8, height / 2 + 8] : [0, -size, size];
+    const y = shifts.map((shift) => camera.screenY(topic.anchor) + shift).find(isFree);
+    if (y !== undefined) boxes.push({ topic, x, y, width, height, size, lineWidth });
   }
-  fill(layer, boxes.map(({ topic, x, y, size }) => userText(topic.name, {
+  fill(layer, boxes.map(({ topic, x, y, size, lineWidth }) => userText(topic.name, {
     class: topic.rows.some((row) => store.isMatch[row]) ? null : "wgc-faded",
-    style: { left: `${x}px`, top: `${y}px`, fontSize: `${size}px`, maxWidth: `${NAME_WIDTH}px` },
+    // In percent, since printing stretches the canvas without drawing it again.
+    style: { left: `${(100 * x) / camera.width}%`, top: `${(100 * y) / camera.height}%`, fontSize: `${size}px`, maxWidth: `${lineWidth}px` },
   })));
 }

@@ -17,7 +17,7 @@ export class Partition {
     for (const edit of edits) this[edit.kind](edit);
     for (const cluster of this.clusters) cluster.rows = [];
     this.clusterOf.forEach((number, row) => this.clusters[number].rows.push(row));
-    this.inUse = this.clusters.filter((cluster) => cluster.rows.length);
+    this.inUse = this.clusters.filter((cluster) => cluster.rows.length).sort((a, b) => (a.name === UNPLACED) - (b.name === UNPLACED));
   }
 
   of(row) {
