@@ -6,7 +6,7 @@ from scipy import sparse
 from .._features.paper_vectors import closeness
 from .._support.compiled import kernel
 from .._support.matrices import squared_lengths
-from .._support.products import add_products
+from .._support.products import add_products, padded
 from .measure import Measure
 
 _TILE = 1_024
@@ -17,7 +17,7 @@ class DotMeasure(Measure):
 
     def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
         self.size = vectors.shape[0]
-        self.vectors, self.postings, self.dense = vectors, vectors.T.tocsr(), None
+        self.vectors, self.postings, self.dense = vectors, padded(vectors.T.tocsr()), None
         if dense is not None:
             self.dense = np.ascontiguousarray(dense.T, np.float32)
 

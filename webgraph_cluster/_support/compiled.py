@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
+from scipy import sparse
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -16,3 +18,12 @@ def kernel(function: Callable[..., Any]) -> Any:
         return numba.njit(nogil=True, cache=True)(function)
     except RuntimeError:  # no cache folder is writable
         return numba.njit(nogil=True)(function)
+
+
+def csr_arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a matrix's row starts, columns and values, as a kernel should take them.
+
+    The first two are unsigned, which spares numba's test for a negative index at every step.
+    """
+    starts, columns = (part.view(f"u{part.itemsize}") for part in (matrix.indptr, matrix.indices))
+    return starts, columns, matrix.data

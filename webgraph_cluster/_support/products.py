@@ -3,7 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from .compiled import kernel
+from .compiled import csr_arrays, kernel
+
+_COMMON = 6  # a term of one document in this many
 
 
 def add_products(rows: sparse.csr_array, postings: sparse.csr_array, out: np.ndarray) -> None:
@@ -11,16 +13,57 @@ def add_products(rows: sparse.csr_array, postings: sparse.csr_array, out: np.nda
 
     `postings` has a row for each term, which lists its documents in order.
     """
-    _add_products(
-        rows.indptr, rows.indices, rows.data, postings.indptr, postings.indices, postings.data, out
+    _add_products(*csr_arrays(rows), *csr_arrays(postings), postings.shape[1], out)
+
+
+def padded(postings: sparse.csr_array) -> sparse.csr_array:
+    """Fill the lists of common terms with zeros. `add_products` is far quicker on full lists."""
+    lengths, width = np.diff(postings.indptr), postings.shape[1]
+    is_common = lengths * _COMMON > width
+    new_lengths = np.where(is_common, width, lengths)
+    starts = np.concatenate([[0], new_lengths.cumsum()])
+    documents = np.arange(starts[-1]) - starts[:-1].repeat(new_lengths)
+    in_list = np.arange(postings.nnz) - postings.indptr[:-1].repeat(lengths)
+    places = starts[:-1].repeat(lengths) + np.where(
+        is_common.repeat(lengths), postings.indices, in_list
     )
+    values = np.zeros(len(documents), postings.dtype)
+    documents[places], values[places] = postings.indices, postings.data
+    kind = np.int32 if len(documents) < 2**31 else np.int64
+    return sparse.csr_array((values, documents.astype(kind), starts.astype(kind)), postings.shape)
+
+
+def gram_product(postings: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
+    """Return ``postings.T @ (postings @ dense)``, without the large product in the middle."""
+    return _gram_product(*csr_arrays(postings), np.ascontiguousarray(dense, np.float32))
 
 
 def pair_products(vectors: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Return the dot product of each pair of rows. It is quickest if `first` is in runs."""
-    return _pair_products(
-        vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], first, second
-    )
+    return _pair_products(*csr_arrays(vectors), vectors.shape[1], first, second)
+
+
+@kernel
+def _gram_product(
+    starts: np.ndarray, documents: np.ndarray, values: np.ndarray, dense: np.ndarray
+) -> np.ndarray:
+    """Do the work of `gram_product`. The first three arrays are terms by documents, as CSR.
+
+    `dense` and the result have a row for each document.
+    """
+    width = dense.shape[1]
+    out, total = np.zeros_like(dense), np.empty(width, np.float32)
+    for term in range(len(starts) - 1):
+        total[:] = 0
+        for posting in range(starts[term], starts[term + 1]):
+            document, value = documents[posting], values[posting]
+            for axis in range(width):
+                total[axis] += value * dense[document, axis]
+        for posting in range(starts[term], starts[term + 1]):
+            document, value = documents[posting], values[posting]
+            for axis in range(width):
+                out[document, axis] += value * total[axis]
+    return out
 
 
 @kernel
@@ -57,6 +100,7 @@ def _add_products(
     posting_starts: np.ndarray,
     documents: np.ndarray,
     posting_values: np.ndarray,
+    n_documents: int,
     out: np.ndarray,
 ) -> None:
     """Multiply two CSR matrices, each given as its row starts, columns and values.
@@ -64,8 +108,17 @@ def _add_products(
     The first is rows by terms, the second terms by documents, and `out` rows by documents.
     """
     for row in range(len(out)):
+        line = out[row]
         for entry in range(starts[row], starts[row + 1]):
-            for posting in range(posting_starts[terms[entry]], posting_starts[terms[entry] + 1]):
-                if documents[posting] >= out.shape[1]:
+            term, value = terms[entry], values[entry]
+            first, last = posting_starts[term], posting_starts[term + 1]
+            if last - first == n_documents:
+                whole = posting_values[first:last]
+                for column in range(len(line)):
+                    line[column] += value * whole[column]
+                continue
+            for posting in range(first, last):
+                document = documents[posting]
+                if document >= len(line):
                     break
-                out[row, documents[posting]] += values[entry] * posting_values[posting]
+                line[document] += value * posting_values[posting]

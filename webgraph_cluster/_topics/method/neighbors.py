@@ -10,7 +10,7 @@ from ..._features.stacked import Features
 from ..._links.louvain import louvain
 from ..._support.matrices import indicator, scale_rows
 from ..._support.parallel import blocks
-from ..._support.products import add_products
+from ..._support.products import add_products, padded
 
 _BAND = 512
 
@@ -32,7 +32,7 @@ def neighborhoods(features: Features) -> Neighborhoods:
     if not many:
         nothing = sparse.csr_array((size, size), dtype=np.float32)
         return Neighborhoods(nothing, nothing, 0.0)
-    few, postings = min(tuning.NEAR_NEIGHBORS, many), features.terms.T.tocsr()
+    few, postings = min(tuning.NEAR_NEIGHBORS, many), padded(features.terms.T.tocsr())
     near, wide, contrasts = [], [], []
     for band in blocks(size, _BAND):
         scores = features.vectors[band] @ features.vectors.T
