@@ -1,8 +1,10 @@
 """The words of pages, counted once for both clustering and naming."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +12,12 @@ import pandas as pd
 from scipy import sparse
 
 from .._graph.pages import Pages
-from .._support.matrices import renumbering, unit_rows
-from .._text.counts import count_terms, over_terms
+from .._support.matrices import unit_rows
+from .._text.counts import count_terms, on_common_terms, over_terms
 from .._text.languages import OPENING_LENGTH, corpus_languages, page_languages, stop_words
 from .._urls.terms import address_words, host_and_rest, is_readable
 from .tfidf import document_frequency, inverse_document_frequency
-from .tokenizer import CURRENT_TOKENIZER, Tokenizer
+from .tokenizer import CURRENT_TOKENIZER, Tokenizer, count_tokens
 
 # A word of the running text says less about a page than one of its title or URL.
 _TEXT_PROMINENCE = 0.5
@@ -47,6 +49,8 @@ class PageWords:
         pages = zip(self.pages.titles, self.pages.texts, self.pages.anchors, strict=True)
         return [
             (f"{title} {text[:OPENING_LENGTH]}".strip() or anchors)[:OPENING_LENGTH]
+            if title or text or anchors
+            else ""
             for title, text, anchors in pages
         ]
 
@@ -77,10 +81,7 @@ class PageWords:
         return self._count("anchors", self.pages.anchors)
 
     def _count(self, signal: str, contents: Sequence[str]) -> Counts:
-        split = self.tokenizer.tokens
-        return Counts(
-            *count_terms(split(signal, content) if content else () for content in contents)
-        )
+        return Counts(*count_tokens(self.tokenizer, signal, contents))
 
     def passages(self) -> list[str]:
         """Return what a sentence model reads of each page."""
@@ -106,16 +107,19 @@ class PageWords:
         sources = [(self.title, 1.0), (self.text, _TEXT_PROMINENCE)]
         if with_urls:
             sources += [(self.url, 1.0), (self.anchors, _TEXT_PROMINENCE)]
-        kept = [set(filter(self.is_showable, table.terms)) for table, _ in sources]
-        terms = sorted(set().union(*kept))
-        column_of = {term: column for column, term in enumerate(terms)}
+        terms, parts = on_common_terms([self._showable(table) for table, _ in sources])
         found = sparse.csr_array((len(self.pages), len(terms)), dtype=np.float32)
-        for (table, prominence), wanted in zip(sources, kept, strict=True):
-            columns = np.array([column_of[t] if t in wanted else -1 for t in table.terms], np.int64)
-            present = table.counts @ renumbering(columns, len(terms))
-            present.data[:] = prominence
-            found = found.maximum(present)
+        for part, (_, prominence) in zip(parts, sources, strict=True):
+            if part.nnz:
+                found = found.maximum(part.sign() * np.float32(prominence))
         return Counts(terms, found)
+
+    def _showable(self, table: Counts) -> Counts:
+        # Folders sort before all words, and may be half of all tokens.
+        first = bisect_left(table.terms, "0")
+        is_kept = list(map(self.is_showable, table.terms[first:]))
+        terms = list(compress(table.terms[first:], is_kept))
+        return Counts(terms, table.counts[:, first + np.flatnonzero(is_kept)])
 
     @cached_property
     def for_names(self) -> Counts:

@@ -5,15 +5,21 @@ new name, and the old rules stay beside those of `terms_v1`.
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from scipy import sparse
+
+from .._text.counts import count_grams, count_terms
 from .._text.languages import stem_words, stop_words
 from .._text.words import words
 from .._urls.terms import PLUMBING, readable_words, url_tokens
 
 # A page's subject shows well before this, and one huge page must not stall a run.
 MAX_TEXT_LENGTH = 100_000
+# Fewer pages are split in less time than it takes to load the kernels.
+MANY_CONTENTS = 10_000
 
 _MAX_TITLE_LENGTH = 2_000
 _MAX_PASSAGE_LENGTH = 1_000
@@ -58,18 +64,55 @@ def _terms(signal: str, token: str, language: str) -> list[str]:
 
 def _word_and_grams(word: str, dropped: Collection[str]) -> list[str]:
     """Return a word and its 4- and 5-grams, which find ``tennis`` in ``tennisweek``."""
+    terms = []
+    for whole in _whole_terms(word, dropped):
+        marked = _gram_source(whole)
+        terms.append(whole)
+        terms += [marked[i : i + n] for n in (4, 5) for i in range(len(marked) - n + 1)]
+    return terms
+
+
+def _whole_terms(word: str, dropped: Collection[str]) -> list[str]:
+    """Return a folder or a domain, or else each run of letters or digits, after a space."""
     if word[0] in "/.":
         return [word]
-    terms = []
-    for run in (word,) if word.isalpha() else _RUNS.findall(word):
-        if run in PLUMBING or run in dropped:
-            continue
-        terms.append(" " + run)
-        if len(run) > 1 and not run.isdigit():
-            marked = f"<{run[:_MAX_GRAM_SOURCE]}>"
-            terms += [marked[i : i + 4] for i in range(len(marked) - 3)]
-            terms += [marked[i : i + 5] for i in range(len(marked) - 4)]
-    return terms
+    runs = (word,) if word.isalpha() else _RUNS.findall(word)
+    return [" " + run for run in runs if run not in PLUMBING and run not in dropped]
+
+
+def _gram_source(whole: str) -> str:
+    run = whole[1 : _MAX_GRAM_SOURCE + 1]
+    return f"<{run}>" if whole[0] == " " and len(run) > 1 and not whole[1:].isdigit() else ""
+
+
+def count_tokens(
+    tokenizer: Tokenizer, signal: str, contents: Sequence[str]
+) -> tuple[list[str], sparse.csr_array]:
+    """Return the tokens in sorted order, and how often each page's content holds each."""
+    if not any(contents):
+        return [], sparse.csr_array((len(contents), 0), dtype=np.float32)
+    if signal == "text" or tokenizer is not CURRENT_TOKENIZER or len(contents) < MANY_CONTENTS:
+        return count_terms(tokenizer.tokens(signal, text) if text else () for text in contents)
+    from .._text.token_lines import count_lines, word_lines
+    from .._urls.token_lines import url_lines
+
+    if signal == "url":
+        return count_lines(url_lines(contents))
+    return count_lines(word_lines([text[:_MAX_TITLE_LENGTH] for text in contents]))
+
+
+def count_token_terms(
+    tokenizer: Tokenizer, signal: str, tokens: Iterable[tuple[str, str]]
+) -> tuple[list[str], sparse.csr_array]:
+    """Return the terms in sorted order, and how often each pair of token and language has each."""
+    if signal == "text" or tokenizer is not CURRENT_TOKENIZER:
+        return count_terms(tokenizer.terms(signal, token, language) for token, language in tokens)
+    wholes, counts = count_terms(
+        _whole_terms(token, stop_words(language)) for token, language in tokens
+    )
+    grams, gram_counts = count_grams(list(map(_gram_source, wholes)))
+    # The first character of a whole term sorts before that of any gram.
+    return wholes + grams, sparse.hstack([counts, counts @ gram_counts], format="csr")
 
 
 def _passage(url: str, title: str, text: str) -> str:

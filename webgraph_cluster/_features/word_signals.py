@@ -1,18 +1,19 @@
 """URLs, titles and text as weighted terms."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from .. import _tuning as tuning
 from .._results.model import WordSpace
-from .._support.matrices import renumbering, scale_columns, scale_rows, squared_lengths
-from .._text.counts import count_terms, over_terms
-from .page_words import Counts, PageWords
+from .._support.matrices import scale_columns, scale_rows, squared_lengths
+from .._text.counts import on_common_terms, over_terms
+from .page_words import PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
+from .tokenizer import count_token_terms
 
 WORD_SIGNALS = ("url", "title", "anchors", "text")
 
@@ -67,20 +68,11 @@ def signal_counts(
     page_words: PageWords, names: Sequence[str]
 ) -> tuple[list[str], list[sparse.csr_array]]:
     """Return the terms of the named signals, and each signal's counts of them."""
-    tables: list[Counts] = [getattr(page_words, name) for name in names]
-    found = sorted(set().union(*(table.terms for table in tables)))
-    tokens = pd.Index(found, dtype=object)
-    counts = [table.counts for table in tables]
-    if len(tables) > 1:
-        places = (tokens.get_indexer(pd.Index(table.terms, dtype=object)) for table in tables)
-        counts = [
-            part @ renumbering(its, len(found)) for part, its in zip(counts, places, strict=True)
-        ]
-    pairs = [(token, page_words.languages[0]) for token in found]
+    found, counts = on_common_terms([getattr(page_words, name) for name in names])
+    pairs: Iterable[tuple[str, str]] = zip(found, repeat(page_words.languages[0]))
     if len(page_words.languages) > 1:
         pairs, counts = _by_language(page_words, found, counts)
-    split = page_words.tokenizer.terms
-    terms, by_token = count_terms(split(names[0], token, language) for token, language in pairs)
+    terms, by_token = count_token_terms(page_words.tokenizer, names[0], pairs)
     return terms, [part @ by_token for part in counts]
 
 

@@ -13,7 +13,7 @@ PLUMBING = frozenset(
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_WORD_LENGTH = 40
-_FOLDER_DEPTH = 3
+FOLDER_DEPTH = 3
 
 
 def host_and_rest(url: str) -> tuple[str, str]:
@@ -72,7 +72,7 @@ def url_tokens(url: str) -> list[str]:
         tokens.append("." + ending)
     folder = "/" + host
     tokens.append(folder)
-    for segment in rest.partition("?")[0].split("/", _FOLDER_DEPTH)[:-1]:
+    for segment in rest.partition("?")[0].split("/", FOLDER_DEPTH)[:-1]:
         folder += "/" + segment
         tokens.append(folder)
     return tokens
