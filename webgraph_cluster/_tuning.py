@@ -73,7 +73,7 @@ DEGREE_PADDING = 10
 ENSEMBLE_SAMPLE = 10_000
 ENSEMBLE_BUDGET = 1_500_000
 MIN_RUNS, MAX_RUNS = 4, 24
-# Among more pages, those that still move after three sweeps no longer shift the clusters.
+# Among more pages, those that still move after two sweeps no longer shift the clusters.
 MANY_PAGES = 50_000
 
 # Examples

@@ -11,7 +11,7 @@ from ..._features.stacked import Features
 from ..._support.matrices import indicator, sample_rows, unit, unit_rows
 from ..._support.parallel import map_threads
 from .kmeans import fill_clusters, kmeans
-from .refine import Refiner
+from .refine import Refiner, refined
 from .spectral import embed
 
 _SCALES = 16
@@ -78,9 +78,7 @@ def partition(
     runs += [labels[rows] for labels in other_runs] * (count // max(len(other_runs), 1))
     labels = np.full(features.size, -1)
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
-    sweeps = 3 if features.size > tuning.MANY_PAGES else 10
-    refined = Refiner(features, labels, k).sweep(rng.permutation(features.size), sweeps)
-    return fill_clusters(refined, k)
+    return fill_clusters(refined(features, labels, k, rng), k)
 
 
 def partitions_at_all_scales(

@@ -6,15 +6,26 @@ it wherever it first fell, which is why plain k-means stalls on short text.
 
 import numpy as np
 
+from ... import _tuning as tuning
 from ..._features.stacked import Features
 from ..._features.tfidf import document_frequency
-from ..._support.compiled import kernel
+from ..._support.compiled import csr_arrays, kernel
 from ..._support.matrices import indicator, squared_lengths
 from ..._support.parallel import blocks
 
 _MAX_CELLS = 2**27
 # The kernel returns after this many rows × clusters, so that it can be interrupted.
 _CELLS_PER_CALL = 2_000_000
+# Rows that are next to one another share terms, whose sums are then still in the cache.
+_RUN = 128
+
+
+def refined(features: Features, labels: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Place the rows that are in no cluster, and move all until they settle."""
+    if features.size <= tuning.MANY_PAGES:
+        return Refiner(features, labels, k).sweep(rng.permutation(features.size), 10)
+    runs = rng.permutation(-(-features.size // _RUN))[:, None] * _RUN + np.arange(_RUN)
+    return Refiner(features, labels, k).sweep(runs[runs < features.size], 2)
 
 
 class Refiner:
@@ -33,7 +44,7 @@ class Refiner:
         squares = np.array([np.einsum("tk,tk->k", part, part, dtype=np.float64) for part in sums])
         # Each part's cosine counts by its share of the rows' length.
         self._arrays = (
-            *(terms.indptr.astype(np.int64), terms.indices.astype(np.uint32), terms.data),
+            *csr_arrays(terms),
             *(np.ascontiguousarray(vectors), *sums, own, squares, np.sqrt(own.mean(axis=1))),
         )
 

@@ -101,7 +101,9 @@ def _placeable_rows(
     features: Features, given: np.ndarray, n_clusters: int | None, min_size: int
 ) -> np.ndarray:
     """Return the examples and pages with something to go on, or all if those are too few."""
-    rows, size = np.union1d(features.filled_rows(), np.flatnonzero(given >= 0)), features.size
+    is_placeable = given >= 0
+    is_placeable[features.filled_rows()] = True
+    rows, size = np.flatnonzero(is_placeable), features.size
     if len(rows) >= least_pages(given, n_clusters or 1, min_size):
         return rows
     if n_clusters and 1 < n_clusters < size:
