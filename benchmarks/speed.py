@@ -20,6 +20,7 @@ from webgraph_cluster._support.parallel import thread_count
 
 from .corpora import url_table, write_url_links
 from .measuring import Figure, alone, ratio, seconds
+from .read_speed import pages
 from .report_speed import report
 
 THREADS = thread_count(None)
@@ -158,7 +159,7 @@ def cold_start() -> Iterator[Figure]:
 
 
 CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, cold_start]
-CASES += [report]
+CASES += [pages, report]
 
 
 def main() -> int:

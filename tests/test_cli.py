@@ -199,7 +199,7 @@ def test_from_matches_to_rules(run, write):
 def test_an_interrupt_ends_the_process_while_threads_still_work(tmp_path):
     program = """
 import os, signal, time
-from webgraph_cluster._cli import commands, main
+from webgraph_cluster._cli import main
 from webgraph_cluster._support.parallel import map_threads
 
 def work(item):
@@ -208,7 +208,7 @@ def work(item):
     time.sleep(600)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-commands.demo = lambda _: list(map_threads(work, [0, 1], "Work", 2))
+main._COMMANDS["demo"] = lambda _: list(map_threads(work, [0, 1], "Work", 2))
 main.run()
 """
     done = subprocess.run([sys.executable, "-c", program, "demo"], capture_output=True, timeout=120)

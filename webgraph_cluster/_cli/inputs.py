@@ -48,5 +48,6 @@ def read_inputs(
         crawled_only=options.crawled_only,
         separator="\t" if options.separator in ("tab", r"\t") else options.separator,
         encoding=options.encoding,
+        threads=getattr(options, "threads", None),
         **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
     )

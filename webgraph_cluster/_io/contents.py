@@ -1,6 +1,9 @@
 """From a file to its bytes and text, within stated limits."""
 
 import io
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from .._support.errors import InputError, option, warn
@@ -25,6 +28,18 @@ def read_bytes(path: Source, limit: int = MAX_FILE_BYTES) -> bytes:
                     "after decompression. Split it into smaller files."
                 )
         return data.getvalue()
+
+
+def page_bytes(path: Path) -> bytes:
+    """Return a saved page after decompression, or its start if it is over `MAX_PAGE_BYTES`."""
+    # Setting up to decompress takes longer than reading a plain page. Errors are left to `opened`.
+    with suppress(OSError), path.open("rb", buffering=0) as file:
+        if os.fstat(file.fileno()).st_size <= MAX_PAGE_BYTES:
+            data = file.readall()
+            if data[:64].lstrip().startswith(b"<"):
+                return data
+    with opened(path) as stream:
+        return stream.read(MAX_PAGE_BYTES + 1)
 
 
 def text_stream(data: bytes, origin: str, encoding: str | None) -> IO[str]:

@@ -3,7 +3,8 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -17,7 +18,7 @@ from .._graph.values import as_key, is_number
 from .._support.parallel import blocks, progress
 from .._text.names import plain_name
 from .._urls.identity import canonical_url
-from .batches import Findings, LinkBatch, row_attributes
+from .batches import RARE, Columns, Findings, LinkBatch, row_attributes
 from .non_pages import is_asset_url
 from .resolver import Resolver
 
@@ -77,6 +78,8 @@ class LinkJoiner:
         rows = rows[~is_loop]
         if batch.columns or not self.G.is_multigraph() or not nx.is_empty(self.G):
             columns = batch.columns.values()
+            if isinstance(self.G, nx.MultiDiGraph) and {"kind", RARE}.isdisjoint(batch.columns):
+                rows = self._add_new_links(batch.columns, nodes, sources, targets, rows)
             for row in progress(rows.tolist(), "Links"):
                 given = row_attributes(batch.columns, [column[row] for column in columns])
                 self._add_edge(nodes[sources[row]], nodes[targets[row]], given)
@@ -98,6 +101,42 @@ class LinkJoiner:
                 attributes[TIMES] = [
                     dates[text] for text in sorted(dates, key=lambda t: (len(t), t))
                 ]
+
+    def _add_new_links(
+        self,
+        columns: Columns,
+        nodes: list[Hashable],
+        sources: np.ndarray,
+        targets: np.ndarray,
+        rows: np.ndarray,
+    ) -> np.ndarray:
+        """Add each link that the graph lacks from its first row, and return the other rows.
+
+        This does as `_add_edge` would, but a column at a time. `sources` and `targets` hold
+        each row's places in `nodes`.
+        """
+        G, by_number = self.G, np.fromiter(nodes, object, len(nodes))
+        is_new = ~pd.Index(sources[rows] * len(nodes) + targets[rows]).duplicated()
+        if not nx.is_empty(G):
+            ends = by_number[sources[rows]], by_number[targets[rows]]
+            is_new &= ~np.fromiter(map(G.has_edge, *ends, repeat(LINK)), bool, len(rows))
+        new_rows = rows[is_new]
+        for block in progress(blocks(len(new_rows), 2_048), "Links"):
+            some, links = new_rows[block], []
+            for source, target in zip(
+                by_number[sources[some]], by_number[targets[some]], strict=True
+            ):
+                G.add_edge(source, target, LINK)
+                links.append(G.get_edge_data(source, target, LINK))
+            places = some.tolist()
+            for name, column in columns.items():
+                for link, row in zip(links, places, strict=True):
+                    if (value := column[row]) is not None:
+                        link[name] = value
+            for link in links:
+                link["kind"] = LINK
+                link.setdefault("count", 1)
+        return rows[~is_new]
 
     def _add_edge(self, source: Hashable, target: Hashable, given: dict[str, Any]) -> None:
         if given.get("kind", LINK) not in (LINK, SIMILARITY):
@@ -128,7 +167,15 @@ class LinkJoiner:
 
 def _prominence(link: Mapping[str, Any]) -> tuple[bool, bool]:
     """Rank the repeats of a link: in the main content first, then those that are followed."""
-    named = {plain_name(name): value for name, value in link.items()}
-    positions = {str(v).lower() for n, v in named.items() if "posi" in n or "ubicacion" in n}
-    followed = named.get("nofollow") is not True and named.get("follow") is not False
+    position_names, nofollow, follow = _telling_names(*link)
+    positions = {str(link[name]).lower() for name in position_names}
+    followed = link.get(nofollow) is not True and link.get(follow) is not False
     return bool(positions & _MAIN_CONTENT), followed
+
+
+@lru_cache(maxsize=256)
+def _telling_names(*names: str) -> tuple[list[str], str, str]:
+    """Return the attributes that hold a link's position, and those for nofollow and follow."""
+    spelled = {plain_name(name): name for name in names}
+    positions = [name for plain, name in spelled.items() if "posi" in plain or "ubicacion" in plain]
+    return positions, spelled.get("nofollow", "nofollow"), spelled.get("follow", "follow")

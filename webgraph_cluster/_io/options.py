@@ -15,6 +15,7 @@ class ReadOptions:
     separator: str | None = None
     encoding: str | None = None
     keep_non_pages: bool = False
+    threads: int | None = None
     expect: Literal["pages", "links"] | None = None
     # The table is one of several in a workbook or an archive, of which most hold no pages.
     has_siblings: bool = False

@@ -8,6 +8,7 @@ import networkx as nx
 
 from .._graph.arrays import FOLDING, SOURCES
 from .._support.errors import InputError, either, quoted
+from .._support.parallel import thread_count
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 from .join import describe_skipped, join
@@ -27,6 +28,7 @@ def read(
     target_column: str | int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
+    threads: int | None = None,
 ) -> nx.MultiDiGraph:
     """Read any files of pages and links, and join them into one corpus.
 
@@ -56,6 +58,8 @@ def read(
         The character between fields, where that is ambiguous.
     encoding : str, optional
         For text that is not in UTF-8, UTF-16 or Windows-1252.
+    threads : int, optional
+        How many processes parse a large crawl's HTML. By default, one for each core.
 
     Returns
     -------
@@ -72,6 +76,7 @@ def read(
     options = ReadOptions(
         base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
     )
+    options = replace(options, threads=thread_count(threads))
     return _read_all(
         [(source, options) for source in sources], Folding.of(fold, roll_up), crawled_only
     )

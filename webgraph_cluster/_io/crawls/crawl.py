@@ -1,13 +1,15 @@
 """Gathering parsed pages into findings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from ..._graph.values import present
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Columns, Findings, LinkBatch, PageBatch
+from ..batches import Findings, LinkBatch, PageBatch
 from ..non_pages import REDIRECTS
 from .html_page import HtmlPage
+from .link_targets import LinkTargets
 
 
 class Crawl:
@@ -16,20 +18,32 @@ class Crawl:
     def __init__(self, origin: str, keep_non_pages: bool, findings: Findings) -> None:
         self.origin, self.keep_non_pages, self.findings = origin, keep_non_pages, findings
         self.pages: list[tuple[str, str | None, str | None]] = []
-        self.links: list[tuple[str, str, str | None, bool, str]] = []
+        self.sources: list[str] = []
+        self.targets: list[str] = []
+        self.details: dict[str, list[Any]] = {"anchor": [], "nofollow": [], "position": []}
+        self.link_targets = LinkTargets()
 
-    def add(self, url: str, page: HtmlPage, locate: Callable[[str], str] | None = None) -> None:
-        """Add a page. `locate` gives the address of a link, which is otherwise resolved."""
-        locate = locate or partial(resolve, resolve(url, page.base))
-        destination = page.redirect and locate(page.redirect)
+    def add(self, url: str, page: HtmlPage) -> None:
+        """Add a page whose links are resolved as a browser would."""
+        base = resolve(url, page.base)
+        self.add_located(url, page, partial(self._resolved, base))
+
+    def add_located(
+        self, url: str, page: HtmlPage, locate: Callable[[Sequence[str]], list[str]]
+    ) -> None:
+        """Add a page. `locate` turns its links into addresses."""
+        destination = page.redirect and locate([page.redirect])[0]
         if destination and canonical_url(destination) != canonical_url(url):
             if not self.keep_non_pages:
                 self.findings.reject(url, REDIRECTS, destination)
                 return
             self.findings.note_redirect(url, destination)
         self.pages.append((url, present(page.title), present(page.text)))
-        for href, anchor, nofollow, position in page.links:
-            self.links.append((url, locate(href), present(anchor), nofollow, position))
+        self.sources += [url] * len(page.links.hrefs)
+        self.targets += locate(page.links.hrefs)
+        self.details["anchor"] += page.links.anchors
+        self.details["nofollow"] += page.links.nofollow
+        self.details["position"] += page.links.positions
 
     def finish(self) -> None:
         """Hand over all that was added."""
@@ -39,10 +53,13 @@ class Crawl:
             self.findings.pages.append(
                 PageBatch(self.origin, urls, {"title": titles, "text": texts})
             )
-        if self.links:
-            sources, targets, *details = zip(*self.links, strict=True)
-            columns: Columns = dict(zip(("anchor", "nofollow", "position"), details, strict=True))
+        if self.sources:
             is_crawl = not self.keep_non_pages
             self.findings.links.append(
-                LinkBatch(self.origin, sources, targets, columns, is_crawl=is_crawl)
+                LinkBatch(
+                    self.origin, self.sources, self.targets, dict(self.details), is_crawl=is_crawl
+                )
             )
+
+    def _resolved(self, base: str, hrefs: Sequence[str]) -> list[str]:
+        return self.link_targets.of(hrefs, base, partial(resolve, base))

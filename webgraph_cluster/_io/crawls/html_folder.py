@@ -3,21 +3,21 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from ..._support.errors import InputError, option
-from ..._support.files import opened
 from ..._support.parallel import progress
 from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url, resolve
 from ..batches import Findings
-from ..contents import MAX_PAGE_BYTES, page_text
+from ..contents import MAX_PAGE_BYTES, page_bytes
 from ..options import ReadOptions
 from .crawl import Crawl
-from .html_page import parse_html
+from .link_targets import LinkTargets
+from .parsing import Markup, parsed
 
 HTML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<[?!]-?[^>]*>\s*)*<(?:!doctype html|html|head)", re.I
@@ -39,33 +39,61 @@ def read_html_folder(path: Path, options: ReadOptions, findings: Findings) -> No
     names = [file.relative_to(folder).as_posix() for file in files]
     host = _folder_host(folder, names)
     url_of = {name: _url(name, folder, host, options.base_url) for name in names}
-    by_spelling = {s: url for url in url_of.values() for s in _other_spellings(url)}
-    by_spelling |= {_schemeless(url): url for url in url_of.values()}
-
-    def locate(name: str, base: str, href: str) -> str:
-        # Converted links name files, which may lie under another host's folder.
-        file = posixpath.join(posixpath.dirname(name), unquote(href.partition("#")[0]))
-        saved = None if base or href.startswith("#") else url_of.get(posixpath.normpath(file))
-        target = saved or resolve(resolve(url_of[name], base) if base else url_of[name], href)
-        return target if "#" in target else by_spelling.get(_schemeless(target), target)
-
-    crawl = Crawl(str(path), options.keep_non_pages, findings)
-    for name in progress(names, "Pages"):
-        with opened(folder / name) as stream:
-            data = stream.read(MAX_PAGE_BYTES + 1)
-        if len(data) > MAX_PAGE_BYTES:
-            findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, name)
-            continue
-        page = parse_html(page_text(data, options.encoding))
-        crawl.add(url_of[name], page, partial(locate, name, page.base))
+    saved, crawl = _SavedPages(url_of), Crawl(str(path), options.keep_non_pages, findings)
+    for name, page in parsed(_markups(folder, names, findings), options):
+        crawl.add_located(url_of[name], page, partial(saved.targets, name, page.base))
     crawl.finish()
 
 
+def _markups(folder: Path, names: list[str], findings: Findings) -> Iterator[Markup]:
+    for name in progress(names, "Pages"):
+        data = page_bytes(folder / name)
+        if len(data) > MAX_PAGE_BYTES:
+            findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, name)
+        else:
+            yield Markup(name, data)
+
+
+class _SavedPages:
+    """Finds where the links of saved pages lead. `url_of` has each file's URL, by its name."""
+
+    def __init__(self, url_of: dict[str, str]) -> None:
+        self.url_of, self.link_targets = url_of, LinkTargets()
+        self.by_spelling = {s: url for url in url_of.values() for s in _other_spellings(url)}
+        self.by_spelling |= {_schemeless(url): url for url in url_of.values()}
+        # In a folder named "https:", even an absolute link could name a file.
+        self.has_scheme_folder = any("http:/" in name or "https:/" in name for name in url_of)
+
+    def targets(self, name: str, declared_base: str, hrefs: Sequence[str]) -> list[str]:
+        """Return the addresses that the links of one file lead to."""
+        url = self.url_of[name]
+        base = resolve(url, declared_base) if declared_base else url
+        directory = "" if declared_base else posixpath.dirname(name) or "."
+        locate = partial(self._target, base, directory)
+        if self.has_scheme_folder:
+            return list(map(locate, hrefs))
+        return self.link_targets.of(hrefs, base, locate, directory)
+
+    def _target(self, base: str, directory: str, href: str) -> str:
+        target = None
+        if directory and not href.startswith("#"):
+            # Converted links name files, which may lie under another host's folder.
+            file = posixpath.join(directory, unquote(href.partition("#")[0]))
+            target = self.url_of.get(posixpath.normpath(file))
+        target = target or resolve(base, href)
+        return target if "#" in target else self.by_spelling.get(_schemeless(target), target)
+
+
 def _html_files(folder: Path, findings: Findings) -> Iterator[Path]:
+    inside = folder.resolve()
     for parent, children, names in os.walk(folder):
         children[:] = sorted(child for child in children if not child.startswith("."))
+        # Resolving a path is slow, and only a link can lead out of a folder that is inside.
+        is_inside = Path(parent).resolve().is_relative_to(inside)
         for file in (Path(parent, name) for name in sorted(names)):
-            if not file.is_file() or not file.resolve().is_relative_to(folder.resolve()):
+            if not file.is_file() or not (
+                file.resolve().is_relative_to(inside) if file.is_symlink() else is_inside
+            ):
                 findings.skip("files that lead out of the folder", 1, file.name)
             elif not file.name.endswith(".orig") and _is_html(file):
                 yield file
@@ -74,7 +102,7 @@ def _html_files(folder: Path, findings: Findings) -> Iterator[Path]:
 
 
 def _is_html(file: Path) -> bool:
-    with file.open("rb") as stream:
+    with file.open("rb", buffering=0) as stream:
         head = stream.read(1_024)
     return bool(_HTML_NAME.search(file.name) or HTML_START.match(head)) and _OWN_REPORT not in head
 

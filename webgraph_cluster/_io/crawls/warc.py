@@ -1,6 +1,7 @@
 """Web archives, through warcio."""
 
 import io
+from collections.abc import Iterator
 from typing import Any
 
 from ..._support.errors import InputError, import_extra, quoted
@@ -8,40 +9,44 @@ from ..._support.files import Source, opened
 from ..._support.parallel import progress
 from ..._urls.identity import resolve
 from ..batches import Findings
-from ..contents import MAX_PAGE_BYTES, page_text
+from ..contents import MAX_PAGE_BYTES
 from ..non_pages import ASSETS, REDIRECTS, is_site_file, why_no_page
 from ..options import ReadOptions
 from .crawl import Crawl
 from .html_folder import HTML_START
-from .html_page import HtmlPage, parse_html
+from .parsing import Markup, parsed
 
 _PAGE_RECORDS = ("response", "resource", "conversion", "revisit")
 
 
 def read_warc(path: Source, options: ReadOptions, findings: Findings) -> None:
     """Add an archive's responses, or the extracted texts of a WET file, to the findings."""
-    warcio = import_extra("warcio", "warc", "Reading WARC")
     crawl = Crawl(str(path), options.keep_non_pages, findings)
+    for url, page in parsed(_markups(path, options, findings), options):
+        crawl.add(url, page)
+    crawl.finish()
+
+
+def _markups(path: Source, options: ReadOptions, findings: Findings) -> Iterator[Markup]:
+    warcio = import_extra("warcio", "warc", "Reading WARC")
     with opened(path) as stream:
         try:
             for record in progress(warcio.ArchiveIterator(stream), "Records"):
-                _read_record(record, crawl, options)
+                if markup := _read_record(record, options, findings):
+                    yield markup
         except (InputError, MemoryError):
             raise
         except Exception as error:  # warcio raises whatever a damaged header leads to
             raise InputError(f"{path}: is a damaged WARC file. Copy or fetch it again.") from error
-    crawl.finish()
 
 
-def _read_record(record: Any, crawl: Crawl, options: ReadOptions) -> None:
-    url, findings = (
-        (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"),
-        crawl.findings,
-    )
+def _read_record(record: Any, options: ReadOptions, findings: Findings) -> Markup | None:
+    """Return the page that a record holds, or count why it holds none."""
+    url = (record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>")
     if record.rec_type == "metadata" and "json" in (record.content_type or ""):
         findings.skip("WAT records, which are not read", 1, "give the WARC or WET file instead")
     if record.rec_type not in _PAGE_RECORDS or not url.startswith("http"):
-        return
+        return None
     http = record.http_headers
     headers = {name.lower(): value for name, value in http.headers} if http else {}
     media_type = headers.get("content-type", "") if http else record.content_type or ""
@@ -54,16 +59,12 @@ def _read_record(record: Any, crawl: Crawl, options: ReadOptions) -> None:
     elif record.rec_type == "revisit":
         findings.skip("revisit records, whose text is in another record")
         if http:
-            crawl.add(url, HtmlPage("", "", [], "", ""))
+            return Markup(url, b"")
     elif (data := _body(record, headers, url, findings)) is not None:
         if "html" in media_type.lower() or HTML_START.match(data[:1_024]):
-            text = page_text(data, options.encoding, media_type)
-            crawl.add(url, parse_html(text, headers.get("x-robots-tag", "")))
-        else:
-            text = (
-                page_text(data, options.encoding, media_type) if "text/plain" in media_type else ""
-            )
-            crawl.add(url, HtmlPage("", text, [], "", ""))
+            return Markup(url, data, media_type, headers.get("x-robots-tag", ""))
+        return Markup(url, data if "text/plain" in media_type else b"", media_type, is_html=False)
+    return None
 
 
 def _body(record: Any, headers: dict[str, str], url: str, findings: Findings) -> bytes | None:
