@@ -62,3 +62,14 @@ def rows_of(G: nx.Graph, nodes: Sequence[Node], pages: Iterable[Any]) -> np.ndar
     row_of = {node: row for row, node in enumerate(nodes)}
     finder = NodeFinder(row_of, folding_of(G))
     return np.array([row_of[finder.require(page)] for page in pages], np.int64)
+
+
+def is_collection(value: Any) -> bool:
+    """Tell several pages or clusters from one."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def as_pages(given: Any, finder: NodeFinder) -> list[Any]:
+    """Return one page, or several, as a list."""
+    is_node = isinstance(given, tuple | frozenset) and given in finder.nodes
+    return list(given) if is_collection(given) and not is_node else [given]

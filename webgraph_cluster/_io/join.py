@@ -1,9 +1,7 @@
 """Joining what sources say into one graph, with one node a page and one edge a link."""
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from .._graph.arrays import KNOWN_REDIRECTS, SKIPPED_CASES, folding_of
 from .._support.credentials import scrubbed, without_credentials
 from .._support.errors import counted, either, option, quoted, warn
+from .._support.memory import collector_paused
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 from .batches import URL_AS_TYPED, Findings
@@ -32,7 +31,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
     def node_of(key: str) -> Hashable:
         return known.get(key, key)
 
-    with _collector_paused():
+    with collector_paused():
         pages = PageJoiner(resolver, keys_by_source)
         # Tables that key pages by URL go first, since others may refer to their ids.
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
@@ -66,18 +65,6 @@ def describe_skipped(findings: Findings) -> str:
     return "; ".join(
         f"{r}: {round(n, 2):,}{examples.get(r, '')}" for r, n in findings.skipped.items()
     )
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Half the time of building a large graph would go on collections that free nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _keep_redirects(G: nx.Graph, findings: Findings) -> None:

@@ -1,4 +1,8 @@
-"""Refusal of results that cannot fit in memory."""
+"""Refusing results that cannot fit in memory, and building large ones quickly."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from .errors import InputError
 
@@ -13,3 +17,15 @@ def require_memory(n_bytes: float, what: str, remedy: str) -> None:
             f"{what} needs {n_bytes / 2**30:,.1f} GiB of memory, and "
             f"{available / 2**30:,.1f} GiB is free. {remedy}"
         )
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Half the time of building a large graph would go on collections that free nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

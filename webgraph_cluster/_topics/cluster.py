@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 
 from .._features.content import Content
+from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
@@ -27,7 +28,7 @@ from .method.batches import find_batches
 from .method.sizes import least_pages
 from .method.steps import Options, Topics, find_topics
 from .model.fitting import fit_signals
-from .partitions import Partition, is_collection, read_partition
+from .partitions import Partition, read_partition
 
 
 def cluster(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._features.content import Content
 from .._graph.arrays import in_order
-from .._graph.lookup import NodeFinder
+from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.model import Model
@@ -20,7 +20,6 @@ from .draft import Draft
 from .method.batches import find_batches
 from .method.steps import Options, find_topics
 from .model.rules import first_matches
-from .partitions import as_pages, is_collection
 
 
 def merge_clusters(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .._graph.arrays import Node, folding_of, in_order
-from .._graph.lookup import NodeFinder
+from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._graph.values import present
 from .._io.tables.partition_table import partition_rows
 from .._results.clustering import Clustering
@@ -82,11 +82,6 @@ def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
     return labels
 
 
-def is_collection(value: Any) -> bool:
-    """Tell several pages or clusters from one."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
-
-
 def _pairs(
     G: nx.Graph, finder: NodeFinder, given: Any, encoding: str | None
 ) -> tuple[str, Iterable[tuple[Any, Any]]]:
@@ -146,12 +141,6 @@ def _from_items(items: list[tuple[Any, Any]], finder: NodeFinder) -> list[tuple[
     if any(finder.find(page) is not None for page, _ in pairs):
         return pairs
     return pairs if has_lists and not keys_are_pages else items
-
-
-def as_pages(given: Any, finder: NodeFinder) -> list[Any]:
-    """Return one page, or several, as a list."""
-    is_node = isinstance(given, tuple | frozenset) and given in finder.nodes
-    return list(given) if is_collection(given) and not is_node else [given]
 
 
 def _plain_label(label: Any) -> Hashable | None:

@@ -7,12 +7,11 @@ import networkx as nx
 import traitlets
 
 from ..._graph.arrays import Node
-from ..._graph.lookup import NodeFinder
+from ..._graph.lookup import NodeFinder, as_pages
 from ..._results.clustering import Clustering
 from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import counted, warn
 from ..._topics.edit import merge_clusters, move_pages
-from ..._topics.partitions import as_pages
 from .bundle import asset, bundle
 from .data import Explored
 from .packing import to_json
