@@ -33,8 +33,9 @@ from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
 from ._results.topic_tree import TopicTree
 from ._similarity.keywords import keywords
-from ._similarity.neighbors import add_similarity_edges, similar_pages
+from ._similarity.neighbors import add_similarity_edges
 from ._similarity.pairs import similarity_matrix, url_sim
+from ._similarity.similar_pages import similar_pages
 from ._sites.cluster_links import cluster_graph
 from ._sites.comparison import compare
 from ._sites.redirects.matching import match_urls

@@ -87,7 +87,12 @@ def near_duplicates(G: nx.Graph, threads: int | None) -> pd.DataFrame:
     texts = nx.Graph()
     texts.add_nodes_from((page, {"text": text}) for page, text in G.nodes(data="text") if text)
     wc.add_similarity_edges(
-        texts, k=_DUPLICATES_PER_PAGE, measure="text", threshold=_NEAR_DUPLICATE, threads=threads
+        texts,
+        k=_DUPLICATES_PER_PAGE,
+        measure="text",
+        threshold=_NEAR_DUPLICATE,
+        exact=False,
+        threads=threads,
     )
     table = _numbered([group for group in nx.connected_components(texts) if len(group) > 1])
     closest = [max(edge["weight"] for edge in texts[page].values()) for page in table["url"]]

@@ -6,6 +6,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from .._support.errors import InputError, quoted
 from .._urls.folding import Folding
@@ -48,13 +49,11 @@ class NodeFinder:
             )
         return node
 
-
-def node_or_new_url(G: nx.Graph, page: Node) -> Node:
-    """Return the visible node that `page` names or, for a new URL, the key that it would have."""
-    finder = NodeFinder.of(G)
-    if finder.find(page) is None and node_url(page):
-        return finder.folding(node_url(page))
-    return finder.require(page)
+    def node_or_new_url(self, page: Any) -> Node:
+        """Return the node that `page` names or, for a new URL, the key that it would have."""
+        if self.find(page) is None and node_url(page):
+            return self.folding(node_url(page))
+        return self.require(page)
 
 
 def rows_of(G: nx.Graph, nodes: Sequence[Node], pages: Iterable[Any]) -> np.ndarray:
@@ -71,5 +70,7 @@ def is_collection(value: Any) -> bool:
 
 def as_pages(given: Any, finder: NodeFinder) -> list[Any]:
     """Return one page, or several, as a list."""
+    if isinstance(given, pd.DataFrame):
+        raise InputError("pages is a whole table. Give its column of pages, such as table['url'].")
     is_node = isinstance(given, tuple | frozenset) and given in finder.nodes
     return list(given) if is_collection(given) and not is_node else [given]

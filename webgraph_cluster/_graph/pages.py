@@ -66,11 +66,14 @@ class Pages:
             return self
         return replace(self, urls=[folding(url) for url in self.urls], folding=folding)
 
-    def with_url(self, url: str) -> "Pages":
-        """Return these pages and one more, of which only the canonical URL is known."""
-        added = {"nodes": url, "urls": url, "embeddings": None}
-        columns: Any = {name: [*getattr(self, name), added.get(name, "")] for name in _BY_PAGE}
-        links = sparse.csr_array(sparse.block_diag([self.links, _no_links(1)]))
+    def with_urls(self, urls: Sequence[str]) -> "Pages":
+        """Return these pages and more, of which only the canonical URLs are known."""
+        if not urls:
+            return self
+        added = {"nodes": urls, "urls": urls, "embeddings": [None] * len(urls)}
+        blank = [""] * len(urls)
+        columns: Any = {name: [*getattr(self, name), *added.get(name, blank)] for name in _BY_PAGE}
+        links = sparse.csr_array(sparse.block_diag([self.links, _no_links(len(urls))]))
         return replace(self, links=links, **columns)
 
     def require_urls(self, purpose: str) -> None:

@@ -1,14 +1,22 @@
-"""Approximate nearest pages, from an inverted file: each page is compared with a few cells."""
+"""Approximate nearest pages, from an inverted file.
+
+Each page is compared with the pages of a few cells, and with those that share its rare terms.
+"""
+
+from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from .._features.stacked import Features
 from .._support.compiled import kernel
 from .._support.matrices import rows_by_label, sample_rows, unit
 from .._support.parallel import blocks, map_threads
-from .._support.products import add_products
+from .._support.products import add_products, padded
 from .._topics.method.kmeans import kmeans, reproducible
 from .._topics.method.spectral import main_directions
+from .rare_terms import RareTerms
+from .top import best_columns
 
 _DIMENSIONS = 64
 _PAGES_PER_CELL = 400
@@ -28,12 +36,16 @@ def approximate_nearest(
         scores = np.zeros((features.size, k), np.float32)
         others = np.full((features.size, k), -1, np.int64)
 
-        def search(cell: int) -> tuple[np.ndarray, np.ndarray]:
+        def search(cell: int) -> sparse.csr_array:
             return _search(features, visitors[cell], members[cell], k)
 
         results = map_threads(search, range(len(members)), "Neighbours", threads)
         for rows, found in zip(visitors, results, strict=True):
-            _merge(scores, others, rows, *found)
+            _merge(scores, others, rows, found)
+    index, bands = RareTerms(features), blocks(features.size, _QUERIES_AT_ONCE)
+    lookups = map_threads(partial(index.candidates, k=k), bands, "Neighbours", threads)
+    for band, candidates in zip(bands, lookups, strict=True):
+        _merge(scores, others, np.arange(band.start, band.stop), candidates)
     return scores, others
 
 
@@ -50,8 +62,6 @@ def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], l
     centers = unit(np.array([sample[own].mean(axis=0) for own in by_cell]))
 
     def nearest_cells(block: slice) -> np.ndarray:
-        from .top import best_columns
-
         return best_columns(points[block] @ centers.T, min(_PROBES, count), -np.inf)
 
     probes = np.vstack(list(map_threads(nearest_cells, blocks(len(rows), 8_192), "Cells", threads)))
@@ -69,11 +79,9 @@ def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], l
 
 def _search(
     features: Features, queries: np.ndarray, members: np.ndarray, k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return each query's best scores among one cell's members, and those members."""
-    from .top import best_columns
-
-    postings, axes = features.terms[members].T.tocsr(), features.vectors[members].T
+) -> sparse.csr_array:
+    """Return a row for each query, with its best scores among one cell's members."""
+    postings, axes = padded(features.terms[members].T.tocsr()), features.vectors[members].T
     scores, others = [], []
     for block in blocks(len(queries), _QUERIES_AT_ONCE):
         rows = queries[block]
@@ -85,24 +93,35 @@ def _search(
         best = best_columns(products, k, 0.0)
         scores.append(np.where(best >= 0, np.take_along_axis(products, best, 1), 0))
         others.append(members[best])
-    return np.vstack(scores), np.vstack(others)
+    found = np.vstack(scores).ravel(), np.vstack(others).ravel(), k * np.arange(len(queries) + 1)
+    return sparse.csr_array(found, shape=(len(queries), features.size))
+
+
+def _merge(
+    scores: np.ndarray, others: np.ndarray, rows: np.ndarray, found: sparse.csr_array
+) -> None:
+    _insert(scores, others, rows, found.indptr, found.indices, found.data)
 
 
 @kernel
-def _merge(
+def _insert(
     scores: np.ndarray,
     others: np.ndarray,
     rows: np.ndarray,
-    new_scores: np.ndarray,
+    starts: np.ndarray,
     new_others: np.ndarray,
+    new_scores: np.ndarray,
 ) -> None:
-    """Insert more neighbours into the lists of `rows`. All lists run from best to worst."""
+    """Insert more neighbours into the lists of `rows`, which run from best to worst.
+
+    The last three arrays are a CSR matrix of scores, with a row for each of `rows`.
+    """
     for place, row in enumerate(rows):
-        for entry in range(new_scores.shape[1]):
-            score, slot = new_scores[place, entry], scores.shape[1] - 1
-            if score <= scores[row, slot]:
-                break
+        for entry in range(starts[place], starts[place + 1]):
+            score, slot = new_scores[entry], scores.shape[1] - 1
+            if score <= scores[row, slot] or new_others[entry] in others[row]:
+                continue
             while slot and scores[row, slot - 1] < score:
                 scores[row, slot], others[row, slot] = scores[row, slot - 1], others[row, slot - 1]
                 slot -= 1
-            scores[row, slot], others[row, slot] = score, new_others[place, entry]
+            scores[row, slot], others[row, slot] = score, new_others[entry]

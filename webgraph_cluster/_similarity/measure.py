@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from .._features.stacked import Features
 from .._support.errors import counted
 from .._support.memory import require_memory
 from .._support.parallel import blocks, map_threads
@@ -19,6 +20,15 @@ class Measure(ABC):
     @abstractmethod
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         """Write the similarities of `rows` to as many of the first pages as `out` has columns."""
+
+    @property
+    def features(self) -> Features | None:
+        """The rows whose dot products are this measure, if there are such."""
+        return None
+
+    def for_rows(self, rows: np.ndarray) -> "Measure":
+        """Return a measure that is right for `rows`, and may be quicker to set up."""
+        return self
 
     def block(self, rows: np.ndarray) -> np.ndarray:
         """Return the similarities of `rows` to all pages."""

@@ -29,12 +29,20 @@ def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor:
     return rows[sources], targets, scores[sources, targets]
 
 
+def approximate_pairs(features: Features, k: int, floor: float, threads: int | None) -> Edges:
+    """Return what `best_pairs` would for all rows, less some pairs that lie far apart."""
+    from .cells import approximate_nearest
+
+    scores, others = approximate_nearest(features, k, threads)
+    is_kept = (others >= 0) & (scores > floor)
+    return np.nonzero(is_kept)[0], others[is_kept], scores[is_kept]
+
+
 def nearest(features: Features, k: int, threads: int | None) -> sparse.csr_array:
     """Return a row for each page, with its `k` highest dot products with others.
 
     They are exact up to `EXACT_PAGES`.
     """
-    from .cells import approximate_nearest
     from .vector_measures import DotMeasure
 
     size = features.size
@@ -44,10 +52,5 @@ def nearest(features: Features, k: int, threads: int | None) -> sparse.csr_array
         found = map_threads(search, blocks(size, BLOCK_ROWS), "Neighbours", threads)
         sources, targets, scores = map(np.concatenate, zip(*found, strict=True))
     else:
-        scores, others = approximate_nearest(features, k, threads)
-        sources, targets, scores = (
-            np.nonzero(others >= 0)[0],
-            others[others >= 0],
-            scores[others >= 0],
-        )
+        sources, targets, scores = approximate_pairs(features, k, 0.0, threads)
     return sparse.csr_array((scores, (sources, targets)), shape=(size, size))

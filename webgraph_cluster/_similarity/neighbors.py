@@ -1,5 +1,6 @@
-"""Each page's most similar pages."""
+"""Storing each page's most similar pages as edges."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -7,15 +8,15 @@ import networkx as nx
 import numpy as np
 
 from .._graph.arrays import SIMILARITY, Node, edge_kind
-from .._graph.lookup import node_or_new_url
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
-from .._support.memory import require_memory
+from .._support.memory import collector_paused, require_memory
 from .._support.parallel import blocks, map_threads, map_workers
 from .._urlsim.definition import URLSim
+from . import nearest
 from .choose import READ_LINKS, MeasureName, measure_on
-from .measure import BLOCK_ROWS
-from .nearest import best_pairs
+from .measure import BLOCK_ROWS, Measure
+from .nearest import Edges, best_pairs
 
 _BYTES_PER_EDGE = 600
 _NORMALIZED = URLSim(normalize=True)
@@ -27,14 +28,15 @@ def add_similarity_edges(
     k: int | None = 15,
     measure: MeasureName = _NORMALIZED,
     threshold: float | None = None,
+    exact: bool = True,
     threads: int | None = None,
     client: Any = None,
 ) -> None:
     """Add an edge from each page to its most similar pages, in place of any earlier ones.
 
-    The neighbours are exact, and ties go to the page that sorts first. Each edge has the key
-    and the ``kind`` ``"urlsim"``, and a ``weight``. A graph that allows only one edge between
-    two pages keeps a link as it is, with the similarity in its ``urlsim`` attribute.
+    Ties go to the page that sorts first. Each edge has the key and the ``kind`` ``"urlsim"``,
+    and a ``weight``. A graph that allows only one edge between two pages keeps a link as it is,
+    with the similarity in its ``urlsim`` attribute.
 
     Parameters
     ----------
@@ -46,6 +48,10 @@ def add_similarity_edges(
         Normalised URL-Sim by default; ``"urlsim"`` gives the paper's raw scores.
     threshold : float, optional
         Keep only pairs above this similarity.
+    exact : bool
+        With False, past 10,000 pages, ``"combined"`` and ``"text"`` compare each page only with
+        those in its region. That is far quicker, and finds most of the neighbours, with their
+        exact weights. It needs `k`, and runs on this machine. Other measures stay exact.
     threads : int, optional
         By default, one for each core.
     client : dask.distributed.Client, optional
@@ -64,13 +70,29 @@ def add_similarity_edges(
         raise InputError("A view is read-only. Add the edges to the whole graph or to view.copy().")
     if k is not None:
         check_count("k", k)
+    elif not exact:
+        raise InputError("exact=False finds each page's k nearest pages. Give k, such as k=15.")
     elif threshold is None:
         threshold = -np.inf
     size = len(pages)
     if k is not None or threshold == -np.inf:
         _require_room(size * min(k or size, size))
-    search = partial(best_pairs, k=k, floor=0.0 if threshold is None else threshold)
-    similarity, bands = measure_on(G, pages, measure, threads), blocks(size, BLOCK_ROWS)
+    floor = 0.0 if threshold is None else threshold
+    similarity = measure_on(G, pages, measure, threads)
+    if k and not exact and size > nearest.EXACT_PAGES and (features := similarity.features):
+        found = [nearest.approximate_pairs(features, k, floor, threads)]
+    else:
+        found = _exact_pairs(similarity, k, floor, threads, client)
+    _remove_similarity_edges(G)
+    with collector_paused():
+        for edges in found:
+            _store(G, pages.nodes, edges)
+
+
+def _exact_pairs(
+    similarity: Measure, k: int | None, floor: float, threads: int | None, client: Any
+) -> list[Edges]:
+    search, bands = partial(best_pairs, k=k, floor=floor), blocks(similarity.size, BLOCK_ROWS)
     if client is None:
         results = map_threads(partial(search, similarity), bands, "Neighbours", threads)
     else:
@@ -81,46 +103,7 @@ def add_similarity_edges(
         total += len(edges[0])
         if k is None:
             _require_room(total)
-    _remove_similarity_edges(G)
-    for sources, targets, weights in found:
-        for i, j, weight in zip(sources.tolist(), targets.tolist(), weights.tolist(), strict=True):
-            _store(G, pages.nodes[i], pages.nodes[j], weight)
-
-
-def similar_pages(
-    G: nx.Graph, url: Node, *, top: int = 10, measure: MeasureName = "combined"
-) -> list[tuple[Node, float]]:
-    """Return the pages that are most like one page.
-
-    Parameters
-    ----------
-    G : networkx graph or view
-    url : str
-        A page of `G`, in any spelling, or a new URL.
-    top : int
-        The most pages to return.
-    measure : {"combined", "urlsim", "ngram", "text", "ranksum", "edges"} or URLSim
-
-    Returns
-    -------
-    list of (node, float)
-        Pages and their similarities, closest first. Those with a similarity of 0 are left out.
-
-    Examples
-    --------
-    >>> import webgraph_cluster as wc
-    >>> G = wc.from_pages(["a.org/hiking-boots", "a.org/boots-care", "a.org/tents", "a.org/maps"])
-    >>> wc.similar_pages(G, "a.org/hiking-boots", top=1)
-    [('http://a.org/boots-care', ...)]
-    """
-    check_count("top", top)
-    pages = Pages.of(G, links=measure in READ_LINKS)
-    node = node_or_new_url(G, url)
-    if node not in G:
-        pages = pages.with_url(str(node))
-    row = pages.nodes.index(node)
-    _, others, scores = best_pairs(measure_on(G, pages, measure), slice(row, row + 1), top, 0.0)
-    return [(pages.nodes[i], s) for i, s in zip(others.tolist(), scores.tolist(), strict=True)]
+    return found
 
 
 def _require_room(n_edges: int) -> None:
@@ -141,10 +124,13 @@ def _remove_similarity_edges(G: nx.Graph) -> None:
         attributes.pop(SIMILARITY, None)
 
 
-def _store(G: nx.Graph, source: Node, target: Node, weight: float) -> None:
-    if G.is_multigraph():
-        G.add_edge(source, target, SIMILARITY, kind=SIMILARITY, weight=weight)
-    elif G.has_edge(source, target) and edge_kind(None, G[source][target]) != SIMILARITY:
-        G[source][target][SIMILARITY] = weight
-    else:
-        G.add_edge(source, target, kind=SIMILARITY, weight=weight)
+def _store(G: nx.Graph, nodes: Sequence[Node], edges: Edges) -> None:
+    is_multigraph = G.is_multigraph()
+    for i, j, weight in zip(*(column.tolist() for column in edges), strict=True):
+        source, target = nodes[i], nodes[j]
+        if is_multigraph:
+            G.add_edge(source, target, SIMILARITY, kind=SIMILARITY, weight=weight)
+        elif G.has_edge(source, target) and edge_kind(None, G[source][target]) != SIMILARITY:
+            G[source][target][SIMILARITY] = weight
+        else:
+            G.add_edge(source, target, kind=SIMILARITY, weight=weight)

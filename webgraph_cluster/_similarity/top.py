@@ -28,9 +28,14 @@ def best_columns(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
     return best
 
 
-def best_entries(scores: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Keep each row's `count` highest entries above 0. Ties go to the lower column."""
-    scores = scores.sorted_indices()
+def best_entries(
+    scores: sparse.csr_array, count: int, *, ties_in_order: bool = True
+) -> sparse.csr_array:
+    """Keep each row's `count` highest entries above 0.
+
+    Ties go to the lower column or, which saves sorting, to the entry that is stored first.
+    """
+    scores = scores.sorted_indices() if ties_in_order else scores.copy()
     scores.data = np.where(_are_best(scores.indptr, scores.data, count), scores.data, 0)
     scores.eliminate_zeros()
     return scores

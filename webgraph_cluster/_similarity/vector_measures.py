@@ -1,9 +1,12 @@
 """Similarities between pages that are rows of a matrix."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
 from .._features.paper_vectors import closeness
+from .._features.stacked import Features
 from .._support.compiled import kernel
 from .._support.matrices import squared_lengths
 from .._support.products import add_products, padded
@@ -16,30 +19,47 @@ class DotMeasure(Measure):
     """Dot products of sparse rows, plus those of dense rows if any are given; never below 0."""
 
     def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
-        self.size = vectors.shape[0]
-        self.vectors, self.postings, self.dense = vectors, padded(vectors.T.tocsr()), None
-        if dense is not None:
-            self.dense = np.ascontiguousarray(dense.T, np.float32)
+        self.size, self.vectors, self.dense = vectors.shape[0], vectors, dense
+
+    @cached_property
+    def postings(self) -> sparse.csr_array:
+        return padded(self.vectors.T.tocsr())
+
+    @cached_property
+    def _by_axis(self) -> np.ndarray:
+        return np.ascontiguousarray(np.asarray(self.dense).T, np.float32)
+
+    @property
+    def features(self) -> Features | None:
+        if self.dense is None:
+            return Features.of(self.vectors)
+        return Features(self.vectors, self.dense)
+
+    def for_rows(self, rows: np.ndarray) -> Measure:
+        return DotMeasure(self.vectors[:, np.unique(self.vectors[rows].indices)], self.dense)
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         out[:] = 0
         add_products(self.vectors[rows], self.postings, out)
         if self.dense is not None:
-            _add_dense_products(self.dense, rows, out)
+            _add_dense_products(self._by_axis, rows, out)
             np.maximum(out, 0, out=out)
 
     def with_group(self, members: np.ndarray, similarity: float) -> "DotMeasure":
         """Return a measure in which the pages marked in `members` are this much more alike."""
         column = sparse.csr_array(members[:, None] * np.float32(similarity**0.5))
-        dense = None if self.dense is None else self.dense.T
-        return DotMeasure(sparse.hstack([self.vectors, column], "csr"), dense)
+        return DotMeasure(sparse.hstack([self.vectors, column], "csr"), self.dense)
 
 
-class EuclideanMeasure(DotMeasure):
+class EuclideanMeasure(Measure):
     """``1 - distance / √2``, which runs from 0 to 1 for rows that sum to 1."""
 
     def __init__(self, vectors: sparse.csr_array) -> None:
-        super().__init__(vectors)
+        self.size, self.vectors, self.postings = (
+            vectors.shape[0],
+            vectors,
+            padded(vectors.T.tocsr()),
+        )
         self.squares = squared_lengths(vectors)
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 
 from .._features.content import Content
 from .._graph.arrays import in_order
@@ -173,8 +172,6 @@ def move_pages(
     [1, 3]
     """
     draft, finder = Draft(G, clustering), NodeFinder.of(G)
-    if isinstance(pages, pd.DataFrame):
-        raise InputError("pages is a whole table. Give its column of pages, such as table['url'].")
     row_of = {node: row for row, node in enumerate(draft.pages.nodes)}
     nodes = in_order({finder.require(page) for page in as_pages(pages, finder)})
     if strangers := [node for node in nodes if node not in row_of]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._graph.arrays import Node
-from .._graph.lookup import node_or_new_url
+from .._graph.lookup import NodeFinder
 from .._graph.pages import Pages
 from .._results.summary import UNPLACED_NAME
 from .._support.errors import check_count
@@ -51,7 +51,7 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     0   boots    url    1.0  boots, /a.org/boots/
     """
     check_count("top", top)
-    groups, node = as_clustering(G, clustering), node_or_new_url(G, page)
+    groups, node = as_clustering(G, clustering), NodeFinder.of(G).node_or_new_url(page)
     pages = _neighborhood(G, node, groups._model.link_weight)
     row = np.array([pages.nodes.index(node)])
     placement = groups._placement.take(groups._rows(pages.nodes))
@@ -81,5 +81,5 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
 def _neighborhood(G: nx.Graph, node: Node, weight: str | None) -> Pages:
     """Return a page and its neighbours, which is all that its fit depends on."""
     if node not in G:
-        return Pages.of(G.subgraph(())).with_url(str(node))
+        return Pages.of(G.subgraph(())).with_urls([str(node)])
     return Pages.of(G.subgraph({node, *nx.all_neighbors(G, node)}), weight=weight)

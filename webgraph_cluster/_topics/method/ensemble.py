@@ -14,8 +14,6 @@ from .kmeans import fill_clusters, kmeans
 from .refine import Refiner, refined
 from .spectral import embed
 
-_SCALES = 16
-
 
 def one_partition(features: Features, k: int, seed: int, dimensions_per_cluster: int) -> np.ndarray:
     """Partition the rows once, with a random sample weight on each, as in a bootstrap."""
@@ -79,24 +77,3 @@ def partition(
     labels = np.full(features.size, -1)
     labels[rows] = consensus(runs, k, int(rng.integers(2**31)))
     return fill_clusters(refined(features, labels, k, rng), k)
-
-
-def partitions_at_all_scales(
-    features: Features, finest: int, threads: int | None
-) -> list[np.ndarray]:
-    """Return partitions of all rows into from 2 to `finest` clusters."""
-    rng = np.random.default_rng(0)
-    rows, order = (
-        sample_rows(features.size, tuning.ENSEMBLE_SAMPLE, rng),
-        rng.permutation(features.size),
-    )
-    sample = features.take(rows)
-    counts = np.geomspace(min(2, finest), finest, _SCALES).round().astype(int).tolist()
-
-    def run(number: int) -> np.ndarray:
-        dimensions = tuning.DIMENSIONS_PER_CLUSTER[number % len(tuning.DIMENSIONS_PER_CLUSTER)]
-        labels = np.full(features.size, -1)
-        labels[rows] = one_partition(sample, counts[number], number, dimensions)
-        return Refiner(features, labels, counts[number]).sweep(order, 1)
-
-    return list(map_threads(run, range(_SCALES), "Clustering", threads))

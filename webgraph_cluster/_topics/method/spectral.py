@@ -28,6 +28,27 @@ def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: 
     return unit(np.hstack(parts))
 
 
+def embed_by_sample(features: Features, dimensions: int, rows: np.ndarray) -> np.ndarray:
+    """Do as `embed`, but find the directions among `rows` alone."""
+    terms, vectors = features
+    parts = [np.zeros((features.size, 0), np.float32)]
+    if terms[rows].nnz:
+        points, strengths = _project_by_sample(_balance(terms), dimensions, rows)
+        parts.append(unit(points / strengths) * np.linalg.norm(terms.data))
+    if vectors[rows].any():
+        points = _project_by_sample(vectors, dimensions, rows)[0]
+        parts.append(unit(points) * np.linalg.norm(vectors))
+    return unit(np.hstack(parts))
+
+
+def _project_by_sample(
+    matrix: Any, dimensions: int, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    sample = matrix[rows]
+    points, strengths = _project(sample, dimensions, np.ones(len(rows)), np.random.default_rng(0))
+    return matrix @ (sample.T @ (points / strengths**2)), strengths
+
+
 def main_directions(terms: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
     """Return the rows on their top singular vectors, each as long as it was."""
     points = _project(terms, dimensions, np.ones(terms.shape[0]), np.random.default_rng(seed))[0]

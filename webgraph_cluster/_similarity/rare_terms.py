@@ -1,0 +1,37 @@
+"""Likely neighbours from shared rare terms, which no few main directions can hold."""
+
+import numpy as np
+from scipy import sparse
+
+from .._features.stacked import Features
+from .._features.tfidf import document_frequency
+from .._support.matrices import scale_columns
+from .._support.products import pair_products
+from .top import best_entries
+
+# Each page looks up its weightiest terms among those of this many pages or fewer.
+_MOST_PAGES = 1_000
+_TERMS_PER_PAGE = 40
+_CANDIDATES_PER_NEIGHBOR = 4
+
+
+class RareTerms:
+    """An index of the rows that hold each rare term."""
+
+    def __init__(self, features: Features) -> None:
+        self.features = features
+        is_rare = document_frequency(features.terms) <= _MOST_PAGES
+        rare = scale_columns(features.terms, is_rare).copy()
+        rare.eliminate_zeros()
+        self.queries, self.postings = best_entries(rare, _TERMS_PER_PAGE), rare.T.tocsr()
+
+    def candidates(self, block: slice, k: int) -> sparse.csr_array:
+        """Return the exact dot products of some rows with those that share most with them."""
+        found = best_entries(
+            self.queries[block] @ self.postings, _CANDIDATES_PER_NEIGHBOR * k, ties_in_order=False
+        )
+        rows = np.arange(block.start, block.stop).repeat(np.diff(found.indptr))
+        terms, vectors = self.features
+        dense = np.einsum("pa,pa->p", vectors[rows], vectors[found.indices])
+        found.data = (pair_products(terms, rows, found.indices) + dense) * (rows != found.indices)
+        return found
