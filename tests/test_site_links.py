@@ -11,8 +11,8 @@ from scipy import sparse
 
 import webgraph_cluster as wc
 from benchmarks.link_suggestions import recalls
-from webgraph_cluster._similarity.top import best_entries
 from webgraph_cluster._support.products import pair_products
+from webgraph_cluster._support.top import best_entries
 
 from .samples import SITE, links_between, shop
 

@@ -16,7 +16,7 @@ Edges = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor: float) -> Edges:
     """Return the sources, targets and similarities of the best pairs that start at `rows`."""
-    from .top import best_columns
+    from .._support.top import best_columns
 
     rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
     scores = measure.block(rows)
@@ -31,7 +31,7 @@ def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor:
 
 def approximate_pairs(features: Features, k: int, floor: float, threads: int | None) -> Edges:
     """Return what `best_pairs` would for all rows, less some pairs that lie far apart."""
-    from .cells import approximate_nearest
+    from .._topics.method.cells import approximate_nearest
 
     scores, others = approximate_nearest(features, k, threads)
     is_kept = (others >= 0) & (scores > floor)

@@ -55,7 +55,7 @@ def similar_pages(
     >>> wc.similar_pages(G, ["a.org/hiking-boots", "a.org/boots-care"], top=1)["a.org/boots-care"]
     [('http://a.org/hiking-boots', ...)]
     """
-    from .top import best_columns
+    from .._support.top import best_columns
 
     check_count("top", top)
     finder = NodeFinder.of(G)

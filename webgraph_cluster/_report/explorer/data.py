@@ -135,7 +135,7 @@ def _mapped(
     threads: int | None,
 ) -> dict[str, Any]:
     """Return all that comes from the pages' features."""
-    from ..._similarity.top import best_entries
+    from ..._support.top import best_entries
 
     labels = placement.labels
     points, nearest, described = page_map(

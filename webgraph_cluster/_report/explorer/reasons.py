@@ -48,7 +48,7 @@ def reasons(
 
 def _telling_words(words: PageWords, labels: np.ndarray) -> dict[str, Any]:
     """Return each page's words that other pages of its cluster have, and few outside it."""
-    from ..._similarity.top import best_entries
+    from ..._support.top import best_entries
 
     terms, found = words.for_names
     held, sizes = found.sign().tocoo(), np.bincount(labels + 1)

@@ -24,8 +24,8 @@ class Shortlist:
 
 def shortlist(sites: Sites, wanted: np.ndarray, threads: int | None) -> Shortlist:
     """Compare all pairs, a block at a time. `wanted` is a candidate to keep for each, or -1."""
-    from ..._similarity.top import best_columns
     from ..._support.products import add_products
+    from ..._support.top import best_columns
 
     n_old, n_new = len(sites.old), len(sites.new)
     vectors = WordVectors([*sites.old, *sites.new])

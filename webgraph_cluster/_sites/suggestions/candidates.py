@@ -11,9 +11,9 @@ from ..._features.page_words import PageWords
 from ..._features.stacked import Features
 from ..._features.tfidf import document_frequency, inverse_document_frequency
 from ..._similarity.nearest import nearest
-from ..._similarity.top import best_entries
 from ..._support.matrices import scale_columns, scale_rows, unit, unit_rows
 from ..._support.products import pair_products
+from ..._support.top import best_entries
 from ..._text.counts import over_terms
 
 # Each kind of evidence proposes at least this many targets for a page.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .._support.compiled import kernel
+from .compiled import kernel
 
 
 @kernel
