@@ -94,3 +94,18 @@ LARGEST_GROUP = 0.7
 # A cluster is split only into parts of this many pages, with this modularity among them.
 LEAST_SUBTOPIC = 5
 LEAST_SPLIT = 0.15
+# Past `MANY_PAGES`, a sample misses small subtopics, so all pages' near neighbours are used. Their
+# resolution grows with a topic's size past the ordinary, since the largest topics are mixtures.
+NEAR_SPLIT_RESOLUTION = 0.5
+ORDINARY_TOPIC = 2_000
+RESOLUTION_GROWTH = 0.7
+# Every page is scored against every cluster of a level, so there a level this fine is the last.
+MOST_CLUSTERS_TO_SPLIT = 400
+
+# Edits and names
+
+# Past this many pages an edit scores only the clusters that it changed by this share of their size.
+MANY_TO_EDIT = 10_000
+SLIGHT_CHANGE = 0.02
+# There a split's runs are made on a sample of this many pages.
+SPLIT_SAMPLE = 1_500

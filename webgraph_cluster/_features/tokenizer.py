@@ -19,7 +19,7 @@ from .._urls.terms import PLUMBING, readable_words, url_tokens
 # A page's subject shows well before this, and one huge page must not stall a run.
 MAX_TEXT_LENGTH = 100_000
 # Fewer pages are split in less time than it takes to load the kernels.
-MANY_CONTENTS = 10_000
+MANY_CONTENTS = 7_000
 
 _MAX_TITLE_LENGTH = 2_000
 _MAX_PASSAGE_LENGTH = 1_000

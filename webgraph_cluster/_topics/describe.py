@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from .. import _tuning as tuning
 from .._features.page_words import PageWords
+from .._graph.pages import Pages
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
 from .._results.model import Model
 from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
-from .._support.matrices import rows_by_label
+from .._support.matrices import evenly_spaced, rows_by_label
 from .model.fitting import Fit
 from .model.sums import regrouped
 from .naming.keywords import cluster_keywords
@@ -19,6 +21,8 @@ from .naming.names import NO_RELATIVES, Relatives, cluster_names
 from .naming.patterns import PatternFinder
 
 _TOP_PAGES = 5
+# A sample for words has this many pages of a cluster, and twice as many of all the others.
+_OWN_PAGES = _OTHER_PAGES = 600
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
@@ -54,7 +58,13 @@ def describe(
         for n in range(fit.model.n_clusters)
     ]
     summaries = summarize(
-        words, placement, model, blanks, range(len(blanks)), relatives.renumbered(numbers.tolist())
+        words,
+        placement,
+        model,
+        blanks,
+        range(len(blanks)),
+        relatives.renumbered(numbers.tolist()),
+        by_sample=len(labels) > tuning.MANY_PAGES,
     )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
@@ -77,11 +87,15 @@ def summarize(
     summaries: Sequence[Summary],
     numbers: Collection[int],
     relatives: Relatives = NO_RELATIVES,
+    *,
+    by_sample: bool = False,
 ) -> list[Summary]:
-    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept."""
+    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept.
+
+    With `by_sample`, keywords and names come from some of each cluster's pages.
+    """
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
-    keywords = cluster_keywords(words.for_names, labels, len(summaries), words.languages[0])
     finder, rules = PatternFinder(pages.urls, labels), model.rules
     hubs, authorities, _ = hits_within(pages.links, [members[number] for number in numbers])
 
@@ -94,7 +108,6 @@ def summarize(
         if len(rows := members[number]):
             center = summaries[number].center
             summaries[number] = summaries[number]._replace(
-                keywords=keywords[number],
                 pattern=finder.find(rows)
                 if rules is None
                 else ", ".join(pattern for pattern, _ in rules[number]),
@@ -104,5 +117,30 @@ def summarize(
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
             )
+    if by_sample and 2 * len(rows := _word_sample(pages, members, summaries, numbers)) < len(pages):
+        words, labels = PageWords(pages.take(rows), languages=words.languages), labels[rows]
+        members = rows_by_label(labels, len(summaries))
+    keywords = cluster_keywords(words.for_names, labels, len(summaries), words.languages[0])
+    for number in numbers:
+        if len(members[number]):
+            summaries[number] = summaries[number]._replace(keywords=keywords[number])
     names = cluster_names(words, members, summaries, relatives)
     return [summary._replace(name=name) for summary, name in zip(summaries, names, strict=True)]
+
+
+def _word_sample(
+    pages: Pages, members: list[np.ndarray], summaries: list[Summary], numbers: Collection[int]
+) -> np.ndarray:
+    """Return many rows of each cluster in `numbers`, its leading pages, and a few of the others."""
+    few = _OTHER_PAGES // max(len(members), 1) + 1
+    rows = [
+        evenly_spaced(
+            own, _OWN_PAGES if n in numbers else few + _OTHER_PAGES * len(own) // len(pages)
+        )
+        for n, own in enumerate(members)
+    ]
+    leaders = {page for n in numbers for page in (summaries[n].center, summaries[n].authority)}
+    is_kept = np.fromiter(map(leaders.__contains__, pages.nodes), bool, len(pages))
+    for some in rows:
+        is_kept[some] = True
+    return np.flatnonzero(is_kept)

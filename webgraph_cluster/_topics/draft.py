@@ -1,5 +1,6 @@
 """A clustering while it is being edited."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from .. import _tuning as tuning
 from .._features.content import Content
 from .._features.page_words import PageWords
 from .._graph.arrays import Node
@@ -49,6 +51,10 @@ class Draft:
         self.model, self.summaries = self.original._model, list(self.original._fitted)
         self.changed: set[int] = set()
         self.dropped: set[int] = set()
+        self.is_large = len(self.pages) > tuning.MANY_TO_EDIT
+        self._moved = np.zeros(len(self.pages), bool)
+        self._turnover: Counter[int] = Counter()  # pages that joined or left each cluster
+        self._encoded: tuple[np.ndarray, dict[str, Any]] | None = None
 
     @property
     def labels(self) -> np.ndarray:
@@ -66,6 +72,12 @@ class Draft:
             return self.own_numbers[cluster]
         number = self.original._number(cluster)
         return number if number < len(self.original._fitted) else -1
+
+    def vectors(self, shown: np.ndarray) -> dict[str, Any]:
+        """Return the pages at these rows of `pages` in the model's signals."""
+        if self._encoded is None or not np.array_equal(self._encoded[0], shown):
+            self._encoded = shown, encode(self.pages.take(shown), self.model, self.threads)
+        return self._encoded[1]
 
     def add_cluster(self, name: str | None = None) -> int:
         """Add an empty cluster in the first free colour, and return its number."""
@@ -96,6 +108,7 @@ class Draft:
         new_numbers = np.where(np.isin(np.arange(k), numbers), kept, np.arange(k))
         self._renumber(new_numbers, k)
         self.changed.add(kept)
+        self._turnover[kept] += len(self.placement.labels)
         self.dropped |= set(numbers) - {kept}
         return kept
 
@@ -105,7 +118,7 @@ class Draft:
         Centres stay as they are unless `recenter`, which gives each target its pages' mean.
         """
         rows, model = self.rows[shown], self.model
-        vectors = encode(self.pages.take(shown), model, self.threads)
+        vectors = self.vectors(shown)
         model = with_moves(model, vectors, self.placement.homes[rows], targets)
         if recenter and (centers := model.centers) and model.rules is None:
             others = with_owners(
@@ -114,6 +127,8 @@ class Draft:
             model = model._replace(
                 centers=with_centers(others, vectors[centers.measure], targets, targets)
             )
+        self._moved[shown] = True
+        self._turnover.update([*self.placement.labels[rows].tolist(), *targets.tolist()])
         sources = set(self.placement.labels[rows].tolist()) - {-1}
         self.model, self.placement.labels[rows], self.placement.settled[rows] = model, targets, True
         self.changed |= sources | set(targets.tolist()) - {-1}
@@ -123,6 +138,7 @@ class Draft:
 
     def finish(self) -> Clustering:
         """Close the gaps in the numbers, score the pages again and describe what changed."""
+        stale = self._stale_rows()
         is_kept = ~np.isin(np.arange(len(self.summaries)), list(self.dropped))
         numbers = np.where(is_kept, is_kept.cumsum() - 1, -1)
         self._renumber(numbers, int(is_kept.sum()))
@@ -135,19 +151,35 @@ class Draft:
                 changed.append(number)
                 if not self.model.centers:
                     summaries[number] = summary._replace(center=None)
-        scorer = Scorer(
-            self.pages, self.model, self.placement.take(self.rows), threads=self.threads
-        )
-        shown = scorer.score(np.arange(len(self.rows)))
+        shown = self.placement.take(self.rows)
+        if len(stale):
+            scorer = Scorer(self.pages, self.model, shown, self.vectors(stale), self.threads, stale)
+            shown = scorer.score(stale)
+        is_known = self.is_large and not self.model.centers
+        words = PageWords(self.pages, languages=self.model.languages if is_known else None)
         self.placement.scores[self.rows] = shown.scores
         self.placement.runners_up[self.rows] = shown.runners_up
         return replace(
             self.original,
             _placement=self.placement,
-            _fitted=summarize(PageWords(self.pages), shown, self.model, summaries, changed),
+            _fitted=summarize(
+                words, shown, self.model, summaries, changed, by_sample=self.is_large
+            ),
             _model=self.model,
             total_cost=None,
         )
+
+    def _stale_rows(self) -> np.ndarray:
+        """Return the rows of `pages` to score again, which in a small corpus are all."""
+        if not self.is_large:
+            return np.arange(len(self.pages))
+        sizes = Counter(self.placement.labels.tolist())
+        shaken = [
+            number
+            for number, count in self._turnover.items()
+            if number >= 0 and count > tuning.SLIGHT_CHANGE * sizes[number]
+        ]
+        return np.flatnonzero(self._moved | np.isin(self.labels, shaken))
 
     def _renumber(self, numbers: np.ndarray, k: int) -> None:
         self.model = regrouped(self.model, numbers, k)

@@ -6,7 +6,6 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._features.content import Content
 from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._graph.pages import Pages
@@ -14,11 +13,10 @@ from .._results.clustering import Clustering
 from .._results.model import Model
 from .._results.summary import UNPLACED_NAME, checked_name
 from .._support.errors import InputError, check_count, counted, quoted, warn
-from .describe import by_size
 from .draft import Draft
-from .method.batches import find_batches
-from .method.steps import Options, find_topics
+from .method.steps import Options
 from .model.rules import first_matches
+from .parts import find_parts
 
 
 def merge_clusters(
@@ -132,7 +130,7 @@ def split_cluster(
             f"Cannot split the cluster {quoted(cluster)} in {n_clusters or 2}, since this graph "
             f"shows {counted(len(members), 'page')} of it. Ask for fewer parts, or widen the view."
         )
-    parts = _parts(G, draft, members, n_clusters, Options(seed, threads=threads))
+    parts = find_parts(G, draft, members, n_clusters, Options(seed, threads=threads))
     first = number if number >= 0 else draft.add_cluster()
     targets = np.array([first, *(draft.add_cluster() for _ in range(parts.max())), number])
     is_moved = (parts >= 0) | (number >= 0)
@@ -190,18 +188,3 @@ def move_pages(
     rows = np.array([row_of[node] for node in nodes], np.int64)
     draft.move(rows, np.full(len(rows), target), recenter=create)
     return draft.finish()
-
-
-def _parts(
-    G: nx.Graph, draft: Draft, members: np.ndarray, n_clusters: int | None, options: Options
-) -> np.ndarray:
-    """Cluster some pages afresh, with the same sentence model and the same signals off."""
-    original = draft.original
-    semantic = original.parameters.get("semantic", False)
-    turned_off = dict.fromkeys(original.parameters.get("ignored", ()), 0.0)
-    content = Content(draft.pages.take(members), semantic, turned_off, options.threads)
-    batches = find_batches(G, content, original.parameters.get("across"))
-    labels = find_topics(content, batches, n_clusters, options).labels
-    if len(np.unique(labels[labels >= 0])) < 2:
-        labels = find_topics(content, batches, 2, options).labels
-    return by_size(labels)

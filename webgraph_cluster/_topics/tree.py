@@ -60,7 +60,7 @@ def topic_tree(
     labels = np.full(run.topics.features.size, -1)
     labels[run.topics.rows] = run.clustering._placement.labels
     with reproducible():
-        coarser, finer = nested_levels(run.topics.features, labels, seed, min_size, threads)
+        coarser, finer = nested_levels(run.topics, labels, seed, min_size, threads)
     levels = [run.clustering]
     for found in coarser:
         levels.insert(0, _level(run, found[run.topics.rows], levels[0], levels, threads))

@@ -42,6 +42,8 @@ def approximate_nearest(
         results = map_threads(search, range(len(members)), "Neighbours", threads)
         for rows, found in zip(visitors, results, strict=True):
             _merge(scores, others, rows, found)
+    if len(members) < 2:
+        return scores, others
     index, bands = RareTerms(features), blocks(features.size, _QUERIES_AT_ONCE)
     lookups = map_threads(partial(index.candidates, k=k), bands, "Neighbours", threads)
     for band, candidates in zip(bands, lookups, strict=True):
@@ -52,8 +54,8 @@ def approximate_nearest(
 def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Return each cell's members, and the rows for which it is among the nearest cells."""
     rows = features.filled_rows()
-    if not len(rows):
-        return [], []
+    if len(rows) <= _PROBES * _PAGES_PER_CELL:
+        return ([rows], [rows]) if len(rows) else ([], [])
     has_vectors = features.vectors.shape[1] > 0
     points = features.vectors if has_vectors else main_directions(features.terms, _DIMENSIONS, 0)
     points, count = unit(points[rows]), len(rows) // _PAGES_PER_CELL + 1

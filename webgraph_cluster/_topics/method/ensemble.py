@@ -61,17 +61,20 @@ def partition(
     rng: np.random.Generator,
     threads: int | None,
     other_runs: Sequence[np.ndarray] = (),
+    *,
+    is_quick: bool = False,
 ) -> np.ndarray:
     """Return `k` clusters: the consensus of runs on a sample, refined on all rows.
 
-    `other_runs` are further partitions of all rows, which vote too.
+    `other_runs` are further partitions of all rows, which vote too. `is_quick` takes the fewest
+    runs on a small sample.
     """
     if k in (1, features.size):
         return np.arange(features.size) % k
-    rows = sample_rows(features.size, max(tuning.ENSEMBLE_SAMPLE, 10 * k), rng)
-    count = int(
-        np.clip(tuning.ENSEMBLE_BUDGET // (len(rows) * k), tuning.MIN_RUNS, tuning.MAX_RUNS)
-    )
+    limit = tuning.SPLIT_SAMPLE if is_quick else tuning.ENSEMBLE_SAMPLE
+    rows = sample_rows(features.size, max(limit, 10 * k), rng)
+    affordable = 0 if is_quick else tuning.ENSEMBLE_BUDGET // (len(rows) * k)
+    count = int(np.clip(affordable, tuning.MIN_RUNS, tuning.MAX_RUNS))
     runs = partitions(features.take(rows), k, count, rng, threads)
     runs += [labels[rows] for labels in other_runs] * (count // max(len(other_runs), 1))
     labels = np.full(features.size, -1)

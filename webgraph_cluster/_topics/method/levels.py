@@ -9,23 +9,29 @@ from ..._links.louvain import louvain
 from ..._links.modularity import modularity
 from ..._support.matrices import indicator, rows_by_label, sample_rows
 from ..._support.parallel import map_threads
-from .neighbors import communities, neighborhoods
+from .cells import approximate_nearest
+from .neighbors import communities, mutual, neighborhoods
 from .refine import Refiner
+from .steps import Topics
 
 MAX_LEVELS = 5
 _MAX_COARSER = 2
 
 
 def nested_levels(
-    features: Features, labels: np.ndarray, seed: int, min_size: int, threads: int | None
+    topics: Topics, labels: np.ndarray, seed: int, min_size: int, threads: int | None
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Return the coarser partitions and the finer ones, each from the nearest outwards."""
     if labels.max(initial=-1) < 0:
         return [], []
-    coarser = _coarser(features, labels, np.random.default_rng(seed))
-    finer = [labels]
+    coarser = _coarser(topics.features, labels, np.random.default_rng(seed))
+    finer, is_large = [labels], len(labels) > tuning.MANY_PAGES
+    # Within one topic, a site or a folder is a subtopic, and in a large corpus has many pages.
+    features = topics.with_whole_urls() if is_large else topics.features
     while len(coarser) + len(finer) < MAX_LEVELS:
-        split = subtopics(features, finer[-1], seed, min_size, threads)
+        if is_large and finer[-1].max() >= tuning.MOST_CLUSTERS_TO_SPLIT:
+            break
+        split = subtopics(features, finer[-1], seed, min_size, threads, all_rows=is_large)
         if split.max() == finer[-1].max():
             break
         finer.append(split)
@@ -50,16 +56,29 @@ def _coarser(features: Features, labels: np.ndarray, rng: np.random.Generator) -
 
 
 def subtopics(
-    features: Features, labels: np.ndarray, seed: int, min_size: int, threads: int | None
+    features: Features,
+    labels: np.ndarray,
+    seed: int,
+    min_size: int,
+    threads: int | None,
+    *,
+    all_rows: bool = False,
 ) -> np.ndarray:
-    """Split each cluster that has parts of its own."""
+    """Split each cluster that has parts of its own.
+
+    They are found on a sample or, with `all_rows`, among the nearest neighbours of every row.
+    """
     members = rows_by_label(labels, labels.max() + 1)
     # Samples shrink as clusters multiply, so that a level's time stays linear in the pages.
     limit = max(tuning.GRAPH_SAMPLE // round(len(members) ** 0.5), 100)
     least = max(min_size, tuning.LEAST_SUBTOPIC)
 
     def split(rows: np.ndarray) -> np.ndarray:
-        return _parts(features.take(rows), limit, least, np.random.default_rng(seed))
+        if len(rows) < 2 * least:
+            return np.zeros(len(rows), np.int64)
+        own, rng = features.take(rows), np.random.default_rng(seed)
+        parts = _parts_of_all(own, rng) if all_rows else _parts_of_sample(own, limit, rng)
+        return _without_strays(own, parts, least)
 
     finer, count = labels.copy(), 0
     for rows, parts in zip(members, map_threads(split, members, "Subtopics", threads), strict=True):
@@ -68,25 +87,40 @@ def subtopics(
     return finer
 
 
-def _parts(features: Features, limit: int, least: int, rng: np.random.Generator) -> np.ndarray:
-    """Return the communities among one cluster's rows, or all zeros if it has no clear ones."""
-    whole = np.zeros(features.size, np.int64)
-    if features.size < 2 * least:
-        return whole
-    rows = sample_rows(features.size, limit, rng)
+def _parts_of_sample(features: Features, limit: int, rng: np.random.Generator) -> np.ndarray:
+    """Return the communities of a sample, spread to all rows, or -1 if none are clear."""
+    rows, labels = sample_rows(features.size, limit, rng), np.full(features.size, -1)
     graph = neighborhoods(features.take(rows)).wide
     found = communities(graph, tuning.SPLIT_RESOLUTION, rng)
-    if found.max() < 1 or modularity(graph, found) < tuning.LEAST_SPLIT:
-        return whole
-    labels = whole - 1
+    if not _are_clear(graph, found):
+        return labels
     labels[rows] = found
-    labels = Refiner(features, labels, found.max() + 1).sweep(rng.permutation(features.size), 3)
+    return Refiner(features, labels, found.max() + 1).sweep(rng.permutation(features.size), 3)
+
+
+def _parts_of_all(features: Features, rng: np.random.Generator) -> np.ndarray:
+    """Return the communities among all rows' near neighbours, or -1 if none are clear."""
+    scores, others = approximate_nearest(features, tuning.NEAR_NEIGHBORS, 1)
+    place = np.nonzero(others >= 0)[0], others[others >= 0]
+    graph = mutual(sparse.csr_array((scores[others >= 0], place), shape=(features.size,) * 2))
+    growth = max(features.size / tuning.ORDINARY_TOPIC, 1) ** tuning.RESOLUTION_GROWTH
+    found = communities(graph, tuning.NEAR_SPLIT_RESOLUTION * growth, rng)
+    return found if _are_clear(graph, found) else np.full(features.size, -1)
+
+
+def _are_clear(graph: sparse.csr_array, parts: np.ndarray) -> bool:
+    return bool(parts.max() > 0 and modularity(graph, parts) >= tuning.LEAST_SPLIT)
+
+
+def _without_strays(features: Features, labels: np.ndarray, least: int) -> np.ndarray:
+    """Keep the parts of `least` rows, and place all others there. With under two, give zeros."""
     sizes = np.bincount(labels[labels >= 0])
     kept = np.flatnonzero(sizes >= least)
     if len(kept) < 2:
-        return whole
+        return np.zeros(features.size, np.int64)
     strays = np.flatnonzero(~np.isin(labels, kept))
     labels = np.searchsorted(kept, labels)
     labels[strays] = -1
-    labels = Refiner(features, labels, len(kept)).sweep(strays, 1)
+    if len(strays):
+        labels = Refiner(features, labels, len(kept)).sweep(strays, 1)
     return np.where(labels < 0, sizes[kept].argmax(), labels)

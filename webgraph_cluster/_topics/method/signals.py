@@ -1,6 +1,7 @@
 """All that is known of pages, as one set of features in which each signal has its due weight."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ class Combined(NamedTuple):
 
     features: Features
     weights: dict[str, float]
+    # The features with URL terms in full, confirmed or not. They are made only if asked for.
+    with_whole_urls: Callable[[], Features]
 
 
 def combine(content: Content, batches: Batches | None, seed: int, threads: int | None) -> Combined:
@@ -40,13 +43,18 @@ def combine(content: Content, batches: Batches | None, seed: int, threads: int |
         parts[name] = _pooled(part, versions) if is_by_page else part
     ones = dict.fromkeys(parts, 1.0)
     verdict = judge(parts, links, seed, threads) if len(parts) > 1 else Verdict(ones, ones, None)
+    whole_parts = dict(parts)
     if verdict.confirmation is not None and isinstance(url := content.signals["url"], WordSignal):
         content.signals["url"] = with_confirmation(url, verdict.confirmation)
         parts["url"] = _pooled(Features.of(content.signals["url"].vectors), versions)
     shares = content.shares(dict.fromkeys(content.names, 0.0) | verdict.trust)
     # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
     scales = {name: shares[name] / verdict.contrast[name] for name in parts if shares[name]}
-    return Combined(stack(parts, scales, versions.shape[0]), shares)
+    whole_scales, size = dict(scales), versions.shape[0]
+    if "url" in scales:
+        whole_scales["url"] = shares["url"] / verdict.whole_url_contrast
+    whole = partial(stack, whole_parts, whole_scales, size)
+    return Combined(stack(parts, scales, size), shares, whole)
 
 
 def _between_rows(links: sparse.csr_array, versions: sparse.csr_array) -> sparse.csr_array:

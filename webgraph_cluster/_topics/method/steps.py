@@ -1,5 +1,6 @@
 """The default method from end to end: signals, trust, the count, and the partition."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class Topics(NamedTuple):
     weights: dict[str, float]
     features: Features
     rows: np.ndarray  # each page's row of `features`
+    with_whole_urls: Callable[[], Features]
 
 
 def find_topics(
@@ -48,7 +50,7 @@ def find_topics(
     given = np.full(len(content.pages), -1) if examples is None else examples
     row_of = _rows_of_pages(batches.originals, given, n_clusters or 1, options.min_size)
     with reproducible():
-        features, shares = combine(
+        features, shares, with_whole_urls = combine(
             content, batches._replace(originals=row_of), options.seed, options.threads
         )
         seeds = np.full(features.size, -1)
@@ -57,7 +59,7 @@ def find_topics(
         labels = np.full(features.size, -1)
         if len(rows):
             labels[rows] = _partition(features.take(rows), seeds[rows], n_clusters, options)
-    return Topics(labels[row_of], shares, features, row_of)
+    return Topics(labels[row_of], shares, features, row_of, with_whole_urls)
 
 
 def _partition(

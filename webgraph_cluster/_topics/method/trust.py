@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     trust: dict[str, float]
     contrast: dict[str, float]
     confirmation: np.ndarray | None
+    whole_url_contrast: float = 1.0
 
 
 def judge(
@@ -62,12 +63,13 @@ def judge(
         for name, part in parts.items()
     }
     contrast = {name: max(graph.contrast, tuning.LEAST_CONTRAST) for name, graph in graphs.items()}
-    if whole_urls and confirmation is not None:
+    whole_url_contrast = max(whole_urls.contrast, tuning.LEAST_CONTRAST) if whole_urls else 1.0
+    if confirmation is not None:
         contrast["url"] = graphs["url"].contrast or 1e-6
-        left = contrast["url"] / max(whole_urls.contrast, tuning.LEAST_CONTRAST)
+        left = contrast["url"] / whole_url_contrast
         least = tuning.LEAST_URL_TRUST * left**0.5 * max(trust.values())
         trust["url"] = max(tuning.URL_TRUST * left * trust["url"], least)
-    return Verdict(trust, contrast, confirmation)
+    return Verdict(trust, contrast, confirmation, whole_url_contrast)
 
 
 def _confirmed(

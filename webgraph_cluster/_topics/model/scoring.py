@@ -61,7 +61,8 @@ def as_score(fit: np.ndarray) -> np.ndarray:
 class Scorer:
     """Scores some pages, which are where `placement` says, against a model's clusters.
 
-    `vectors` are those of `encode`, if they are at hand. Otherwise rows are encoded as needed.
+    `vectors` are those of `encode`, if they are at hand: for all pages, or for the sorted rows in
+    `encoded`. Otherwise rows are encoded as needed.
     """
 
     def __init__(
@@ -71,7 +72,9 @@ class Scorer:
         placement: Placement,
         vectors: Mapping[str, Any] | None = None,
         threads: int | None = None,
+        encoded: np.ndarray | None = None,
     ) -> None:
+        self.encoded = encoded
         self.pages, self.model, self.vectors, self.threads = pages, model, vectors, threads
         self.placement, self.homes, self.votes = placement, placement.homes, None
         if "links" in model.scales:
@@ -85,7 +88,8 @@ class Scorer:
         if self.vectors is None:
             vectors = encode(self.pages.take(rows), self.model, self.threads)
         else:
-            vectors = {name: part[rows] for name, part in self.vectors.items()}
+            places = rows if self.encoded is None else np.searchsorted(self.encoded, rows)
+            vectors = {name: part[places] for name, part in self.vectors.items()}
         found = {
             name: self._cosines(name, vectors[name], self.homes[rows]) for name in self.postings
         }

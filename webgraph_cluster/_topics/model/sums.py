@@ -36,11 +36,12 @@ def regrouped(model: Model, numbers: np.ndarray, k: int) -> Model:
     One with an entry of -1 is dropped, and a cluster that none joins is empty.
     """
     joins = indicator(numbers, k).astype(np.int64)
-    is_merged = joins.sum(axis=1) > 1
+    merged = np.flatnonzero(joins.sum(axis=1) > 1)
     profiles = {}
     for name, (space, sums, lengths) in model.profiles.items():
-        sums = _tidy(joins @ sums)
-        profiles[name] = Profile(space, sums, np.where(is_merged, _lengths(sums), joins @ lengths))
+        sums, lengths = _joined(sums, joins), joins @ lengths
+        lengths[merged] = _lengths(sums[merged])
+        profiles[name] = Profile(space, sums, lengths)
     centers = model.centers and with_owners(model.centers, numbers[model.centers.owners])
     return model._replace(sizes=joins @ model.sizes, profiles=profiles, centers=centers)
 
@@ -62,6 +63,17 @@ def with_moves(
         sums = _tidy(sums)
         profiles[name] = Profile(space, sums, np.where(left + joined, _lengths(sums), lengths))
     return model._replace(sizes=model.sizes + joined - left, profiles=profiles)
+
+
+def _joined(sums: sparse.csr_array, joins: sparse.csr_array) -> sparse.csr_array:
+    """Return ``joins @ sums``. Rows that are only moved stay sorted, and so cost a copy."""
+    picked = sums[joins.indices]
+    starts = picked.indptr[joins.indptr]
+    joined = sparse.csr_array(
+        (picked.data, picked.indices, starts), (joins.shape[0], sums.shape[1])
+    )
+    joined.sum_duplicates()
+    return _tidy(joined)
 
 
 def _tidy(sums: sparse.csr_array) -> sparse.csr_array:

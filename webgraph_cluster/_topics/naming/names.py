@@ -30,6 +30,8 @@ _SECOND_SHARE = 0.3
 _ENOUGH_SAID = 0.9
 # Below this, a word is on too few of a cluster's pages to speak for it.
 _LEAST_SCORE = 0.03
+# Yet faint words say more of this many pages than one of them does, unless the others link to it.
+_TOO_MANY_FOR_ONE = 100
 # Only part of a host's name is a word if this share of the cluster's hosts have it.
 _AFFIX_SHARE = 0.15
 # A group of topics is named after two of them, unless this share of its pages have one phrase.
@@ -79,7 +81,7 @@ def cluster_names(
         if not name:
             sample = evenly_spaced(rows, limit)
             found = [
-                *_phrases(words, sample, summary),
+                *_phrases(words, sample, _telling_keywords(summary, len(rows))),
                 *hosts.candidates(sample, len(rows), summary),
             ]
             found.sort(key=lambda candidate: (-round(candidate.score, 3), -len(candidate.phrase)))
@@ -105,9 +107,14 @@ def _identity(name: str) -> frozenset[str]:
     return frozenset(name.casefold().split(", "))
 
 
-def _phrases(words: PageWords, rows: np.ndarray, summary: Summary) -> list[_Candidate]:
-    """Grow each keyword into the longest phrase that it usually stands in."""
+def _telling_keywords(summary: Summary, size: int) -> dict[str, float]:
     scores = {word: score for word, score in summary.keywords if score >= _LEAST_SCORE}
+    is_leaderless = summary.authority is None and size >= _TOO_MANY_FOR_ONE
+    return dict(summary.keywords) if is_leaderless and not scores else scores
+
+
+def _phrases(words: PageWords, rows: np.ndarray, scores: Mapping[str, float]) -> list[_Candidate]:
+    """Grow each keyword into the longest phrase that it usually stands in."""
     counts = (
         Counter(p for row in rows.tolist() for p in phrases_around(words, row, scores))
         if scores

@@ -25,7 +25,9 @@ class PatternFinder:
         self.urls, self.labels = urls, labels
         self.checked = evenly_spaced(np.arange(len(urls)), _CHECKED)
         self.addresses = [_address(urls[row]) for row in self.checked.tolist()]
-        self.has_one_host = len({host_and_rest(url)[0] for url in urls}) == 1
+        hosts = (host_and_rest(url)[0] for url in urls)
+        first = next(hosts, None)
+        self.has_one_host = all(host == first for host in hosts)
 
     def find(self, rows: np.ndarray) -> str:
         """Return the pattern of the cluster at `rows`, or an empty string if none fits."""
