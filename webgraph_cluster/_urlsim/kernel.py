@@ -17,6 +17,9 @@ from .substrings import GramIndex, common_lengths, index_grams, longest_match
 # This many URLs are scored side by side, in the lanes of the processor's vector registers.
 _LANES = 32
 _TILE = 64
+# A batch's sums for this many segments stay in the fastest cache.
+_STRIP = 256
+_SEGMENTS_AT_ONCE = 400
 
 
 class UrlSimScorer:
@@ -48,12 +51,14 @@ class UrlSimScorer:
         """Write the scores of `rows` with as many of the first URLs as `out` has columns."""
         # The first URLs use only the first segments, which halves the work on a lower triangle.
         used = self.segments[: self.starts[out.shape[1]]]
-        width = 64 * (int(used.max(initial=0)) // 64 + 1)
+        width = _STRIP * (int(used.max(initial=0)) // _STRIP + 1)
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        capacity = max(min(_SEGMENTS_AT_ONCE, sizes.sum()), sizes.max(initial=1))
         # Made here because numpy, unlike numba, asks for huge pages. The padding keeps rows
         # from falling on the same cache sets.
-        by_url = np.empty((2 * _LANES, width + 16), np.float32)
+        lengths = np.empty((capacity, width + 64), np.uint8)
         by_segment = np.empty((width, 2 * _LANES), np.float32)
-        _fill(*self.arrays, self.min_match, rows, by_url, by_segment, out)
+        _fill(*self.arrays, self.min_match, rows, lengths, by_segment, out)
 
 
 @kernel
@@ -85,46 +90,69 @@ def _fill(
     counts: np.ndarray,
     min_match: int,
     rows: np.ndarray,
-    by_url: np.ndarray,
+    lengths: np.ndarray,
     by_segment: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """Write the scores of `rows` into `out`, a batch of URLs at a time.
 
-    `by_url` is scratch space for the batch's rows of ``shares @ L`` and then of ``counts @ L``,
-    where L holds the lengths of common substrings. `by_segment` is for its transpose.
+    Two arrays are scratch space. `lengths` gets the rows of L, the lengths of common substrings,
+    for a batch's segments. `by_segment` gets the batch's ``shares @ L`` and ``counts @ L``,
+    transposed and side by side.
     """
-    bits = np.empty((2, len(by_segment) // 64), np.uint64)
-    lengths = np.empty(len(by_segment), np.uint8)
-    for first in range(0, len(rows), _LANES):
-        batch = rows[first : first + _LANES]
-        by_url[:] = 0
-        for lane, url in enumerate(batch):
-            for entry in range(starts[url], starts[url + 1]):
-                common_lengths(index, segments[entry], min_match, bits, lengths)
-                share, count = np.float32(shares[entry] / 2), np.float32(counts[entry] / 2)
-                _add_lengths(lengths, share, count, by_url[lane], by_url[_LANES + lane])
-        _transpose(by_url, by_segment)
-        _sum_segments(starts, segments, shares, counts, by_segment, out[first : first + _LANES])
+    width, first = len(by_segment), 0
+    bits = np.empty((2, width // 64), np.uint64)
+    held, slots = np.empty(len(lengths), np.int64), np.empty(len(lengths), np.int64)
+    while first < len(rows):
+        stop, n_entries, n_held = first, 0, 0
+        for url in rows[first : first + _LANES]:
+            if n_entries + starts[url + 1] - starts[url] > len(lengths):
+                break
+            for segment in segments[starts[url] : starts[url + 1]]:
+                slot, held[n_held] = 0, segment
+                while held[slot] != segment:
+                    slot += 1
+                if slot == n_held:
+                    common_lengths(index, segment, min_match, bits, lengths[slot, :width])
+                    n_held += 1
+                slots[n_entries] = slot
+                n_entries += 1
+            stop += 1
+        _weigh_lengths(starts, shares, counts, rows[first:stop], slots, lengths, by_segment)
+        _sum_segments(starts, segments, shares, counts, by_segment, out[first:stop])
+        first = stop
 
 
 @kernel
-def _add_lengths(
-    lengths: np.ndarray, share: float, count: float, by_share: np.ndarray, by_count: np.ndarray
+def _weigh_lengths(
+    starts: np.ndarray,
+    shares: np.ndarray,
+    counts: np.ndarray,
+    batch: np.ndarray,
+    slots: np.ndarray,
+    lengths: np.ndarray,
+    by_segment: np.ndarray,
 ) -> None:
-    """Add one segment's match `lengths` with all segments to a URL's two rows of `by_url`."""
-    for segment in range(len(lengths)):
-        length = np.float32(lengths[segment])
-        by_share[segment] += share * length
-        by_count[segment] += count * length
-
-
-@kernel
-def _transpose(by_url: np.ndarray, by_segment: np.ndarray) -> None:
-    """Copy `by_url` so that a batch's values for one segment lie side by side."""
-    for segment in range(len(by_segment)):
-        for lane in range(2 * _LANES):
-            by_segment[segment, lane] = by_url[lane, segment]
+    """Fill `by_segment` for a batch of URLs. `slots` has the row of `lengths` for each entry."""
+    by_url = np.zeros((2 * _LANES, _STRIP + 8), np.float32)
+    for first in range(0, len(by_segment), _STRIP):
+        place = 0
+        for lane, url in enumerate(batch):
+            by_share, by_count = by_url[lane], by_url[_LANES + lane]
+            for column in range(_STRIP):
+                by_share[column] = by_count[column] = 0
+            for entry in range(starts[url], starts[url + 1]):
+                share, count = np.float32(shares[entry] / 2), np.float32(counts[entry] / 2)
+                strip = lengths[slots[place], first:]
+                for column in range(len(by_share) - 8):
+                    length = np.float32(strip[column])
+                    by_share[column] += share * length
+                    by_count[column] += count * length
+                place += 1
+        target = by_segment[first:]
+        for column in range(_STRIP):
+            for lane in range(2 * _LANES):
+                target[column, lane] = by_url[lane, column]
 
 
 @kernel
