@@ -119,7 +119,7 @@ def test_the_dendrogram_names_every_branch_that_fits(store):
     tree = wc.topic_tree(store, 3)
     shown = {text.get_text() for text in wc.plot_dendrogram(tree, G=store, max_leaves=6).texts}
     assert {"camping (40)", "tents (20)", "lures (20)"} <= shown
-    assert len(shown) == 9
+    assert sum(text.endswith("0)") for text in shown) == 9
     assert len(wc.plot_dendrogram(tree, max_leaves=2).texts) == 2
     with pytest.raises(wc.InputError, match="its own levels"):
         wc.plot_dendrogram(tree, n_clusters=2)

@@ -109,3 +109,13 @@ MANY_TO_EDIT = 10_000
 SLIGHT_CHANGE = 0.02
 # There a split's runs are made on a sample of this many pages.
 SPLIT_SAMPLE = 1_500
+
+# Large graphs of links alone
+
+# A smaller share of the pages is no topic, and more communities than this are too many to name.
+LEAST_COMMUNITY_SHARE = 0.0001
+MOST_COMMUNITIES = 1_000
+# Where more pages than this lie in tiny detached pieces, communities do not describe the graph.
+MOST_DETACHED = 0.2
+# A community's own links are few, so at a resolution of 1 it would fall into dozens of parts.
+LINK_SPLIT_RESOLUTION = 0.3

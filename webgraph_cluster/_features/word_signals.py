@@ -1,7 +1,8 @@
 """URLs, titles and text as weighted terms."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from .. import _tuning as tuning
 from .._results.model import WordSpace
 from .._support.matrices import scale_columns, scale_rows, squared_lengths
 from .._text.counts import on_common_terms, over_terms
-from .page_words import PageWords
+from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 from .tokenizer import count_token_terms
 
@@ -32,7 +33,7 @@ def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordS
         present = [name for name in group if name in names and getattr(page_words, name).terms]
         if not present:
             continue
-        terms, counts = signal_counts(page_words, present)
+        terms, counts = signal_counts(page_words, present, shared_only=True)
         frequency = document_frequency(sum(counts[1:], counts[0]))
         size = int(np.count_nonzero(sum(np.diff(part.indptr) for part in counts)))
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
@@ -65,15 +66,28 @@ def with_confirmation(signal: WordSignal, confirmation: np.ndarray) -> WordSigna
 
 
 def signal_counts(
-    page_words: PageWords, names: Sequence[str]
+    page_words: PageWords, names: Sequence[str], *, shared_only: bool = False
 ) -> tuple[list[str], list[sparse.csr_array]]:
-    """Return the terms of the named signals, and each signal's counts of them."""
-    found, counts = on_common_terms([getattr(page_words, name) for name in names])
+    """Return the terms of the named signals, and each signal's counts of them.
+
+    With `shared_only`, some terms that only one page has may be left out.
+    """
+    tables = [getattr(page_words, name) for name in names]
+    found, counts = on_common_terms(list(map(_shared_folders, tables)) if shared_only else tables)
     pairs: Iterable[tuple[str, str]] = zip(found, repeat(page_words.languages[0]))
     if len(page_words.languages) > 1:
         pairs, counts = _by_language(page_words, found, counts)
     terms, by_token = count_token_terms(page_words.tokenizer, names[0], pairs)
     return terms, [part @ by_token for part in counts]
+
+
+def _shared_folders(table: Counts) -> Counts:
+    """Drop the folders of a single page, which may be a third of all tokens."""
+    is_kept = document_frequency(table.counts) > 1
+    is_kept[bisect_left(table.terms, "0") :] = True  # folders sort before all words
+    if is_kept.all():
+        return table
+    return Counts(list(compress(table.terms, is_kept.tolist())), table.counts[:, is_kept])
 
 
 def _by_language(

@@ -42,10 +42,15 @@ def sorted_nodes(G: nx.Graph) -> list[Node]:
 
 def in_order(nodes: Iterable[Node]) -> list[Node]:
     """Sort nodes of any type by their text."""
-    ordered = list(nodes)
-    if set(map(type, ordered)) <= {str}:
-        return sorted(ordered)  # type: ignore[type-var]
-    return sorted(ordered, key=lambda node: (str(node), type(node).__name__))
+    listed = list(nodes)
+    return [listed[place] for place in sorting_order(listed).tolist()]
+
+
+def sorting_order(nodes: list[Any]) -> np.ndarray:
+    """Return the places of nodes of any type, in the order of their text."""
+    is_text = set(map(type, nodes)) <= {str}
+    keys = nodes if is_text else [(str(node), type(node).__name__) for node in nodes]
+    return np.array(sorted(range(len(nodes)), key=keys.__getitem__), np.int64)
 
 
 def edge_kind(key: Hashable, attributes: Mapping[str, Any]) -> str:
@@ -65,7 +70,7 @@ def edges_with_kind(G: nx.Graph) -> Iterator[tuple[Node, Node, str, Mapping[str,
 
 def node_url(node: Node) -> str:
     """Return a node's canonical URL, or an empty string if the node is a mere id."""
-    return (canonical_url(node) or "") if isinstance(node, str) else ""
+    return (canonical_url(node) or "") if isinstance(node, str) and not node.isdigit() else ""
 
 
 def require_url(url: Node) -> str:

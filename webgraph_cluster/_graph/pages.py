@@ -1,7 +1,8 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import networkx as nx
@@ -12,7 +13,7 @@ from scipy import sparse
 from .._support.credentials import without_credentials
 from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quoted
 from .._urls.folding import Folding
-from .arrays import Node, folding_of, node_url, sorted_nodes
+from .arrays import Node, folding_of, node_url, require_graph, sorting_order
 from .links import Links
 
 _BY_PAGE = ("nodes", "urls", "titles", "texts", "embeddings", "anchors")
@@ -35,21 +36,38 @@ class Pages:
     @classmethod
     def of(cls, G: nx.Graph, *, links: bool = True, weight: str | None = "weight") -> "Pages":
         """Extract the pages of a graph or view. Later changes to the graph do not show."""
-        nodes = sorted_nodes(G)
+        require_graph(G)
+        # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
         by_node = dict(G.nodes(data=True))
-        attributes = [by_node[node] for node in nodes]
-        found = Links(G, nodes) if links else None
+        unsorted, names = list(by_node), set().union(*by_node.values())
+        order = sorting_order(unsorted)
+
+        def in_sorted_order(values: Iterable[Any]) -> list[Any]:
+            return np.fromiter(values, object, len(order))[order].tolist()
+
+        def column(name: str, convert: Callable[[Any], Any]) -> list[Any]:
+            if name not in names:
+                return [convert(None)] * len(order)
+            return in_sorted_order(convert(page.get(name)) for page in by_node.values())
+
+        nodes = in_sorted_order(unsorted)
+        found = Links(G, nodes) if links and not nx.is_empty(G) else None
         return cls(
             nodes=nodes,
-            urls=[node_url(node) for node in nodes],
-            titles=[as_text(page.get("title")) for page in attributes],
-            texts=[as_text(page.get("text")) for page in attributes],
-            embeddings=[page.get("embedding") for page in attributes],
+            urls=in_sorted_order(map(node_url, unsorted)),
+            titles=column("title", as_text),
+            texts=column("text", as_text),
+            embeddings=column("embedding", lambda vector: vector),
             anchors=found.anchors() if found else [""] * len(nodes),
             links=found.matrix(weight) if found else _no_links(len(nodes)),
             link_weight=weight,
             folding=folding_of(G),
         )
+
+    @cached_property
+    def either_way(self) -> sparse.csr_array:
+        """The links without their direction. Of two opposite ones, the stronger counts."""
+        return self.links.maximum(self.links.T)
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+_RUN = 128
+
 
 def squared_lengths(vectors: sparse.csr_array) -> np.ndarray:
     """Return the squared length of each row."""
@@ -51,6 +53,12 @@ def renumbering(columns: np.ndarray, width: int) -> sparse.csr_array:
 def sample_rows(size: int, limit: int, rng: np.random.Generator) -> np.ndarray:
     """Return at most `limit` of ``range(size)``, in order."""
     return np.arange(size) if size <= limit else np.sort(rng.choice(size, limit, replace=False))
+
+
+def shuffled_runs(size: int, rng: np.random.Generator) -> np.ndarray:
+    """Shuffle ``range(size)`` in short runs. Neighbouring rows share data that is then cached."""
+    runs = rng.permutation(-(-size // _RUN))[:, None] * _RUN + np.arange(_RUN)
+    return runs[runs < size]
 
 
 def unit(points: np.ndarray) -> np.ndarray:

@@ -57,10 +57,10 @@ def topic_tree(
 
     options = Options(seed, resolution, min_size, threads)
     run = run_method(G, n_clusters, options, None, across, semantic, weights, weight)
-    labels = np.full(run.topics.features.size, -1)
+    labels = np.full(run.topics.rows.max(initial=-1) + 1, -1)
     labels[run.topics.rows] = run.clustering._placement.labels
     with reproducible():
-        coarser, finer = nested_levels(run.topics, labels, seed, min_size, threads)
+        coarser, finer = nested_levels(run.topics, run.content.pages, labels, options)
     levels = [run.clustering]
     for found in coarser:
         levels.insert(0, _level(run, found[run.topics.rows], levels[0], levels, threads))

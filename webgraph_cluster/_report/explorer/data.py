@@ -76,7 +76,7 @@ def explorer_data(
         "about": _about(G, groups),
     }
     if len(rows):
-        votes = link_votes(whole.links, placement.labels, groups._model.n_clusters)[rows]
+        votes = link_votes(whole.either_way, placement.labels, groups._model.n_clusters)[rows]
         data |= _mapped(pages, groups, tree, placement.take(rows), votes, threads)
     return Explored(data, pages.nodes, groups)
 

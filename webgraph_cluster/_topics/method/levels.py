@@ -1,47 +1,64 @@
 """Coarser and finer partitions, nested around a given one."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.stacked import Features
+from ..._graph.pages import Pages
 from ..._links.louvain import louvain
 from ..._links.modularity import modularity
 from ..._support.matrices import indicator, rows_by_label, sample_rows
 from ..._support.parallel import map_threads
 from .cells import approximate_nearest
+from .link_communities import link_subtopics
 from .neighbors import communities, mutual, neighborhoods
 from .refine import Refiner
-from .steps import Topics
+from .steps import Options, Topics
 
 MAX_LEVELS = 5
 _MAX_COARSER = 2
 
 
 def nested_levels(
-    topics: Topics, labels: np.ndarray, seed: int, min_size: int, threads: int | None
+    topics: Topics, pages: Pages, labels: np.ndarray, options: Options
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Return the coarser partitions and the finer ones, each from the nearest outwards."""
     if labels.max(initial=-1) < 0:
         return [], []
-    coarser = _coarser(topics.features, labels, np.random.default_rng(seed))
-    finer, is_large = [labels], len(labels) > tuning.MANY_PAGES
-    # Within one topic, a site or a folder is a subtopic, and in a large corpus has many pages.
-    features = topics.with_whole_urls() if is_large else topics.features
+    seed, _, min_size, threads = options
+    rng, is_large = np.random.default_rng(seed), len(labels) > tuning.MANY_PAGES
+    if topics.features is None or topics.with_whole_urls is None:
+        coarser = _coarser(pages.either_way, np.arange(len(labels)), labels, rng)
+        least = max(
+            min_size, tuning.LEAST_SUBTOPIC, round(tuning.LEAST_COMMUNITY_SHARE * len(labels))
+        )
+        split = partial(link_subtopics, pages.either_way, seed=seed, least=least, threads=threads)
+    else:
+        rows = sample_rows(len(labels), tuning.GRAPH_SAMPLE, rng)
+        coarser = _coarser(neighborhoods(topics.features.take(rows)).wide, rows, labels, rng)
+        # Within one topic, a site or a folder is a subtopic, and in a large corpus has many pages.
+        features = topics.with_whole_urls() if is_large else topics.features
+        split = partial(
+            subtopics, features, seed=seed, min_size=min_size, threads=threads, all_rows=is_large
+        )
+    finer = [labels]
     while len(coarser) + len(finer) < MAX_LEVELS:
         if is_large and finer[-1].max() >= tuning.MOST_CLUSTERS_TO_SPLIT:
             break
-        split = subtopics(features, finer[-1], seed, min_size, threads, all_rows=is_large)
-        if split.max() == finer[-1].max():
+        if (parts := split(finer[-1])).max() == finer[-1].max():
             break
-        finer.append(split)
+        finer.append(parts)
     return coarser, finer[1:]
 
 
-def _coarser(features: Features, labels: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-    """Group the clusters by the communities of the graph between them, and then those groups."""
-    rows = sample_rows(features.size, tuning.GRAPH_SAMPLE, rng)
-    graph, found = neighborhoods(features.take(rows)).wide, [labels]
+def _coarser(
+    graph: sparse.csr_array, rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Group the clusters by the communities of a graph among `rows`, and then those groups."""
+    found = [labels]
     while len(found) <= _MAX_COARSER:
         members = indicator(found[-1][rows], found[-1].max() + 1)
         between = sparse.triu(members @ graph @ members.T, 1)

@@ -10,22 +10,19 @@ from ... import _tuning as tuning
 from ..._features.stacked import Features
 from ..._features.tfidf import document_frequency
 from ..._support.compiled import csr_arrays, kernel
-from ..._support.matrices import indicator, squared_lengths
+from ..._support.matrices import indicator, shuffled_runs, squared_lengths
 from ..._support.parallel import blocks
 
 _MAX_CELLS = 2**27
 # The kernel returns after this many rows × clusters, so that it can be interrupted.
 _CELLS_PER_CALL = 2_000_000
-# Rows that are next to one another share terms, whose sums are then still in the cache.
-_RUN = 128
 
 
 def refined(features: Features, labels: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """Place the rows that are in no cluster, and move all until they settle."""
     if features.size <= tuning.MANY_PAGES:
         return Refiner(features, labels, k).sweep(rng.permutation(features.size), 10)
-    runs = rng.permutation(-(-features.size // _RUN))[:, None] * _RUN + np.arange(_RUN)
-    return Refiner(features, labels, k).sweep(runs[runs < features.size], 2)
+    return Refiner(features, labels, k).sweep(shuffled_runs(features.size, rng), 2)
 
 
 class Refiner:

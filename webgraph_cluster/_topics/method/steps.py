@@ -29,9 +29,9 @@ class Topics(NamedTuple):
 
     labels: np.ndarray
     weights: dict[str, float]
-    features: Features
+    features: Features | None  # None if the links alone were followed
     rows: np.ndarray  # each page's row of `features`
-    with_whole_urls: Callable[[], Features]
+    with_whole_urls: Callable[[], Features] | None
 
 
 def find_topics(
@@ -48,6 +48,9 @@ def find_topics(
     from .signals import combine
 
     given = np.full(len(content.pages), -1) if examples is None else examples
+    is_large_graph = content.names == ["links"] and len(given) > tuning.MANY_PAGES
+    if is_large_graph and given.max() < 0 and (found := _by_links(content, n_clusters, options)):
+        return found
     row_of = _rows_of_pages(batches.originals, given, n_clusters or 1, options.min_size)
     with reproducible():
         features, shares, with_whole_urls = combine(
@@ -60,6 +63,16 @@ def find_topics(
         if len(rows):
             labels[rows] = _partition(features.take(rows), seeds[rows], n_clusters, options)
     return Topics(labels[row_of], shares, features, row_of, with_whole_urls)
+
+
+def _by_links(content: Content, n_clusters: int | None, options: Options) -> Topics | None:
+    from .link_communities import link_communities
+
+    seed, resolution, min_size, _ = options
+    labels = link_communities(content.pages.either_way, n_clusters, resolution, min_size, seed)
+    if labels is None:
+        return None
+    return Topics(labels, {"links": 1.0}, None, np.arange(len(labels)), None)
 
 
 def _partition(

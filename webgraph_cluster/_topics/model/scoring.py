@@ -44,9 +44,8 @@ def encode(
     }
 
 
-def link_votes(links: sparse.csr_array, labels: np.ndarray, k: int) -> sparse.csr_array:
+def link_votes(either_way: sparse.csr_array, labels: np.ndarray, k: int) -> sparse.csr_array:
     """Return the share of each page's placed neighbours in each cluster."""
-    either_way = links.maximum(links.T)
     votes = either_way @ indicator(labels, k).T
     usual = either_way.sum(axis=1) / np.maximum(np.diff(either_way.indptr), 1)
     # The extra vote makes one neighbour less convincing than ten that agree.
@@ -78,7 +77,7 @@ class Scorer:
         self.pages, self.model, self.vectors, self.threads = pages, model, vectors, threads
         self.placement, self.homes, self.votes = placement, placement.homes, None
         if "links" in model.scales:
-            self.votes = link_votes(pages.links, placement.labels, model.n_clusters)
+            self.votes = link_votes(pages.either_way, placement.labels, model.n_clusters)
         self.postings = {
             name: profile.sums.T.tocsr() * SUM_UNIT for name, profile in model.profiles.items()
         }
@@ -115,6 +114,8 @@ class Scorer:
 
         With `move`, each of them goes to the cluster that it fits best, if it fits any.
         """
+        from ..._support.products import padded
+
         labels, scores, runners_up, settled = (array.copy() for array in self.placement)
 
         def score_block(block: slice) -> None:
@@ -127,8 +128,13 @@ class Scorer:
             fits[placed, labels[some[placed]]] = 0
             runners_up[some] = _best(fits)
 
-        if k := self.model.n_clusters:
+        if self.votes is not None and len(self.model.scales) == 1 and not move:
+            fits = self.votes[rows] * self.model.scales["links"]
+            scores[rows], runners_up[rows] = _sparse_scores(fits, labels[rows])
+        elif k := self.model.n_clusters:
             width = len(self.model.centers.owners) + 1 if self.model.centers else k
+            if len(rows) > _ROWS_PER_BLOCK:
+                self.postings = {name: padded(lists) for name, lists in self.postings.items()}
             parts = blocks(len(rows), min(_CELLS_PER_BLOCK // width + 1, _ROWS_PER_BLOCK))
             # Encoding holds the GIL, or has threads of its own.
             threads = 1 if self.vectors is None else self.threads
@@ -157,6 +163,19 @@ class Scorer:
         rest = np.where(rest > 1e-3 * own, rest, np.inf)
         cosines[rows, homes[rows]] = np.clip((product - own) / np.sqrt(rest), -1, 1)
         return cosines
+
+
+def _sparse_scores(fits: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's score and runner-up, from fits that are 0 for most clusters."""
+    rows, clusters = (entries := fits.tocoo()).coords
+    is_own = clusters == labels[rows]
+    own = np.bincount(rows[is_own], entries.data[is_own], len(labels))
+    others = np.flatnonzero(~is_own & (entries.data > 0))
+    ranked = others[np.lexsort((clusters[others], -entries.data[others], rows[others]))]
+    firsts = ranked[np.diff(rows[ranked], prepend=-1) > 0]
+    runners_up = np.full(len(labels), -1)
+    runners_up[rows[firsts]] = clusters[firsts]
+    return as_score(own), runners_up
 
 
 def _best(fits: np.ndarray) -> np.ndarray:

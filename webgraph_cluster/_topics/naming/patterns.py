@@ -25,7 +25,7 @@ class PatternFinder:
         self.urls, self.labels = urls, labels
         self.checked = evenly_spaced(np.arange(len(urls)), _CHECKED)
         self.addresses = [_address(urls[row]) for row in self.checked.tolist()]
-        hosts = (host_and_rest(url)[0] for url in urls)
+        hosts = (host_and_rest(url)[0] for url in filter(None, urls))
         first = next(hosts, None)
         self.has_one_host = all(host == first for host in hosts)
 

@@ -1,0 +1,175 @@
+"""The branches that only large corpora reach: at full size once, and else with lowered limits."""
+
+import itertools
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.metrics import adjusted_rand_score
+
+import webgraph_cluster as wc
+from webgraph_cluster import _tuning
+from webgraph_cluster._features.stacked import Features
+from webgraph_cluster._links.louvain import between_groups
+from webgraph_cluster._topics.method import refine
+from webgraph_cluster._topics.model import scoring, sums
+
+TOPICS = {
+    "garden": ["roses", "compost", "hedges"],
+    "music": ["violin", "drums", "choir"],
+    "travel": ["ferries", "hostels", "passport"],
+    "kitchen": ["baking", "knives", "pickles"],
+}
+KINDS = [(topic, kind) for topic, kinds in TOPICS.items() for kind in kinds]
+
+
+def shop(count):
+    """Pages whose titles have a topic, a kind within it, and noise."""
+    rng = np.random.default_rng(0)
+    noise = [
+        "".join(letters) for letters in itertools.product("bdfgklmn", "aeiou", "prstvz", "aou")
+    ]
+    rows = []
+    for number, (which, a, b) in enumerate(rng.integers([12, 720, 720], size=(count, 3)).tolist()):
+        topic, kind = KINDS[which]
+        title = f"The {topic} and the {kind} for {noise[a]}"
+        rows.append((f"https://a.org/{topic}/{noise[b]}-{number}", title, topic, kind))
+    return wc.from_pages(pd.DataFrame(rows, columns=["url", "title", "label", "kind"]))
+
+
+def agreement(G, groups, attribute="label"):
+    membership = groups.membership
+    return adjusted_rand_score([G.nodes[n][attribute] for n in G], [membership[n] for n in G])
+
+
+@pytest.fixture(scope="module")
+def small():
+    G = shop(1_500)
+    return G, wc.cluster(G, 4)
+
+
+def test_over_fifty_thousand_pages_are_clustered_named_edited_and_placed(tmp_path):
+    G = shop(52_000)
+    groups = wc.cluster(G, 4)
+    assert agreement(G, groups) == 1
+    assert sorted(name.split(",")[0] for name in groups.names) == sorted(TOPICS)
+    assert groups._model.sizes.tolist() == [len(group) for group in groups]
+    split = wc.split_cluster(G, groups, 0, 3)
+    assert agreement(G.subgraph(groups[0]), split, "kind") > 0.99
+    assert split.names[1:4] == groups.names[1:]
+    split.save(tmp_path / "saved.json")
+    new = wc.from_pages([{"url": "a.org/music/new", "title": "The music and the drums"}])
+    placed = wc.assign(new, wc.Clustering.load(tmp_path / "saved.json"))
+    cluster = split[placed.membership["http://a.org/music/new"]]
+    assert {G.nodes[page]["label"] for page in cluster} == {"music"}
+
+
+def test_blocks_of_rows_change_nothing(small, monkeypatch):
+    G, whole = small
+    monkeypatch.setattr(sums, "_ROWS_PER_BLOCK", 100)
+    monkeypatch.setattr(scoring, "_ROWS_PER_BLOCK", 70)
+    monkeypatch.setattr(refine, "_CELLS_PER_CALL", 300)
+    assert wc.cluster(G, 4).scores == whole.scores
+
+
+def test_the_cap_on_cells_keeps_the_commonest_terms(monkeypatch):
+    rng = np.random.default_rng(0)
+    truth = np.arange(60) % 3
+    rare = sparse.random_array((60, 200), density=0.01, rng=rng)
+    terms = sparse.hstack([rare, sparse.csr_array(np.eye(3)[truth])], "csr").astype(np.float32)
+    start = np.where(np.arange(60) < 6, truth, -1)
+    monkeypatch.setattr(refine, "_MAX_CELLS", 9)
+    capped = refine.Refiner(Features.of(terms), start, 3)
+    only_common = refine.Refiner(Features.of(terms[:, 200:]), start, 3)
+    np.testing.assert_allclose(capped.scores(np.arange(60)), only_common.scores(np.arange(60)))
+    assert capped.sweep(np.arange(60), 2).tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("edit", ["merge", "move", "move_many", "set_aside"])
+def test_large_edits_score_what_they_touch_as_small_ones_do(small, monkeypatch, edit):
+    G, groups = small
+    pages = sorted(groups[1])
+    work, touched = {
+        "merge": (lambda: wc.merge_clusters(G, groups, [0, 1]), groups[0] | groups[1]),
+        "move": (lambda: wc.move_pages(G, groups, pages[:2], 0), pages[:2]),
+        "move_many": (lambda: wc.move_pages(G, groups, pages[:99], 0), groups[0] | groups[1]),
+        "set_aside": (lambda: wc.move_pages(G, groups, pages[:2], "(unplaced)"), pages[:2]),
+    }[edit]
+    exact = work()
+    monkeypatch.setattr(_tuning, "MANY_TO_EDIT", 100)
+    quick = work()
+    assert (quick.membership, quick.names) == (exact.membership, exact.names)
+    quick_scores, exact_scores = quick.scores, exact.scores
+    assert all(quick_scores[page] == exact_scores[page] for page in touched)
+    assert quick_scores == pytest.approx(exact_scores, abs=0.01)
+
+
+def test_a_large_split_finds_its_count(small, monkeypatch):
+    G, groups = small
+    monkeypatch.setattr(_tuning, "MANY_TO_EDIT", 100)
+    assert agreement(G.subgraph(groups[2]), wc.split_cluster(G, groups, 2), "kind") == 1
+
+
+def test_a_large_tree_is_nested_and_finds_subtopics(small, monkeypatch):
+    G, _ = small
+    monkeypatch.setattr(_tuning, "MANY_PAGES", 100)
+    tree = wc.topic_tree(G, 4)
+    assert max(agreement(G, level, "kind") for level in tree.levels) > 0.9
+    for coarse, fine in itertools.pairwise(tree.levels):
+        assert all(any(part <= whole for whole in coarse) for part in fine)
+
+
+@pytest.fixture
+def communities(monkeypatch):
+    monkeypatch.setattr(_tuning, "MANY_PAGES", 100)
+    monkeypatch.setattr(_tuning, "LEAST_COMMUNITY_SHARE", 0.01)
+    G = nx.planted_partition_graph(8, 50, 0.3, 0.004, seed=0, directed=True)
+    nx.set_node_attributes(G, {node: node // 50 for node in G}, "label")
+    return G
+
+
+def test_a_large_link_graph_gets_its_communities_at_any_count(communities):
+    G = communities
+    found = wc.cluster(G)
+    assert agreement(G, found) == 1
+    assert found.scores == wc.from_partition(G, list(found)).scores
+    assert [len(wc.cluster(G, k)) for k in (1, 3, 8, 12, 300)] == [1, 3, 8, 12, 300]
+    assert min(map(len, wc.cluster(G, min_size=60))) >= 60
+    tree = wc.topic_tree(G)
+    assert list(found) in [list(level) for level in tree.levels]
+
+
+def test_tiny_detached_pieces_of_a_large_link_graph_are_unplaced(communities):
+    communities.add_edge("a", "b")
+    communities.add_node("c")
+    assert wc.cluster(communities).unplaced == {"a", "b", "c"}
+
+
+def test_scores_from_links_alone_equal_the_dense_ones():
+    rng = np.random.default_rng(0)
+    fits = rng.integers(0, 4, (200, 5)) * (rng.random((200, 5)) < 0.4) / 2
+    labels = rng.integers(-1, 5, 200)
+    scores, runners_up = scoring._sparse_scores(sparse.csr_array(fits), labels)
+    for row, label in enumerate(labels):
+        assert scores[row] == (scoring.as_score(fits[row, label]) if label >= 0 else 0)
+        others = [(-fit, number) for number, fit in enumerate(fits[row]) if fit and number != label]
+        assert runners_up[row] == min(others, default=(0, -1))[1]
+
+
+def test_weights_between_groups_add_up():
+    rng = np.random.default_rng(0)
+    graph, labels = sparse.random_array((30, 30), density=0.2, rng=rng).tocsr(), np.arange(30) % 4
+    members = np.eye(4)[labels]
+    expected = members.T @ graph.toarray() @ members
+    np.testing.assert_allclose(between_groups(graph, labels).toarray(), expected)
+
+
+def test_a_large_vague_cluster_is_not_named_after_one_page():
+    titles = [f"{'quince' if n < 20 else ''} {n}" for n in range(400)]
+    G = wc.from_pages([{"url": f"a.org/{n}", "title": t} for n, t in enumerate(titles * 2)])
+    parts = {f"http://a.org/{n}": int(n >= 400) for n in range(800)}
+    for n in range(400, 800):
+        G.nodes[f"http://a.org/{n}"]["title"] = "walnut" if n < 412 else str(n)
+    assert "walnut" in wc.from_partition(G, parts).names
