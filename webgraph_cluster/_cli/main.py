@@ -1,5 +1,6 @@
 """The ``webgraph-cluster`` command."""
 
+import gc
 import io
 import os
 import sys
@@ -17,6 +18,7 @@ from .output import printable
 from .parser import build_parser
 
 _INTERRUPTED = 130
+_OBJECTS_PER_COLLECTION = 200_000
 _COMMANDS = {
     "cluster": commands.cluster,
     "keywords": commands.keywords,
@@ -30,7 +32,10 @@ _COMMANDS = {
 
 def run() -> NoReturn:
     """Run the command as a process."""
+    # The libraries' own objects are millions, and searching them for cycles finds none.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     status = main()
+    gc.freeze()
     if status == _INTERRUPTED:
         # Python would first wait for the threads, which may be deep in one long computation.
         sys.stdout.flush()

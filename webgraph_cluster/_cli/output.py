@@ -93,7 +93,9 @@ def _save_plot(draw: Callable[[], Any], path: Path) -> None:
     plt.switch_backend("Agg")
     figure = draw().figure
     try:
-        figure.savefig(path, dpi=150)
+        # savefig would draw everything twice, the first time only to lay it out.
+        figure.set_dpi(150)
+        figure.canvas.print_png(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

@@ -30,17 +30,16 @@ def nested_levels(
         return [], []
     seed, _, min_size, threads = options
     rng, is_large = np.random.default_rng(seed), len(labels) > tuning.MANY_PAGES
-    if topics.features is None or topics.with_whole_urls is None:
+    if (space := topics.space) is None:
         coarser = _coarser(pages.either_way, np.arange(len(labels)), labels, rng)
         least = max(
             min_size, tuning.LEAST_SUBTOPIC, round(tuning.LEAST_COMMUNITY_SHARE * len(labels))
         )
         split = partial(link_subtopics, pages.either_way, seed=seed, least=least, threads=threads)
     else:
-        rows = sample_rows(len(labels), tuning.GRAPH_SAMPLE, rng)
-        coarser = _coarser(neighborhoods(topics.features.take(rows)).wide, rows, labels, rng)
+        coarser = _coarser(space.scales.graph, space.scales.rows, labels, rng)
         # Within one topic, a site or a folder is a subtopic, and in a large corpus has many pages.
-        features = topics.with_whole_urls() if is_large else topics.features
+        features = space.with_whole_urls() if is_large else space.features
         split = partial(
             subtopics, features, seed=seed, min_size=min_size, threads=threads, all_rows=is_large
         )

@@ -1,7 +1,7 @@
 """The default method from end to end: signals, trust, the count, and the partition."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,9 @@ from .batches import Batches
 from .kmeans import reproducible
 from .sizes import dissolve_small, least_pages, top_up_small
 
+if TYPE_CHECKING:
+    from .scales import Scales
+
 
 class Options(NamedTuple):
     """See `cluster` for their meaning."""
@@ -24,14 +27,21 @@ class Options(NamedTuple):
     threads: int | None = None
 
 
+class Space(NamedTuple):
+    """The rows that were clustered, as `Combined` gives them, and the neighbours in a sample."""
+
+    features: Features
+    with_whole_urls: Callable[[], Features]
+    scales: "Scales"
+
+
 class Topics(NamedTuple):
     """Each page's cluster, or -1 if it has nothing to go on, and what that was found from."""
 
     labels: np.ndarray
     weights: dict[str, float]
-    features: Features | None  # None if the links alone were followed
-    rows: np.ndarray  # each page's row of `features`
-    with_whole_urls: Callable[[], Features] | None
+    rows: np.ndarray  # each page's row in `space`
+    space: Space | None  # None if the links alone were followed
 
 
 def find_topics(
@@ -45,6 +55,7 @@ def find_topics(
 
     `examples` holds a cluster number or -1 for each page. Those clusters keep their numbers.
     """
+    from .scales import Scales
     from .signals import combine
 
     given = np.full(len(content.pages), -1) if examples is None else examples
@@ -59,10 +70,14 @@ def find_topics(
         seeds = np.full(features.size, -1)
         np.maximum.at(seeds, row_of, given)
         rows = _placeable_rows(features, seeds, n_clusters, options.min_size)
-        labels = np.full(features.size, -1)
+        labels, scales = np.full(features.size, -1), None
         if len(rows):
-            labels[rows] = _partition(features.take(rows), seeds[rows], n_clusters, options)
-    return Topics(labels[row_of], shares, features, row_of, with_whole_urls)
+            placeable = features.take(rows)
+            scales = Scales(placeable, options.seed, options.threads)
+            labels[rows] = _partition(placeable, scales, seeds[rows], n_clusters, options)
+    if scales is None or len(rows) < features.size:
+        scales = Scales(features, options.seed, options.threads)
+    return Topics(labels[row_of], shares, row_of, Space(features, with_whole_urls, scales))
 
 
 def _by_links(content: Content, n_clusters: int | None, options: Options) -> Topics | None:
@@ -72,18 +87,21 @@ def _by_links(content: Content, n_clusters: int | None, options: Options) -> Top
     labels = link_communities(content.pages.either_way, n_clusters, resolution, min_size, seed)
     if labels is None:
         return None
-    return Topics(labels, {"links": 1.0}, None, np.arange(len(labels)), None)
+    return Topics(labels, {"links": 1.0}, np.arange(len(labels)), None)
 
 
 def _partition(
-    features: Features, examples: np.ndarray, n_clusters: int | None, options: Options
+    features: Features,
+    scales: "Scales",
+    examples: np.ndarray,
+    n_clusters: int | None,
+    options: Options,
 ) -> np.ndarray:
     from .ensemble import partition
     from .examples import grow_examples, missed_topics
-    from .scales import Scales
 
     seed, resolution, min_size, threads = options
-    rng, scales = np.random.default_rng(seed), Scales(features, seed, threads)
+    rng = np.random.default_rng(seed)
     k = n_clusters or min(round(scales.best_count(rng) * resolution), features.size // min_size)
     k, n_given = max(k, 1), examples.max() + 1
     labels = examples

@@ -1,6 +1,7 @@
 """URL patterns such as ``/item/*/reviews``: ``*`` stays within a segment, ``**`` does not."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
@@ -23,8 +24,8 @@ class PatternFinder:
 
     def __init__(self, urls: Sequence[str], labels: np.ndarray) -> None:
         self.urls, self.labels = urls, labels
-        self.checked = evenly_spaced(np.arange(len(urls)), _CHECKED)
-        self.addresses = [_address(urls[row]) for row in self.checked.tolist()]
+        rows = evenly_spaced(np.arange(len(urls)), _CHECKED).tolist()
+        self.checked = sorted((_address(urls[row]), int(labels[row])) for row in rows)
         hosts = (host_and_rest(url)[0] for url in filter(None, urls))
         first = next(hosts, None)
         self.has_one_host = all(host == first for host in hosts)
@@ -42,8 +43,10 @@ class PatternFinder:
         covered = sum(map(bool, map(matches, inside))) / len(inside)
         if covered < _COVERAGE:
             return ""
-        is_match = np.fromiter(map(bool, map(matches, self.addresses)), bool, len(self.addresses))
-        strays = np.count_nonzero(is_match & (self.labels[self.checked] != self.labels[rows[0]]))
+        # All matches begin as the pattern does, and so lie together in sorted order.
+        start, label = "/".join(pattern).partition("*")[0], int(self.labels[rows[0]])
+        first, stop = (bisect_left(self.checked, (text,)) for text in (start, start + "\U0010ffff"))
+        strays = sum(n != label and bool(matches(a)) for a, n in self.checked[first:stop])
         own = covered * len(rows)
         return (
             shown if own >= _PRECISION * (own + strays * len(self.urls) / len(self.checked)) else ""
