@@ -11,7 +11,6 @@ from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._results.model import Model
 from .._support.matrices import scale_rows
-from .._topics.method.signals import stack
 from .._topics.model.scoring import encode, words_for
 
 
@@ -25,6 +24,8 @@ class PageFeatures(NamedTuple):
 
 def page_features(pages: Pages, model: Model, weights: Any, threads: int | None) -> PageFeatures:
     """Weigh the signals as a clustering did. For URL-Sim and rules, all signals count alike."""
+    from .._topics.method.signals import stack
+
     words = words_for(pages, model)
     vectors = encode(pages, model, threads, words)
     if model.centers and model.centers.measure in ("text", "ngram"):

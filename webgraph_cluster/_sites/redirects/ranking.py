@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from .folders import folder_features, is_own_section, sections
 from .lookalikes import is_lookalike
@@ -28,6 +27,8 @@ class Ranking(NamedTuple):
 
 def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
     """Rank the new pages for each old one. `known` is where its redirect leads, or -1."""
+    from scipy.special import expit
+
     size = len(sites.old)
     if not size or not sites.new:
         return Ranking(np.full((size, 2), -1), np.zeros((size, 2)), np.zeros(size, bool))
@@ -52,6 +53,8 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
 
 def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | None) -> Shortlist:
     """Shortlist by what two pages share, then add what the likely matches say of folders."""
+    from scipy.special import softmax
+
     same, section = sites.same_addresses(), sections(sites)
     wanted = np.where(same >= 0, same, np.where(known >= 0, known, section))
     found = shortlist(sites, wanted, threads)
