@@ -74,6 +74,32 @@ def test_assign_equals_one_machine(client, shop, rows, tmp_path):
     assert found["cluster_score"].to_dict() == expected.scores
 
 
+def edited(G):
+    groups = wc.split_cluster(G, wc.merge_clusters(G, wc.cluster(G, 5), [0, 1], name="Both"), 1, 2)
+    groups = wc.move_pages(G, groups, sorted(groups[0])[:5], "Picked", create=True)
+    return wc.move_pages(G, groups, sorted(groups[2])[:2], "(unplaced)").rename({2: "Mine"})
+
+
+@pytest.mark.parametrize(
+    "make",
+    [edited, wc.url_templates, lambda G: wc.merge_clusters(G, wc.kmedoids(G, 4), [0, 1])],
+    ids=["edited", "page types", "edited medoids"],
+)
+def test_assign_follows_edits_and_page_types_once_saved(cluster, shop, rows, tmp_path, make):
+    make(shop).save(tmp_path / "saved.json")
+    groups = wc.Clustering.load(tmp_path / "saved.json")
+    known = pd.DataFrame(shop.nodes(data="title"), columns=["url", "title"])
+    rows = pd.concat([rows, known]).drop_duplicates("url", keep="last")
+    with Client(cluster, set_as_default=False) as client:
+        wc.dask_assign(dd.from_pandas(rows, npartitions=4), groups, tmp_path / "out", client=client)
+    found = pd.read_parquet(tmp_path / "out").set_index("url")
+    expected = wc.assign(wc.from_pages(rows), groups)
+    names = {page: expected.names[number] for page, number in expected.membership.items()}
+    assert found["cluster"].to_dict() == expected.membership
+    assert found["cluster_name"].to_dict() == names
+    assert found["cluster_score"].to_dict() == expected.scores
+
+
 def test_hits_equals_one_machine(client):
     G = wc.load_dataset("postgres")
     links = pd.DataFrame(list(G.edges()), columns=["source", "target"])

@@ -122,14 +122,14 @@ def dask_hits(
 
 
 class _Part(NamedTuple):
-    """One partition's pages with the shard of each, and its links as places among those pages."""
+    """The links of one partition."""
 
-    keys: np.ndarray
-    shards: np.ndarray
-    pairs: np.ndarray
+    keys: np.ndarray  # the pages that they name
+    shards: np.ndarray  # the shard that each of those pages belongs to
+    pairs: np.ndarray  # each link's source and target, as places in `keys`
     weights: np.ndarray
-    weighting: str
-    n_lost: int
+    weighting: str  # "plain", "weighted" or "unusable"
+    n_lost: int  # links with an end that is no page
 
 
 def _read_links(rows: pd.DataFrame, plan: Plan) -> Findings:
@@ -184,13 +184,19 @@ def _keys_in(part: _Part, shard: int) -> np.ndarray:
 
 
 def _number_keys(asked: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Return a shard's keys, and the number of each that each partition asked about."""
+    """Number the pages of one shard. `asked` lists those that each partition names.
+
+    Returns the shard's pages in order, and for each partition the numbers of those it named.
+    """
     numbers, keys = pd.factorize(np.concatenate(asked), sort=True)
     return keys, np.split(numbers, np.cumsum(list(map(len, asked)))[:-1])
 
 
 def _number_links(part: _Part, answers: list[np.ndarray], starts: np.ndarray) -> list[Any]:
-    """Return a partition's links as pairs of numbers with weights, by the shard of their source."""
+    """Rewrite a partition's links with the numbers that the shards gave their pages.
+
+    Returns, for each shard, the links that start at its pages, and their weights.
+    """
     numbers = np.empty(len(part.keys), np.int64)
     for shard, answer in enumerate(answers):
         numbers[part.shards == shard] = starts[shard] + answer
@@ -213,11 +219,13 @@ def _band(
 
 
 def _round_trip(band: Any, authorities: np.ndarray | None) -> np.ndarray:
+    """Pass authority to one shard's hubs and back. With None, every hub counts as 1."""
     matrix = band[0]
     return matrix.T @ (np.ones(matrix.shape[0]) if authorities is None else matrix @ authorities)
 
 
 def _scores(keys: np.ndarray, band: Any, linked: np.ndarray, own: np.ndarray) -> pd.DataFrame:
+    """Return one shard's table, from the authority of the pages it links to and of its own."""
     return pd.DataFrame(
         {"page": pd.array(keys, "string"), "hub": band[0] @ linked, "authority": own}
     )
