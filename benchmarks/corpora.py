@@ -54,8 +54,8 @@ def label_count(G: nx.Graph) -> int:
     return len({label for _, label in G.nodes(data="label")} - {None})
 
 
-def url_table(count: int) -> pd.DataFrame:
-    """Return shuffled URLs, with a label where one is known.
+def url_table(count: int, *, shuffled: bool = True) -> pd.DataFrame:
+    """Return URLs, with a label where one is known.
 
     Real ones come from ``full/``: the forum links first, then the directory's. With no corpora,
     the bundled home pages get paths made from the words of the bundled manual's titles.
@@ -66,7 +66,8 @@ def url_table(count: int) -> pd.DataFrame:
         if count > len(table):
             with gzip.open(folder / "full/dmoz_urls.txt.gz", "rt", encoding="utf-8") as file:
                 table = pd.concat([table, pd.DataFrame({"url": file.read().splitlines()})])
-        return table.iloc[rng.permutation(len(table))[:count]].reset_index(drop=True)
+        rows = rng.permutation(len(table)) if shuffled else np.arange(len(table))
+        return table.iloc[rows[:count]].reset_index(drop=True)
     homes = list(wc.load_dataset("homepages").nodes(data="label"))
     titles = " ".join(title for _, title in wc.load_dataset("postgres").nodes(data="title"))
     words = sorted(set(re.findall("[a-z]{3,}", titles.lower())))

@@ -18,7 +18,9 @@ import numpy as np
 import webgraph_cluster as wc
 from webgraph_cluster._support.parallel import thread_count
 
+from .command_speed import command
 from .corpora import url_table, write_url_links
+from .large_speed import approximate, link_graph, questions, topics
 from .measuring import Figure, alone, ratio, seconds
 from .read_speed import pages
 from .report_speed import report
@@ -35,10 +37,21 @@ def matrix() -> Iterator[Figure]:
 
     from .peers import PapersLoops
 
+    def times(urls: list[str]) -> tuple[float, float]:
+        return (
+            seconds(lambda: wc.similarity_matrix(wc.from_pages(urls))),
+            seconds(lambda: process.cdist(urls, urls, scorer=fuzz.ratio, workers=THREADS)),
+        )
+
+    # In the file's order, links come forum by forum, and their URLs differ in length and kind.
+    in_order = url_table(200_000, shuffled=False)["url"].tolist()
     urls = url_table(10_000)["url"].tolist()
-    ours = seconds(lambda: wc.similarity_matrix(wc.from_pages(urls)))
-    peer = seconds(lambda: process.cdist(urls, urls, scorer=fuzz.ratio, workers=THREADS))
-    yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer, 3)
+    wc.similarity_matrix(graph(300))
+    runs = [times(in_order[start : start + 10_000]) for start in (0, 95_000, 190_000)]
+    ours, peer = times(urls)
+    yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer, 4)
+    worst = min(runs, key=lambda pair: pair[1] / pair[0])
+    yield ratio("the same, worst of three unshuffled runs of URLs", *worst, 4)
     G = wc.from_pages(urls)
     loops, rows = PapersLoops(sorted(G)), np.arange(0, len(G), 50)
     np.testing.assert_allclose(
@@ -96,10 +109,10 @@ def cluster() -> Iterator[Figure]:
 
     table, found = url_table(205_000), {}
     urls = table["url"].tolist()
-    wc.cluster(graph(300), 5)
+    wc.cluster(graph(12_000), 5)
     ours = seconds(lambda: found.update(ours=wc.cluster(wc.from_pages(urls), 50)))
     peer = seconds(lambda: found.update(peer=trigram_minibatch(urls, 50)))
-    yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 1)
+    yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 2.5)
     G = wc.from_pages(table.assign(peer=found["peer"]))
     truth, theirs = ([G.nodes[node][name] for node in G] for name in ("label", "peer"))
     ami = adjusted_mutual_info_score(truth, [found["ours"].membership[node] for node in G])
@@ -109,7 +122,7 @@ def cluster() -> Iterator[Figure]:
 
 def _cluster_time(step: int, k: int | None) -> float:
     urls = url_table(830_000)["url"].tolist()[::step]
-    wc.cluster(wc.from_pages(urls[:300]))
+    wc.cluster(wc.from_pages(urls[:12_000]))
     return seconds(lambda: wc.cluster(wc.from_pages(urls), k))
 
 
@@ -159,7 +172,7 @@ def cold_start() -> Iterator[Figure]:
 
 
 CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, cold_start]
-CASES += [pages, report]
+CASES += [questions, approximate, topics, link_graph, pages, command, report]
 
 
 def main() -> int:
