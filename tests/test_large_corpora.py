@@ -136,6 +136,7 @@ def test_a_large_link_graph_gets_its_communities_at_any_count(communities):
     assert agreement(G, found) == 1
     assert found.scores == wc.from_partition(G, list(found)).scores
     assert [len(wc.cluster(G, k)) for k in (1, 3, 8, 12, 300)] == [1, 3, 8, 12, 300]
+    assert len(wc.cluster(G, resolution=0.5)) == 4
     assert min(map(len, wc.cluster(G, min_size=60))) >= 60
     tree = wc.topic_tree(G)
     assert list(found) in [list(level) for level in tree.levels]

@@ -13,7 +13,7 @@ from ..._support.matrices import indicator, rows_by_label
 from ..._support.parallel import map_threads
 from .neighbors import merged_down
 
-_RESOLUTION_STEPS = (1, 4, 16)
+_RESOLUTION_STEPS = (1.0, 4.0, 16.0)
 _MAX_HOPS = 20
 
 
@@ -27,14 +27,14 @@ def link_communities(
     rng, is_linked = np.random.default_rng(seed), np.diff(graph.indptr) > 0
     least = max(min_size, round(tuning.LEAST_COMMUNITY_SHARE * graph.shape[0]), 2)
     for step in _RESOLUTION_STEPS:
-        found = louvain(graph, resolution * step, rng, is_quick=True)
+        found = louvain(graph, step, rng, is_quick=True)
         labels = _without_small(graph, found, least)
         if np.mean(labels[is_linked] < 0) > tuning.MOST_DETACHED:
             return None
-        if not n_clusters:
-            return labels
-        if labels.max() + 1 >= n_clusters:
-            return merged_down(graph, labels, n_clusters, resolution * step)
+        count = int(labels.max()) + 1
+        n_clusters = n_clusters or max(round(count * resolution), 1)
+        if count >= n_clusters:
+            return labels if count == n_clusters else merged_down(graph, labels, n_clusters, step)
     return None
 
 
