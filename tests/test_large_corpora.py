@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import webgraph_cluster as wc
 from webgraph_cluster import _tuning
+from webgraph_cluster._features import word_signals
 from webgraph_cluster._features.stacked import Features
 from webgraph_cluster._links.louvain import between_groups
 from webgraph_cluster._topics.method import refine
@@ -70,6 +71,7 @@ def test_blocks_of_rows_change_nothing(small, monkeypatch):
     G, whole = small
     monkeypatch.setattr(sums, "_ROWS_PER_BLOCK", 100)
     monkeypatch.setattr(scoring, "_ROWS_PER_BLOCK", 70)
+    monkeypatch.setattr(word_signals, "_ROWS_PER_BLOCK", 200)
     monkeypatch.setattr(refine, "_CELLS_PER_CALL", 300)
     assert wc.cluster(G, 4).scores == whole.scores
 

@@ -36,7 +36,7 @@ class Content:
         )
         wanted = [name for name in SIGNALS if self.given.get(name) != 0]
         self.has_links = "links" in wanted and bool(pages.links.nnz)
-        self.signals: dict[str, Signal] = {**word_signals(self.words, wanted)}
+        self.signals: dict[str, Signal] = {**word_signals(self.words, wanted, threads)}
         sources = {"embedding": None} | ({"semantic": self.model} if self.model else {})
         for name, model in sources.items():
             if name in wanted and (signal := vector_signal(self.words, model, threads)):

@@ -76,8 +76,9 @@ def _whole_terms(word: str, dropped: Collection[str]) -> list[str]:
     """Return a folder or a domain, or else each run of letters or digits, after a space."""
     if word[0] in "/.":
         return [word]
-    runs = (word,) if word.isalpha() else _RUNS.findall(word)
-    return [" " + run for run in runs if run not in PLUMBING and run not in dropped]
+    if word.isalpha() or word.isdecimal():
+        return [] if word in PLUMBING or word in dropped else [" " + word]
+    return [" " + run for run in _RUNS.findall(word) if run not in PLUMBING and run not in dropped]
 
 
 def _gram_source(whole: str) -> str:

@@ -11,12 +11,15 @@ from scipy import sparse
 from .. import _tuning as tuning
 from .._results.model import WordSpace
 from .._support.matrices import scale_columns, scale_rows, squared_lengths
+from .._support.parallel import blocks, map_threads
 from .._text.counts import on_common_terms, over_terms
 from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
-from .tokenizer import count_token_terms
+from .tokenizer import MANY_CONTENTS, count_token_terms
 
 WORD_SIGNALS = ("url", "title", "anchors", "text")
+
+_ROWS_PER_BLOCK = 12_000
 
 
 class WordSignal(NamedTuple):
@@ -26,14 +29,16 @@ class WordSignal(NamedTuple):
     vectors: sparse.csr_array
 
 
-def word_signals(page_words: PageWords, names: Iterable[str]) -> dict[str, WordSignal]:
+def word_signals(
+    page_words: PageWords, names: Iterable[str], threads: int | None = None
+) -> dict[str, WordSignal]:
     """Return those of the named signals that the pages have. URL and title share their terms."""
-    signals = {}
+    signals, is_large = {}, len(page_words.pages) >= MANY_CONTENTS
     for group in (("url", "title"), ("anchors",), ("text",)):
         present = [name for name in group if name in names and getattr(page_words, name).terms]
         if not present:
             continue
-        terms, counts = signal_counts(page_words, present, shared_only=True)
+        terms, counts = signal_counts(page_words, present, shared_only=is_large, threads=threads)
         frequency = document_frequency(sum(counts[1:], counts[0]))
         size = int(np.count_nonzero(sum(np.diff(part.indptr) for part in counts)))
         # A term of one page joins it to nothing, and a term of all pages sets none apart.
@@ -66,7 +71,11 @@ def with_confirmation(signal: WordSignal, confirmation: np.ndarray) -> WordSigna
 
 
 def signal_counts(
-    page_words: PageWords, names: Sequence[str], *, shared_only: bool = False
+    page_words: PageWords,
+    names: Sequence[str],
+    *,
+    shared_only: bool = False,
+    threads: int | None = 1,
 ) -> tuple[list[str], list[sparse.csr_array]]:
     """Return the terms of the named signals, and each signal's counts of them.
 
@@ -78,7 +87,23 @@ def signal_counts(
     if len(page_words.languages) > 1:
         pairs, counts = _by_language(page_words, found, counts)
     terms, by_token = count_token_terms(page_words.tokenizer, names[0], pairs)
-    return terms, [part @ by_token for part in counts]
+    return terms, [_sorted_product(part, by_token, threads) for part in counts]
+
+
+def _sorted_product(
+    counts: sparse.csr_array, by_token: sparse.csr_array, threads: int | None
+) -> sparse.csr_array:
+    """Return ``counts @ by_token``. Many rows go to several threads, which also sort them."""
+    if counts.shape[0] <= _ROWS_PER_BLOCK:
+        return counts @ by_token
+
+    def multiply(block: slice) -> sparse.csr_array:
+        product = counts[block] @ by_token
+        product.sort_indices()
+        return product
+
+    parts = map_threads(multiply, blocks(counts.shape[0], _ROWS_PER_BLOCK), "Words", threads)
+    return sparse.vstack(list(parts), format="csr")
 
 
 def _shared_folders(table: Counts) -> Counts:

@@ -36,7 +36,10 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
         # Tables that key pages by URL go first, since others may refer to their ids.
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
-        G.add_nodes_from((node_of(key), attributes) for key, attributes in pages.pages())
+        # networkx tells a node from a pair by catching an error, so bare nodes are quicker.
+        G.add_nodes_from(
+            (node_of(key), given) if given else node_of(key) for key, given in pages.pages()
+        )
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(resolver, all_ends)
         links = LinkJoiner(G, findings, node_of)

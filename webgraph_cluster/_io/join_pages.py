@@ -56,7 +56,8 @@ class PageJoiner:
         for key, typed, *values in zip(keys, batch.keys, *batch.columns.values(), strict=True):
             if key is None:
                 continue
-            given, page = row_attributes(names, values), resolver.destination(key, typed, batch)
+            given = row_attributes(names, values) if names else {}
+            page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
             if page != key:
                 given = self._traffic_of_non_page(given, typed, batch, is_moved=page is not None)
             elif typed != key and key != resolver.by_id.get(typed) and "://" in key:

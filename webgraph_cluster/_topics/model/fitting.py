@@ -68,7 +68,9 @@ def _signal_scorer(
     names = [name for name in content.names if weights is None or weights[name]]
     signals = {name: signal for name, signal in content.signals.items() if name in names}
     model = _blank_model(content.pages, labels, names, content.words.languages)
-    profiles = {n: new_profile(signal, labels, model.n_clusters) for n, signal in signals.items()}
+    profiles = {
+        n: new_profile(signal, labels, model.n_clusters, threads) for n, signal in signals.items()
+    }
     vectors = {name: signal.vectors for name, signal in signals.items()}
     model = model._replace(profiles=profiles)
     scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)

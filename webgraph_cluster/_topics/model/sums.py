@@ -9,24 +9,28 @@ from scipy import sparse
 from ..._features.content import Signal
 from ..._results.model import SUM_UNIT, Model, Profile, WordSpace
 from ..._support.matrices import indicator, squared_lengths
-from ..._support.parallel import blocks
+from ..._support.parallel import blocks, map_threads
 from .centers import with_owners
 
 _ROWS_PER_BLOCK = 50_000
 
 
-def cluster_sums(vectors: Any, labels: np.ndarray, k: int) -> sparse.csr_array:
+def cluster_sums(
+    vectors: Any, labels: np.ndarray, k: int, threads: int | None = 1
+) -> sparse.csr_array:
     """Return the sums of sparse or dense rows by label, in whole units."""
-    sums = sparse.csr_array((k, vectors.shape[1]), dtype=np.int64)
-    for block in blocks(len(labels), _ROWS_PER_BLOCK):
+
+    def sum_block(block: slice) -> sparse.csr_array:
         units = (sparse.csr_array(vectors[block]) * np.float32(1 / SUM_UNIT)).rint()
-        sums += indicator(labels[block], k).astype(np.int64) @ units.astype(np.int64)
-    return _tidy(sums)
+        return _tidy(indicator(labels[block], k).astype(np.int64) @ units.astype(np.int64))
+
+    parts = map_threads(sum_block, blocks(len(labels), _ROWS_PER_BLOCK), "Pages", threads)
+    return _tidy(sum(parts, sparse.csr_array((k, vectors.shape[1]), dtype=np.int64)))
 
 
-def new_profile(signal: Signal, labels: np.ndarray, k: int) -> Profile:
+def new_profile(signal: Signal, labels: np.ndarray, k: int, threads: int | None) -> Profile:
     """Return one signal's profile of `k` clusters."""
-    sums = cluster_sums(signal.vectors, labels, k)
+    sums = cluster_sums(signal.vectors, labels, k, threads)
     return Profile(signal.space, sums, _lengths(sums))
 
 
