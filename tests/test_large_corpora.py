@@ -176,3 +176,9 @@ def test_a_large_vague_cluster_is_not_named_after_one_page():
     for n in range(400, 800):
         G.nodes[f"http://a.org/{n}"]["title"] = "walnut" if n < 412 else str(n)
     assert "walnut" in wc.from_partition(G, parts).names
+
+
+def test_fillers_name_no_cluster():
+    titles = ["I just really like my quince", "The walnut is for him"]
+    G = wc.from_pages({"url": f"a.org/{n}", "title": titles[n % 2]} for n in range(10))
+    assert sorted(wc.cluster(G, 2).names) == ["quince", "walnut"]

@@ -23,6 +23,11 @@ from .tokenizer import CURRENT_TOKENIZER, Tokenizer, count_tokens
 _TEXT_PROMINENCE = 0.5
 _HOST_PROMINENCE = 0.4
 _PATH_SAMPLE = 200
+# Chatty titles are full of these. They are no stop words, yet name no topic.
+_FILLERS = frozenset(
+    "just like really finally actually think thought got did does going want know using "  # noqa: SIM905
+    "today yesterday".split()
+)
 _HIRAGANA = re.compile("[ぁ-ゟ]{1,3}")
 
 
@@ -96,7 +101,7 @@ class PageWords:
             urls = self.pages.urls[:: len(self.pages) // _PATH_SAMPLE + 1]
             paths = (word for url in urls for word in address_words(host_and_rest(url)[1]))
             languages = corpus_languages([" ".join(filter(is_readable, paths))])
-        return frozenset().union(*map(stop_words, languages))
+        return _FILLERS.union(*map(stop_words, languages))
 
     def is_showable(self, word: str) -> bool:
         """Tell a word that may stand in a name from an id, a stop word or a Japanese ending."""
