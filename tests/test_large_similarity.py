@@ -85,3 +85,16 @@ def test_new_urls_are_asked_about_and_never_returned():
     found = wc.similar_pages(G, ["a.org/red-boots", "a.org/red-boots-2"], top=1)
     assert [similar[0][0] for similar in found.values()] == ["http://a.org/hiking-boots"] * 2
     assert wc.similar_pages(G, []) == {}
+
+
+def test_a_new_url_in_the_call_leaves_other_answers_alone(manual):
+    pages = sorted(manual)[::400]
+    mixed = wc.similar_pages(manual, [*pages, "example.org/vacuum-tables"])
+    assert mixed.pop("example.org/vacuum-tables")
+    assert mixed == wc.similar_pages(manual, pages)
+
+
+@pytest.mark.parametrize("blank", [None, float("nan"), " "])
+def test_a_missing_page_is_called_so(manual, blank):
+    with pytest.raises(wc.InputError, match="is empty"):
+        wc.similar_pages(manual, [min(manual), blank])

@@ -43,6 +43,8 @@ class NodeFinder:
     def require(self, page: Any) -> Node:
         """Return the node that `page` names, or refuse it."""
         if (node := self.find(page)) is None:
+            if not as_key(page).strip():
+                raise InputError("One of the pages is empty. Drop the missing values first.")
             raise InputError(
                 f"The page {quoted(page)} is not in this graph or view. "
                 "Check its scheme, www and trailing slash, or add it with add_pages."

@@ -1,6 +1,7 @@
 """The pages that are most like some given ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -33,10 +34,13 @@ def similar_pages(
     ----------
     G : networkx graph or view
     url : str, or iterable of str
-        Pages of `G`, in any spelling, or new URLs.
+        Pages of `G`, in any spelling, or new URLs. ``"combined"`` is learned again with all the
+        call's new URLs in the corpus, so their answers depend on one another.
     top : int
         The most pages to return for each.
     measure : {"combined", "urlsim", "ngram", "text", "ranksum", "edges"} or URLSim
+        ``"urlsim"`` gives the paper's raw scores, which favour long URLs.
+        ``URLSim(normalize=True)`` does not.
     threads : int, optional
         By default, one for each core.
 
@@ -55,16 +59,33 @@ def similar_pages(
     >>> wc.similar_pages(G, ["a.org/hiking-boots", "a.org/boots-care"], top=1)["a.org/boots-care"]
     [('http://a.org/hiking-boots', ...)]
     """
-    from .._support.top import best_columns
-
     check_count("top", top)
     finder = NodeFinder.of(G)
     asked = as_pages(url, finder)
     nodes = list(map(finder.node_or_new_url, asked))
-    if not nodes:
-        return {}
-    new_urls = sorted({str(node) for node in nodes if node not in G})
-    pages = Pages.of(G, links=measure in READ_LINKS).with_urls(new_urls)
+    pages = Pages.of(G, links=measure in READ_LINKS)
+    found: dict[Node, Similar] = {}
+    if known := [node for node in nodes if node in G]:
+        found |= _nearest(G, pages, known, top, measure, threads)
+    # Some measures are learned from the corpus, so new URLs must not be in it for the others.
+    if new_urls := sorted({str(node) for node in nodes if node not in G}):
+        found |= _nearest(G, pages.with_urls(new_urls), new_urls, top, measure, threads)
+    if asked and asked[0] is url:
+        return found[nodes[0]]
+    return {page: found[node] for page, node in zip(asked, nodes, strict=True)}
+
+
+def _nearest(
+    G: nx.Graph,
+    pages: Pages,
+    nodes: Sequence[Node],
+    top: int,
+    measure: MeasureName,
+    threads: int | None,
+) -> dict[Node, Similar]:
+    """Find the nearest pages of `G`, which are the first of `pages`, to each of `nodes`."""
+    from .._support.top import best_columns
+
     row_of = {node: row for row, node in enumerate(pages.nodes)}
     rows = np.array([row_of[node] for node in nodes])
     similarity = measure_on(G, pages, measure, threads).for_rows(rows)
@@ -79,5 +100,4 @@ def similar_pages(
         ]
 
     results = map_threads(search, blocks(len(rows), BLOCK_ROWS), "Neighbours", threads)
-    found = [similar for block in results for similar in block]
-    return found[0] if asked[0] is url else dict(zip(asked, found, strict=True))
+    return dict(zip(nodes, chain.from_iterable(results), strict=True))
