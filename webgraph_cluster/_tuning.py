@@ -101,6 +101,8 @@ ORDINARY_TOPIC = 2_000
 RESOLUTION_GROWTH = 0.7
 # Every page is scored against every cluster of a level, so there a level this fine is the last.
 MOST_CLUSTERS_TO_SPLIT = 400
+# And a coarser one is kept only if its count falls to this share.
+COARSER_COUNT_SHARE = 0.75
 
 # Edits and names
 

@@ -1,6 +1,7 @@
 """Coarser and finer partitions, nested around a given one."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -43,6 +44,13 @@ def nested_levels(
         split = partial(
             subtopics, features, seed=seed, min_size=min_size, threads=threads, all_rows=is_large
         )
+    if is_large:
+        # There each level takes long to fit, and so must differ enough from the one below.
+        coarser = [
+            level
+            for below, level in pairwise([labels, *coarser])
+            if level.max() + 1 <= tuning.COARSER_COUNT_SHARE * (below.max() + 1)
+        ]
     finer = [labels]
     while len(coarser) + len(finer) < MAX_LEVELS:
         if is_large and finer[-1].max() >= tuning.MOST_CLUSTERS_TO_SPLIT:
