@@ -37,9 +37,10 @@ def test_words_as_bytes(some):
     assert as_counters(*count_lines(word_lines(some))) == [Counter(words(text)) for text in some]
 
 
-@given(st.lists(urls.filter(bool), max_size=5), st.sampled_from(["en", "de"]))
-def test_grams_as_numbers(some, language):
-    pairs = [(token, language) for url in some for token in url_tokens(url)]
+@given(st.lists(st.tuples(urls.filter(bool), st.sampled_from(["en", "de"])), max_size=5))
+@example([("http://a.org/und/2und", "de"), ("http://a.org/und", "en")])
+def test_grams_as_numbers(some):
+    pairs = [(token, language) for url, language in some for token in url_tokens(url)]
     wanted = [Counter(CURRENT_TOKENIZER.terms("url", *pair)) for pair in pairs]
     assert as_counters(*count_token_terms(CURRENT_TOKENIZER, "url", pairs)) == wanted
 

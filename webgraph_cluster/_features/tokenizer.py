@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from .._text.counts import count_grams, count_terms
+from .._text.counts import count_grams, count_terms, sorted_counts
 from .._text.languages import stem_words, stop_words
 from .._text.words import words
 from .._urls.terms import PLUMBING, readable_words, url_tokens
@@ -25,6 +26,8 @@ _MAX_TITLE_LENGTH = 2_000
 _MAX_PASSAGE_LENGTH = 1_000
 _MAX_GRAM_SOURCE = 40
 _RUNS = re.compile(r"\d+|\D+")
+# In tokens on lines of their own: a folder or a domain, a run, or the end of the line.
+_PIECES = re.compile(r"[/.].*|\d+|[^\d\n]+|\n")
 
 
 class Tokenizer(NamedTuple):
@@ -76,8 +79,6 @@ def _whole_terms(word: str, dropped: Collection[str]) -> list[str]:
     """Return a folder or a domain, or else each run of letters or digits, after a space."""
     if word[0] in "/.":
         return [word]
-    if word.isalpha() or word.isdecimal():
-        return [] if word in PLUMBING or word in dropped else [" " + word]
     return [" " + run for run in _RUNS.findall(word) if run not in PLUMBING and run not in dropped]
 
 
@@ -108,12 +109,26 @@ def count_token_terms(
     """Return the terms in sorted order, and how often each pair of token and language has each."""
     if signal == "text" or tokenizer is not CURRENT_TOKENIZER:
         return count_terms(tokenizer.terms(signal, token, language) for token, language in tokens)
-    wholes, counts = count_terms(
-        _whole_terms(token, stop_words(language)) for token, language in tokens
-    )
+    wholes, counts = _count_whole_terms(list(tokens))
     grams, gram_counts = count_grams(list(map(_gram_source, wholes)))
     # The first character of a whole term sorts before that of any gram.
     return wholes + grams, sparse.hstack([counts, counts @ gram_counts], format="csr")
+
+
+def _count_whole_terms(tokens: list[tuple[str, str]]) -> tuple[list[str], sparse.csr_array]:
+    """Count the `_whole_terms` of each pair of token and language, in one pass over them all."""
+    lines = "".join([token + "\n" for token, _ in tokens])
+    codes, found = pd.factorize(np.array(_PIECES.findall(lines), object))
+    pieces = pd.Index(found, dtype=object)
+    is_end = pieces.isin(["\n"])[codes]
+    rows, is_kept = is_end.cumsum(), np.zeros(len(codes), bool)
+    language_of, languages = pd.factorize(np.array([pair[1] for pair in tokens], object))
+    for number, language in enumerate(languages):
+        is_term = ~pieces.isin([*PLUMBING, *stop_words(language), "\n"])
+        is_kept |= is_term[codes] & (language_of == number)[rows - is_end]
+    numbers, used = pd.factorize(codes[is_kept])
+    terms = [piece if piece[0] in "/." else " " + piece for piece in found[used].tolist()]
+    return sorted_counts(terms, numbers, np.searchsorted(rows[is_kept], np.arange(len(tokens) + 1)))
 
 
 def _passage(url: str, title: str, text: str) -> str:

@@ -24,7 +24,7 @@ _MARKS = [
         rf"\.{_CODE}(?=\.html?$)",
     )
 ]
-_SAMPLE = 20_000
+_SAMPLE = 7_000
 # A mark counts if this share of the pages bear a code other than the commonest.
 _LEAST_SHARE = 0.1
 _MOST_HOSTS = 20
