@@ -110,7 +110,7 @@ COARSER_COUNT_SHARE = 0.75
 MANY_TO_EDIT = 10_000
 SLIGHT_CHANGE = 0.02
 # There a split's runs are made on a sample of this many pages.
-SPLIT_SAMPLE = 1_500
+SPLIT_SAMPLE = 1_000
 
 # Large graphs of links alone
 

@@ -95,7 +95,7 @@ def _save_plot(draw: Callable[[], Any], path: Path) -> None:
     try:
         # savefig would draw everything twice, the first time only to lay it out.
         figure.set_dpi(150)
-        figure.canvas.print_png(path)
+        figure.canvas.print_png(path, pil_kwargs={"compress_level": 3})
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

@@ -94,7 +94,8 @@ class PageWords:
         return list(map(self.tokenizer.passage, pages.urls, pages.titles, pages.texts))
 
     @cached_property
-    def _stop_words(self) -> frozenset[str]:
+    def unfit_for_names(self) -> frozenset[str]:
+        """The stop words of the pages' languages, and fillers."""
         languages = self.languages
         if not any(self._openings):
             # One path is too short to tell a language, but many together are not.
@@ -105,7 +106,9 @@ class PageWords:
 
     def is_showable(self, word: str) -> bool:
         """Tell a word that may stand in a name from an id, a stop word or a Japanese ending."""
-        return is_readable(word) and word not in self._stop_words and not _HIRAGANA.fullmatch(word)
+        return (
+            is_readable(word) and word not in self.unfit_for_names and not _HIRAGANA.fullmatch(word)
+        )
 
     def readable(self, *, with_urls: bool = True) -> Counts:
         """Return whole words fit to show: 1 in a page's title or URL, less in its text alone."""

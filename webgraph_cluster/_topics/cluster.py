@@ -1,6 +1,7 @@
 """The default method."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -127,7 +128,11 @@ def run_method(
     given = _read_examples(G, pages, examples, n_clusters, min_size)
     content = Content(pages, semantic, weights, threads)
     batches = find_batches(G, content, across)
-    topics = find_topics(content, batches, n_clusters, options, given.labels)
+    with ThreadPoolExecutor(1) as pool:
+        # Names need the model that tells languages, which takes a second to unpack.
+        if threads != 1:
+            pool.submit(lambda: content.words.unfit_for_names)
+        topics = find_topics(content, batches, n_clusters, options, given.labels)
     fit = fit_signals(content, topics.labels, topics.weights, threads)
     settings = {"seed": seed, "resolution": resolution, "min_size": min_size, "across": across}
     parameters = {"n_clusters": n_clusters, **content.parameters, **settings}
