@@ -43,6 +43,8 @@ def sorted_nodes(G: nx.Graph) -> list[Node]:
 def in_order(nodes: Iterable[Node]) -> list[Node]:
     """Sort nodes of any type by their text."""
     listed = list(nodes)
+    if set(map(type, listed)) <= {str}:
+        return sorted(listed)  # type: ignore[type-var]
     return [listed[place] for place in sorting_order(listed).tolist()]
 
 

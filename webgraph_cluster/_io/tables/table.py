@@ -145,10 +145,11 @@ def table_from_rows(
     short = array("q")
     shared: dict[str, str] = {}
     share = shared.setdefault  # one copy of each URL, however many links it has
-    is_after_gap = False
+    is_after_gap, last_sampled = False, first[-1][0] if first else -1
     for line, row in chain(first[start:], rows):
         # Only the first rows, and those after a gap, are searched for another header.
-        is_after_gap |= bool(first) and line <= first[-1][0]
+        if line <= last_sampled:
+            is_after_gap = True
         if len(row) == width and row[0][:1].isalnum() and row != header and not is_after_gap:
             cells += map(share, row, row)
             continue
