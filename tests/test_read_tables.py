@@ -1,6 +1,7 @@
 import bz2
 import csv
 import gzip
+import io
 import lzma
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._io.tables import delimited
 
 from .samples import SITE
 
@@ -231,3 +233,13 @@ def test_a_comment_with_a_word_for_each_column_is_no_header(tmp_path, separator,
     path = tmp_path / "links.txt"
     path.write_text("\n".join([comment, *map(separator.join, rows)]))
     assert list(wc.read(path).edges(data="weight")) == [(a, b, int(w)) for a, b, w in rows]
+
+
+@pytest.mark.parametrize("block_length", [1, 2, 3, 7, 4_096])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_with_quotes_are_found_whole_wherever_a_block_ends(monkeypatch, block_length, end):
+    monkeypatch.setattr(delimited, "_BLOCK_LENGTH", block_length)
+    text = end.join(["a,b", '"c",d', "", "e,f", 'g,"h', 'i"', "j,k", '"'])
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    expected = [line for line in text.splitlines(keepends=True) if '"' in line]
+    assert list(delimited._lines_with_quotes(stream)) == expected

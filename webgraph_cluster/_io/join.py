@@ -1,7 +1,7 @@
 """Joining what sources say into one graph, with one node a page and one edge a link."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -31,15 +31,16 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
     def node_of(key: str) -> Hashable:
         return known.get(key, key)
 
+    def add_pages(found: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+        # networkx tells a node from a pair by catching an error, so bare nodes are quicker.
+        G.add_nodes_from((node_of(key), given) if given else node_of(key) for key, given in found)
+
     with collector_paused():
         pages = PageJoiner(resolver, keys_by_source)
         # Tables that key pages by URL go first, since others may refer to their ids.
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
-        # networkx tells a node from a pair by catching an error, so bare nodes are quicker.
-        G.add_nodes_from(
-            (node_of(key), given) if given else node_of(key) for key, given in pages.pages()
-        )
+        add_pages(pages.pages())
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(resolver, all_ends)
         links = LinkJoiner(G, findings, node_of)
@@ -47,7 +48,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
             if len(findings.source_names) > 1:
                 keys_by_source[ends.batch.source].update(filter(None, ends.keys))
             rows, places = _kept_links(ends, findings, crawled if crawled_only else None)
-            G.add_nodes_from(_new_pages(G, ends, places, resolver, node_of))
+            add_pages(_new_pages(G, ends, places, resolver, node_of).items())
             links.add(ends, rows)
         links.finish()
     resolver.count_routes()
@@ -117,7 +118,7 @@ def _new_pages(
     places: np.ndarray,
     resolver: Resolver,
     node_of: Callable[[str], Hashable],
-) -> list[tuple[Hashable, dict[str, str]]]:
+) -> dict[str, dict[str, str]]:
     """Return the pages that only links name, each with its first spelling."""
     found: dict[str, dict[str, str]] = {}
     for place in places.tolist():
@@ -130,7 +131,7 @@ def _new_pages(
             found[key][URL_AS_TYPED] = without_credentials(typed.strip())
         elif not url and resolver.by_id and ends.batch.allow_ids:
             resolver.findings.skip("ids missing from the page table, kept as ids", 1, quoted(key))
-    return [(node_of(key), attributes) for key, attributes in found.items()]
+    return found
 
 
 def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) -> None:

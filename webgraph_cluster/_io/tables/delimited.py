@@ -1,6 +1,7 @@
 """Tables in text, whose separator is found by trying each."""
 
 import csv
+import io
 import re
 import threading
 from collections.abc import Iterable, Iterator
@@ -30,6 +31,7 @@ _WHOLE_LINES = "\n"
 # networkx writes an edge's attributes after its ends, as a dict.
 _SPACED_FIELD = re.compile(r'"([^"]*)"|(\{.*\}|\S+)')
 _URL_TAIL = re.compile(r"\S*(?:[/=&?]|\.[a-z]{3,4}$)\S*|(?:[_+-][^\W\d]|%20)\S*|[\d.]+z")
+_BLOCK_LENGTH = 4_096
 _FIELD_LIMIT_LOCK = threading.Lock()
 
 # How a quotation mark is written inside a quoted field, unless some are never closed.
@@ -110,13 +112,19 @@ def _quoting(stream: IO[str], separator: str) -> Quoting:
     escapes: dict[Quoting, str | None] = {"doubled": None, "escaped": "\\"}
     for quoting, escape in escapes.items():
         stream.seek(0)
-        marked = (line for line in stream if '"' in line)
         options: dict[str, Any] = {"escapechar": escape, "skipinitialspace": True, "strict": True}
         with suppress(csv.Error):
-            rows = csv.reader(marked, delimiter=separator, **options)
+            rows = csv.reader(_lines_with_quotes(stream), delimiter=separator, **options)
             if not any(_holds_rows(row, separator) for row in rows):
                 return quoting
     return "stray"
+
+
+def _lines_with_quotes(stream: IO[str]) -> Iterator[str]:
+    # Most blocks hold none, and need not be split into lines.
+    while block := stream.read(_BLOCK_LENGTH) + stream.readline():
+        if '"' in block:
+            yield from (line for line in io.StringIO(block, newline="") if '"' in line)
 
 
 def _holds_rows(row: list[str], separator: str) -> bool:
