@@ -1,6 +1,7 @@
 """Assign 1 and 10 million URLs on workers capped at 2 GiB: python -m benchmarks.dask_scale"""
 
 import argparse
+import itertools
 import tempfile
 import warnings
 from pathlib import Path
@@ -40,12 +41,13 @@ def measure(urls: pd.Series, groups: wc.Clustering, count: int, workers: int) ->
     ):
         write_urls(Path(folder), urls, count)
         before = set(client.nthreads())
+        outputs = (f"{folder}/out-{run}" for run in itertools.count())
         time = seconds(
-            lambda: wc.dask_assign(f"{folder}/urls-*.csv", groups, f"{folder}/out", client=client)
+            lambda: wc.dask_assign(f"{folder}/urls-*.csv", groups, next(outputs), client=client)
         )
         peaks = client.run(peak_gib)
         assert set(peaks) == before, "a worker was restarted"
-        assert len(dd.read_parquet(f"{folder}/out")) == count
+        assert len(dd.read_parquet(f"{folder}/out-0")) == count
     return {
         "seconds": time,
         "URLs a second": round(count / time),
