@@ -4,8 +4,8 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
+from http import HTTPStatus
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ _MAX_TOKENS = 128
 _MAX_CHARACTERS = 1_000
 _BATCH_SIZE = 32
 _POOLINGS = ("mean", "cls", "max", "lasttoken")
+# How ONNX names a file of weights beside the model: a key, then the length of its value.
+_WEIGHTS_FILE = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
 
 
 def model_name(model: PathLike) -> str:
@@ -56,8 +58,7 @@ class _SentenceModel:
         options = runtime.SessionOptions()
         # Batches are spread over threads instead, so that sums never depend on their number.
         options.intra_op_num_threads = 1
-        weights = _require_file(name, "onnx/model.onnx", "model.onnx")
-        vocabulary = _require_file(name, "tokenizer.json")
+        weights, vocabulary = _whole_export(name), _require_file(name, "tokenizer.json")
         try:
             self.session = runtime.InferenceSession(weights, options, ["CPUExecutionProvider"])
             settings = json.loads(vocabulary.read_bytes()) | {"padding": None, "truncation": None}
@@ -68,6 +69,7 @@ class _SentenceModel:
             raise InputError(
                 f"The model {name!r} cannot be loaded ({error}). Download or export it again."
             ) from error
+        self.name = name
         file = None if name == DEFAULT_MODEL else _find_file(name, "1_Pooling/config.json")
         self.pooling = _pooling(name, file, pooling_v1) if file else "mean"
 
@@ -81,9 +83,16 @@ class _SentenceModel:
             "input_ids": padded,
             "attention_mask": mask,
             "token_type_ids": np.zeros_like(mask),
+            "position_ids": np.indices(mask.shape, np.int64)[1],
         }
-        wanted = {entry.name: inputs[entry.name] for entry in self.session.get_inputs()}
-        states = self.session.run(None, wanted)[0]
+        wanted = [entry.name for entry in self.session.get_inputs()]
+        if unknown := [name for name in wanted if name not in inputs]:
+            raise InputError(
+                f"The model {self.name!r} takes {unknown[0]!r}, which is no input of a sentence "
+                "model. Export it for feature extraction, or give its vectors as the embedding "
+                "attribute."
+            )
+        states = self.session.run(None, {name: inputs[name] for name in wanted})[0]
         return states if states.ndim == 2 else pooled(states, lengths, self.pooling)
 
     def _token_ids(self, passage: str) -> list[int]:
@@ -128,17 +137,29 @@ def _load(name: str, pooling_v1: bool) -> _SentenceModel:
     return _SentenceModel(name, pooling_v1)
 
 
+def _whole_export(model: str) -> Path:
+    """Return the ONNX file, having fetched any files in which it keeps its weights."""
+    file = _require_file(model, "onnx/model.onnx", "model.onnx")
+    folder = "onnx/" if file.parent.name == "onnx" and file.parent != Path(model) else ""
+    data = file.read_bytes()
+    parts = {data[key.end() : key.end() + ord(key[1])] for key in _WEIGHTS_FILE.finditer(data)}
+    for part in sorted(parts):
+        _require_file(model, folder + part.decode(errors="replace"))
+    return file
+
+
 def _require_file(model: str, *candidates: str) -> Path:
     for candidate in candidates:
         if found := _find_file(model, candidate):
             return found
     raise InputError(
         f"No {candidates[0]} was found for the model {model!r}. Give the hub name or the folder "
-        "of a model with an ONNX export, and check the network if it is not yet downloaded."
+        "of a model with a whole ONNX export."
     )
 
 
 def _find_file(model: str, name: str) -> Path | None:
+    """Return a model's file, or None if it has none. A failed download does not show that."""
     folder = Path(model).expanduser()
     if folder.is_dir():
         return folder / name if (folder / name).is_file() else None
@@ -148,9 +169,18 @@ def _find_file(model: str, name: str) -> Path | None:
     # A mirror of the hub may hold only the main branch.
     revisions = (_DEFAULT_REVISION, None) if model == DEFAULT_MODEL else (None,)
     for revision in revisions:
-        with suppress(OSError, ValueError, EntryNotFoundError):
-            cached = hub.try_to_load_from_cache(model, name, revision=revision)
-            if isinstance(cached, str):
-                return Path(cached)
+        try:
+            if cached := hub.try_to_load_from_cache(model, name, revision=revision):
+                # Anything but a path is the cache's record that there is no such file.
+                return Path(cached) if isinstance(cached, str) else None
             return Path(hub.hf_hub_download(model, name, revision=revision))
-    return None
+        except (OSError, ValueError, EntryNotFoundError) as error:
+            failure = error
+    # The client wraps a mirror's plain 404 as it does a lost connection.
+    answers = (getattr(error, "response", None) for error in (failure, failure.__cause__))
+    if any(answer is not None and answer.status_code == HTTPStatus.NOT_FOUND for answer in answers):
+        return None
+    raise InputError(
+        f"{name} of the model {model!r} could not be downloaded. Check the name and the network "
+        "and try again, or give the folder of a model with an ONNX export."
+    ) from failure
