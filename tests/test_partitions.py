@@ -105,6 +105,7 @@ def test_signals_are_weighted_by_how_well_they_tell_the_clusters_apart():
     [
         ([{f"{SITE}/a"}, {f"{SITE}/a#top", f"{SITE}/b"}], "/a#top' is in two clusters"),
         (pd.Series(["x", "y"], [f"{SITE}/a"] * 2), "/a' is in two clusters, 'x' and 'y'"),
+        (pd.Series(["x", "(unplaced)"], [f"{SITE}/a"] * 2), "/a' is in two clusters"),
         ({"x": [f"{SITE}/a", f"{SITE}/gone"]}, "/gone' is not in this graph"),
         ({f"{SITE}/gone": 1}, "/gone' is not in this graph"),
         ({f"{SITE}/a": ["x", "y"]}, "in one cluster"),
@@ -162,3 +163,19 @@ def test_a_table_of_clusters_in_another_encoding_or_letter_case(write):
     assert groups.names == ["Обувь", "обувь"]
     with pytest.raises(wc.InputError, match="lost its letters"):
         wc.from_partition(G, write(text.encode("ascii", "replace")))
+
+
+def test_pages_set_aside_stay_so_and_pages_left_out_are_placed(shop, tmp_path):
+    groups = wc.from_partition(shop, "label")
+    aside, typed, emptied, deleted = sorted(groups[0])[:4]
+    wc.write_tables(shop, wc.move_pages(shop, groups, aside, "(unplaced)"), tmp_path)
+    table = pd.read_csv(tmp_path / "pages.csv", index_col="url").drop(deleted)
+    table.loc[[typed, emptied], "cluster_name"] = [" (Unplaced)", ""]
+    table.to_csv(tmp_path / "pages.csv")
+    listed = wc.from_partition(shop, tmp_path / "pages.csv")
+    listed.save(tmp_path / "saved.json")
+    loaded = wc.Clustering.load(tmp_path / "saved.json")
+    for form in (listed, loaded, table, wc.from_partition(shop, listed)):
+        placed = wc.assign(shop, form)
+        assert placed.unplaced == {aside, typed}
+        assert placed[placed.names.index("boots")] == groups[0] - {aside, typed}

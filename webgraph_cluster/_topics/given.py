@@ -27,8 +27,8 @@ def from_partition(
     """Turn any partition into a `Clustering`, which can be named, explained, edited and saved.
 
     Text labels become the names, and other clusters are named by their words. Pages that are
-    left out are ``(unplaced)``, and `assign` places them. Each signal is weighted by how well
-    it tells these clusters apart.
+    left out are ``(unplaced)`` until `assign` places them, and those labelled ``(unplaced)`` stay
+    so. Each signal is weighted by how well it tells these clusters apart.
 
     Parameters
     ----------
@@ -76,4 +76,5 @@ def described(content: Content, given: Partition, threads: int | None) -> Cluste
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
     labels, names = given.labels, given.names
     fit = fit_signals(content, labels, threads=threads)
+    fit.placement.settled[list(given.aside)] = True
     return describe(content.words, fit, "from_partition", content.parameters, names)

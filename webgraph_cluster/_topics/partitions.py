@@ -29,6 +29,7 @@ class Partition(NamedTuple):
 
     labels: np.ndarray
     keys: Sequence[Hashable]
+    aside: Sequence[int] = ()  # the rows that the user put in no cluster, as against left out
 
     @property
     def names(self) -> dict[int, str]:
@@ -52,21 +53,24 @@ def read_partition(
     row_of = {node: row for row, node in enumerate(nodes)}
     finder = NodeFinder(row_of, folding_of(G))
     origin, pairs = _pairs(G, finder, given, encoding)
-    labels, numbers, unknown = [-1] * len(nodes), {}, []  # type: ignore[var-annotated]
+    label_of: dict[int, Hashable] = {}
+    unknown = []
     for page, label in pairs:
         if (node := finder.find(page)) is None:
             unknown.append(page)
         elif (label := _plain_label(label)) is not None:
-            row, number = row_of[node], numbers.setdefault(label, len(numbers))
-            if labels[row] not in (-1, number):
+            earlier = label_of.setdefault(row_of[node], label)
+            if earlier != label:
                 raise InputError(
                     f"{origin}The page {quoted(page)} is in two clusters, "
-                    f"{quoted(list(numbers)[labels[row]])} and {quoted(label)}. Keep it in one."
+                    f"{quoted(earlier)} and {quoted(label)}. Keep it in one."
                 )
-            labels[row] = number
+    keys = [label for label in dict.fromkeys(label_of.values()) if label != UNPLACED_NAME]
     if unknown:
-        _tell_of_unknown(origin, unknown, bool(nodes) and not numbers, nx.is_frozen(G), strict)
-    return Partition(np.array(labels, np.int64), list(numbers))
+        _tell_of_unknown(origin, unknown, bool(nodes) and not keys, nx.is_frozen(G), strict)
+    numbers = {label: number for number, label in enumerate(keys)}
+    labels = np.array([numbers.get(label_of.get(row), -1) for row in range(len(nodes))], np.int64)
+    return Partition(labels, keys, [row for row in label_of if labels[row] < 0])
 
 
 def labels_for(G: nx.Graph, nodes: Sequence[Node], groups: Any) -> np.ndarray:
@@ -87,9 +91,9 @@ def _pairs(
 ) -> tuple[str, Iterable[tuple[Any, Any]]]:
     """Return what messages should begin with, and each page with its cluster."""
     if isinstance(given, Clustering):
-        names = given.names
-        numbers = zip(finder.nodes, given._numbers(finder.nodes).tolist(), strict=True)
-        return "", [(node, names[number]) for node, number in numbers if number >= 0]
+        names, held = given.names, given._placement.take(given._rows(finder.nodes))
+        places = zip(finder.nodes, held.labels.tolist(), held.settled.tolist(), strict=True)
+        return "", [(node, names[n]) for node, n, is_settled in places if n >= 0 or is_settled]
     if isinstance(given, os.PathLike | pd.DataFrame):
         origin, rows = partition_rows(given, encoding)
         known = (
@@ -144,15 +148,13 @@ def _from_items(items: list[tuple[Any, Any]], finder: NodeFinder) -> list[tuple[
 
 
 def _plain_label(label: Any) -> Hashable | None:
-    """Return a cluster's label, or None for one that stands for no cluster."""
+    """Return a cluster's label, or None for an empty one."""
     if not isinstance(label, Hashable):
         raise InputError(f"A page is in one cluster, so {quoted(label)} cannot be its label.")
     if isinstance(label, str):
-        return (
-            without_credentials(str(label))
-            if label.strip().lower() not in ("", UNPLACED_NAME)
-            else None
-        )
+        if label.strip().lower() == UNPLACED_NAME:
+            return UNPLACED_NAME
+        return without_credentials(str(label)) if label.strip() else None
     return present(label)
 
 
