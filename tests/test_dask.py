@@ -200,3 +200,70 @@ def test_blocks_lose_no_row_and_keep_no_password(shop, rows, write, blocksize):
     found = placed.compute()
     assert found["url"].tolist() == rows["url"][:60].tolist()
     assert set(found["seen"]) == {'"at", https://example.com/'}
+
+
+def test_a_cell_that_a_block_cuts_is_refused_between_tabs_too(shop, write):
+    plain = "".join(f'a.org/{n}\t{"word " * 400}12" nails\n' for n in range(600))
+    groups, cell = wc.cluster(shop, 3), "a.org/quoted\tin the text\n" * 20_000
+    whole = write(f"url\ttext\n{plain}", "whole.tsv")
+    assert len(wc.dask_assign(whole, groups, blocksize=200_000).compute()) == 600
+    cut = write(f'url\ttext\n{plain}a.org/last\t"{cell}"\n', "cut.tsv")
+    with pytest.raises(wc.InputError, match="cells that hold line breaks"):
+        wc.dask_assign(cut, groups, blocksize=200_000).compute()
+
+
+def test_rows_of_one_page_get_the_cluster_that_assign_gives(client, shop, tmp_path):
+    groups, page, other = wc.cluster(shop, 3), f"{samples.SITE}/new", f"{samples.SITE}/other"
+    parts = [
+        [(page, None, "canvas poles pegs"), (other, "stew lentils", None)],
+        [(f"{page}#top", "canvas dome", "leather laces"), (other, "leather laces", None)],
+        [(page, "stew porridge", None)],
+    ]
+    files = [tmp_path / f"in-{number}.csv" for number in range(3)]
+    for file, part in zip(files, parts, strict=True):
+        pd.DataFrame(part, columns=["url", "title", "text"]).to_csv(file, index=False)
+    wc.dask_assign(files, groups, tmp_path / "out", client=client)
+    found, expected = pd.read_parquet(tmp_path / "out"), wc.assign(wc.read(files), groups)
+    pages = [page, other, page, other, page]
+    assert found["cluster_name"].tolist() == ["tents", "recipes"] * 2 + ["tents"]
+    assert found["cluster_score"].tolist() == [expected.scores[node] for node in pages]
+    assert found["title"].tolist()[1:] == [title for part in parts for _, title, _ in part][1:]
+
+
+def test_rows_that_differ_only_in_their_embedding_get_one_cluster():
+    vectors = [[1.0, 0.0], [0.9, 0.1], [0.0, 1.0], [0.1, 0.9]]
+    G = wc.from_pages({"url": f"a.org/{n}", "embedding": v} for n, v in enumerate(vectors))
+    groups = wc.from_partition(G, dict(zip(G, "xxyy", strict=True)))
+    rows = pd.DataFrame({"url": "a.org/new", "embedding": [None, vectors[2], vectors[0]]})
+    assert wc.dask_assign(rows, groups).compute()["cluster_name"].tolist() == ["y"] * 3
+
+
+def test_links_that_would_place_pages_are_refused(shop, write):
+    tent = max(page for page in shop if "/tents/" in page)
+    path = write(f"url,title,links_url\n{samples.SITE}/new,stew,{tent}@@{tent}\n")
+    with pytest.raises(wc.InputError, match=r"input\.csv: lists links.* Use assign"):
+        wc.dask_assign(path, wc.cluster(shop, 3))
+    groups = wc.cluster(shop, 3, weights={"links": 0})
+    expected = wc.assign(wc.read(path), groups).scores[f"{samples.SITE}/new"]
+    assert wc.dask_assign(path, groups).compute()["cluster_score"].tolist() == [expected]
+
+
+@pytest.mark.parametrize("name", ["out", "out/part.0.parquet", "out/.hidden"])
+def test_the_users_files_are_left_alone(shop, rows, write, tmp_path, name):
+    mine = write("mine", name)
+    with pytest.raises(wc.InputError, match="already holds files"):
+        wc.dask_assign(rows, wc.cluster(shop, 3), tmp_path / "out")
+    assert mine.read_text() == "mine"
+
+
+def test_so_is_a_file_that_comes_during_the_work(shop, rows, write, tmp_path):
+    def saving_meanwhile(part):
+        if len(list(tmp_path.iterdir())):
+            write("mine", "out/part.0.parquet")
+        return part
+
+    frame = dd.from_pandas(rows, npartitions=1).map_partitions(saving_meanwhile, meta=rows[:0])
+    with pytest.raises(wc.InputError, match="already holds files"):
+        wc.dask_assign(frame, wc.cluster(shop, 3), tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert (tmp_path / "out/part.0.parquet").read_text() == "mine"

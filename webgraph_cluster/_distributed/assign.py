@@ -2,20 +2,13 @@
 
 import os
 import uuid
-from collections.abc import Sequence
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from .._graph.arrays import node_url
-from .._graph.pages import Pages, as_text
-from .._io.batches import Findings
 from .._io.options import ReadOptions
 from .._io.tables.cells import as_spreadsheet_text
-from .._io.tables.page_table import read_page_table
-from .._io.tables.roles import PageRoles
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
 from .._support.credentials import scrubbed
@@ -24,7 +17,8 @@ from .._support.files import PathLike
 from .._support.parallel import blocks
 from .._topics.assign import place
 from .client import connected
-from .frames import BLOCK_BYTES, Plan, as_frame
+from .frames import BLOCK_BYTES, as_frame
+from .page_rows import Job, pages_of, with_repeats
 
 _ROWS_AT_ONCE = 50_000
 _ADDED = ("cluster", "cluster_name", "cluster_score")
@@ -43,6 +37,9 @@ def dask_assign(
 ) -> Any:
     """Do as `assign` for each row of a partitioned table. Needs the ``dask`` extra.
 
+    Rows of one page all get its cluster. A table that lists links is refused if the clustering
+    would place pages by them.
+
     Parameters
     ----------
     pages : Dask DataFrame, or a glob or folder of CSV or Parquet files
@@ -52,7 +49,7 @@ def dask_assign(
     output : path, optional
         A new folder, to get one file for each partition. It appears only once it is complete.
     client : dask.distributed.Client or str, optional
-        A client, or a scheduler's address, to write `output` with. By default, Dask's current one.
+        A client, or a scheduler's address, to do the work with. By default, Dask's current one.
     output_format : {"parquet", "csv"}
     url_column : str, optional
     blocksize : int or None
@@ -84,31 +81,23 @@ def dask_assign(
         raise InputError(f"output_format must be 'parquet' or 'csv', not {output_format!r}.")
     options = ReadOptions(url_column=url_column, keep_non_pages=keep_non_pages, expect="pages")
     frame, plan = as_frame(pages, options, blocksize)
-    import dask
-
-    job = _Job(clustering, plan, options)
-    shared = dask.delayed(job, name=f"clustering-{uuid.uuid4().hex}", traverse=False)
-    meta = _assign_rows(frame._meta, job)
-    placed = frame.map_partitions(_assign_rows, shared, meta=meta)
     if output is not None:
-        with connected(client) as scheduler:
+        _free_folder(os.fspath(output))
+    with connected(client) as scheduler:
+        job = with_repeats(frame, Job(clustering, plan, options), scheduler)
+        meta = _assign_rows(frame._meta, job)
+        placed = frame.map_partitions(_assign_rows, job.shared(), meta=meta)
+        if output is not None:
             _write(placed, os.fspath(output), output_format, scheduler)
     return placed
 
 
-class _Job:
-    """All that a worker needs. Dask sends it once, and does not take it for a list."""
-
-    def __init__(self, clustering: Clustering, plan: Plan, options: ReadOptions) -> None:
-        self.clustering, self.plan, self.options = clustering, plan, options
-
-
-def _assign_rows(rows: pd.DataFrame, job: _Job) -> pd.DataFrame:
+def _assign_rows(rows: pd.DataFrame, job: Job) -> pd.DataFrame:
     clustering, k = job.clustering, len(job.clustering._fitted)
     kept: list[int] = []
     labels, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
     for block in blocks(len(rows), _ROWS_AT_ONCE):
-        page_rows, pages = _pages(rows.iloc[block], job)
+        page_rows, pages = pages_of(rows.iloc[block], job)
         placement = place(pages, clustering, 1)
         kept += (block.start + row for row in page_rows)
         labels.append(np.where(placement.labels < 0, k, placement.labels))
@@ -118,23 +107,6 @@ def _assign_rows(rows: pd.DataFrame, job: _Job) -> pd.DataFrame:
     cluster_names = np.array([*clustering.names[:k], UNPLACED_NAME], object)[numbers]
     added = (numbers, pd.array(cluster_names, "string"), np.concatenate(scores))
     return rows.assign(**dict(zip(_ADDED, added, strict=True)))
-
-
-def _pages(rows: pd.DataFrame, job: _Job) -> tuple[Sequence[int], Pages]:
-    """Return the rows that are pages, and those pages."""
-    findings, roles = Findings(), cast(PageRoles, job.plan.roles)
-    page_rows = read_page_table(job.plan.table(rows), roles, job.options, findings)
-    batch = findings.pages[-1]
-    urls, nothing = list(map(node_url, batch.keys)), [None] * len(batch.keys)
-    return page_rows, Pages(
-        [url or key.strip() for url, key in zip(urls, batch.keys, strict=True)],
-        urls,
-        list(map(as_text, batch.columns.get("title", nothing))),
-        list(map(as_text, batch.columns.get("text", nothing))),
-        batch.columns.get("embedding", nothing),
-        [""] * len(urls),
-        sparse.csr_array((len(urls), len(urls)), dtype=np.float32),
-    )
 
 
 def _without_passwords(rows: pd.DataFrame) -> pd.DataFrame:
@@ -147,12 +119,18 @@ def _without_passwords(rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
-def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None:
+def _free_folder(output: str) -> tuple[Any, str]:
+    """Return the file system and the path of a folder that is missing or empty."""
     import fsspec
 
     system, path = fsspec.core.url_to_fs(output)
     if system.exists(path) and (not system.isdir(path) or system.ls(path)):
         raise InputError(f"{output}: already holds files. Name a new folder, or empty this one.")
+    return system, path
+
+
+def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None:
+    system, path = _free_folder(output)
     scratch = f"{path.rstrip('/')}.writing-{uuid.uuid4().hex[:8]}"
     folder, run = system.unstrip_protocol(scratch), {"scheduler": scheduler}
     try:
@@ -163,6 +141,7 @@ def _write(placed: Any, output: str, output_format: str, scheduler: Any) -> None
                 _spreadsheet_safe, meta=placed._meta, enforce_metadata=False
             )
             safe.to_csv(f"{folder}/part-*.csv", index=False, compute_kwargs=run)
+        _free_folder(output)  # files may have come during the work
         if system.exists(path):
             system.rmdir(path)
         system.mv(scratch, path, recursive=True)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from itertools import pairwise
 from typing import IO, NamedTuple
 
@@ -15,6 +16,7 @@ from .._support.files import opened
 
 _HEAD_BYTES = 2**20
 _COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_OPEN_CELL = re.compile(rb'[\t\n]"[^"]*(?:""[^"]*)*\Z')
 
 
 class RemoteFile(NamedTuple):
@@ -86,13 +88,20 @@ def read_span(file: RemoteFile, dialect: Dialect, span: tuple[int, int] | None) 
                 stream.readline()
             data = stream.read(max(span[1] - stream.tell(), 0))
             data += stream.readline() if data[-1:] not in (b"", b"\n") else b""
-        if dialect.separator in ",;|" and data.count(b'"') % 2:
+        if _cuts_a_cell(data, dialect.separator):
             remedy = either("blocksize=None", "--whole-files")
             raise InputError(
                 f"{file}: has cells that hold line breaks or a stray quotation mark. Pass {remedy}."
             )
     text = text_stream(data, str(file), None) if data else io.StringIO()
     return _table(text, file, dialect, is_first=not span or not span[0])
+
+
+def _cuts_a_cell(data: bytes, separator: str) -> bool:
+    # Between tabs, quotation marks need not come in pairs, and only one that opens a cell counts.
+    if separator == "\t":
+        return bool(_OPEN_CELL.search(b"\n" + data))
+    return separator in ",;|" and data.count(b'"') % 2 == 1
 
 
 def _table(stream: IO[str], file: RemoteFile, dialect: Dialect, *, is_first: bool) -> Table:
