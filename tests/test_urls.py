@@ -14,6 +14,9 @@ from .samples import urls
     [
         ("HTTPS://Example.COM:443", "https://example.com/"),
         ("http://example.com:80/a#top", "http://example.com/a"),
+        ("http://example.com#/caf%C3%A9?a=1#top", "http://example.com/#/café?a=1"),
+        ("http://example.com/a?b#!pricing", "http://example.com/a?b#!pricing"),
+        ("http://example.com/#/", "http://example.com/"),
         (" https://u:p@example.com/a \n", "https://example.com/a"),
         ("https://example.com/caf%c3%a9", "https://example.com/café"),
         ("https://xn--bcher-kva.example/", "https://bücher.example/"),

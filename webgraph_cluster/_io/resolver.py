@@ -1,13 +1,12 @@
 """From an address, as a source spells it, to the page that it stands for."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 
 from .._support.credentials import without_credentials
 from .._support.errors import quoted
 from .._urls.folding import Folding
-from .._urls.identity import MAX_URL_LENGTH, canonical_url, is_route
+from .._urls.identity import MAX_URL_LENGTH, canonical_url
 from .batches import Findings, LinkBatch, PageBatch
 
 _OTHER_SCHEME = re.compile(
@@ -28,14 +27,11 @@ class Resolver:
         # One dead page says nothing of its whole host.
         folds_pages = fold.rules and not fold.rolls_up
         self.dead_as_folded = {fold(url): url for url in findings.non_pages if folds_pages}
-        self.routes: defaultdict[str, set[str]] = defaultdict(set)
 
     def key(self, typed: str, batch: PageBatch | LinkBatch) -> str | None:
         """Return the key of a URL or an id, or count why there is none."""
         url, text = canonical_url(typed), typed.strip()
         if url and url.startswith(_WEB):
-            if "#" in text and is_route(fragment := text.partition("#")[2]):
-                self.routes[url].add(fragment)
             return self.fold(url)
         if text in self.by_id:
             return self.by_id[text]
@@ -76,13 +72,3 @@ class Resolver:
         """Return the page that a link names."""
         key = self.key(typed, batch)
         return key and self.destination(key, typed, batch)
-
-    def count_routes(self) -> None:
-        """Say so if the views of a single-page app have become one page."""
-        for url, routes in sorted(self.routes.items()):
-            if len(routes) > 1:
-                self.findings.skip(
-                    "#/ routes folded into one page, as all fragments are",
-                    len(routes),
-                    f"at {quoted(url)}; to keep them apart, replace '#/' with '/' in the file",
-                )

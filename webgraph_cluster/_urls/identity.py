@@ -17,7 +17,7 @@ _PARTS = re.compile(
     r"(?P<user>[^/?#]*@)?"
     r"(?P<host>\[[0-9A-Fa-f:.]+\]|[^\s/?#:@\[\]<>\"\\|^,;\x00-\x1f\x7f]+)"
     r"(?::(?P<port>[0-9]{0,5}))?"
-    r"(?P<rest>[/?][^#]*)?(?:#.*)?",
+    r"(?P<rest>[/?][^#]*)?(?:#(?P<route>[/!][^#]+)?.*)?",  # a single-page app's view is a page
     re.DOTALL,
 )
 _BARE_HOST = re.compile(r"(?:\w[^.=()]*\.)+[^\W\d_][^.=()]+\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost")
@@ -32,7 +32,7 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 
 
 class UrlParts(NamedTuple):
-    """A canonical URL in pieces. `rest` is the path and the query, from the first slash."""
+    """A canonical URL in pieces. `rest` is the path, the query and any route."""
 
     scheme: str
     host: str
@@ -62,7 +62,7 @@ def split_url(text: str) -> UrlParts | None:
     match = _PARTS.fullmatch(text)
     if not match or (" " in text and _SECOND_URL.match(text)):
         return None
-    scheme, slashes, user, host, port, rest = match.groups()
+    scheme, slashes, user, host, port, rest, route = match.groups()
     host = _canonical_host(host)
     if not host or (not (scheme or slashes) and (user or not _is_bare_host(host))):
         return None
@@ -72,6 +72,8 @@ def split_url(text: str) -> UrlParts | None:
     path, mark, query = _NEEDS_RESPELLING.sub(_respell, rest).partition("?")
     # Browsers escape an apostrophe in a query, so both spellings reach the server as one.
     rest = _without_dot_segments(path or "/") + mark + query.replace("%27", "'")
+    if route:
+        rest += "#" + _NEEDS_RESPELLING.sub(_respell, _INNER_CREDENTIALS.sub("", route))
     return UrlParts(scheme, host, "" if port == _DEFAULT_PORTS.get(scheme) else port, rest)
 
 
@@ -83,13 +85,7 @@ def resolve(base: str, href: str) -> str:
         url = join_url(base if "://" in base else canonical_url(base) or "", href)
     except ValueError:
         return href
-    _, mark, fragment = url.partition("#")
-    return (canonical_url(url) or url) + (mark + fragment if is_route(fragment) else "")
-
-
-def is_route(fragment: str) -> bool:
-    """Tell the address of a single-page app's view, as in ``#/about``, from a place in a page."""
-    return fragment.startswith(("/", "!")) and len(fragment) > 1
+    return canonical_url(url) or url
 
 
 def host_of(url: str) -> str:
