@@ -11,8 +11,8 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._support.credentials import without_credentials
 from .._support.errors import quoted, warn
+from .._support.masking import masked
 from .arrays import LINK, Node, edge_kind
 
 # The attribute of a link that has several anchor texts.
@@ -69,7 +69,7 @@ class Links:
         for source, target, attributes in ends:
             if source != target:
                 found[target].update(anchors_of(attributes))
-        return [without_credentials("\n".join(sorted(texts)[:_MAX_ANCHORS])) for texts in found]
+        return [masked("\n".join(sorted(texts)[:_MAX_ANCHORS])) for texts in found]
 
 
 def link_matrix(G: nx.Graph, nodes: Sequence[Node], weight: str | None = None) -> sparse.csr_array:

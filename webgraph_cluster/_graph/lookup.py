@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .._support.errors import InputError, quoted
+from .._support.masking import masked_nodes
 from .._urls.folding import Folding
 from .arrays import Node, folding_of, in_order, node_url, require_graph
 from .values import as_key
@@ -28,8 +29,10 @@ class NodeFinder:
 
     @cached_property
     def _by_spelling(self) -> dict[str, Node]:
-        """A user's own graph may spell its URLs in any way, and may have numbers for ids."""
-        return {node_url(node) or str(node): node for node in reversed(in_order(self.nodes))}
+        """A user's own graph may spell its URLs in any way, and shared files mask them."""
+        nodes = in_order(self.nodes)[::-1]
+        spelled = [*zip(masked_nodes(nodes), nodes, strict=True), *zip(nodes, nodes, strict=True)]
+        return {node_url(spelling) or str(spelling): node for spelling, node in spelled}
 
     def find(self, page: Any) -> Node | None:
         """Return the node that `page` names, or None."""

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._support.credentials import without_credentials
 from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quoted
+from .._support.masking import masked
 from .._urls.folding import Folding
 from .arrays import Node, folding_of, node_url, require_graph, sorting_order
 from .links import Links
@@ -21,7 +21,10 @@ _BY_PAGE = ("nodes", "urls", "titles", "texts", "embeddings", "anchors")
 
 @dataclass(frozen=True, eq=False)
 class Pages:
-    """The visible pages in sorted order. A missing URL, title or text is an empty string."""
+    """The visible pages in sorted order. A missing URL, title or text is an empty string.
+
+    Secrets are masked in all but `nodes`, so two pages may have one of `urls`.
+    """
 
     nodes: Sequence[Node]
     urls: Sequence[str]
@@ -54,7 +57,7 @@ class Pages:
         found = Links(G, nodes) if links and not nx.is_empty(G) else None
         return cls(
             nodes=nodes,
-            urls=in_sorted_order(map(node_url, unsorted)),
+            urls=in_sorted_order(map(masked, map(node_url, unsorted))),
             titles=column("title", as_text),
             texts=column("text", as_text),
             embeddings=column("embedding", lambda vector: vector),
@@ -68,6 +71,11 @@ class Pages:
     def either_way(self) -> sparse.csr_array:
         """The links without their direction. Of two opposite ones, the stronger counts."""
         return self.links.maximum(self.links.T)
+
+    @cached_property
+    def exact_urls(self) -> list[str]:
+        """The URLs with their secrets, which tell the pages apart and must not be shown."""
+        return [self.folding(node_url(node)) for node in self.nodes]
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -88,7 +96,7 @@ class Pages:
         """Return these pages and more, of which only the canonical URLs are known."""
         if not urls:
             return self
-        added = {"nodes": urls, "urls": urls, "embeddings": [None] * len(urls)}
+        added = {"nodes": urls, "urls": list(map(masked, urls)), "embeddings": [None] * len(urls)}
         blank = [""] * len(urls)
         columns: Any = {name: [*getattr(self, name), *added.get(name, blank)] for name in _BY_PAGE}
         links = sparse.csr_array(sparse.block_diag([self.links, _no_links(len(urls))]))
@@ -110,9 +118,9 @@ def _no_links(size: int) -> sparse.csr_array:
 
 
 def as_text(value: Any) -> str:
-    """Return a title or a text of any type as text, with no password."""
+    """Return a title or a text of any type as text, with no secret."""
     if isinstance(value, str):
-        return without_credentials(value)
+        return masked(value)
     if isinstance(value, list | tuple):
         return " ".join(map(as_text, value))
     return "" if value is None or pd.isna(value) is True else str(value)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from .._graph.arrays import Node, node_url
-from .._support.credentials import without_credentials
+from .._support.masking import masked
 from .._urls.terms import host_and_rest
 from .colors import INK
 
@@ -43,8 +43,8 @@ def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> No
 
 
 def printable(text: object) -> str:
-    """Return text on one line, with no password."""
-    return "".join(c if c.isprintable() else " " for c in without_credentials(str(text)))
+    """Return text on one line, with no secret."""
+    return "".join(c if c.isprintable() else " " for c in masked(str(text)))
 
 
 def shorten(text: object, width: int, *, keep_end: bool = False) -> str:
@@ -58,7 +58,7 @@ def shorten(text: object, width: int, *, keep_end: bool = False) -> str:
 
 def short_urls(nodes: Sequence[Node], width: int = 52) -> list[str]:
     """Return pages without their scheme, and without their host if they all share it."""
-    urls = list(map(node_url, nodes))
+    urls = [masked(node_url(node)) for node in nodes]
     parts = list(map(host_and_rest, urls))
     has_one_host = len({host for host, _ in parts}) == 1
     return [

@@ -13,6 +13,7 @@ from .._io.write.delimited import beside, fill_file, write_columns
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
+from .._support.masking import masked_value
 from .._topics.given import as_clustering
 from .result_columns import result_columns
 
@@ -64,7 +65,8 @@ def write_tables(
         paths = tree.paths
         ours["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
     pages = beside(ours, {name: values for name, values in own.items() if name not in _LEFT_OUT})
-    clusters: Columns = {n: c.tolist() for n, c in clustering.to_frame().reset_index().items()}
+    frame = clustering.to_frame().reset_index()
+    clusters: Columns = {n: masked_value(c.tolist()) for n, c in frame.items()}
     clusters["size"] = _sums([1] * len(nodes), numbers, len(clustering))
     summed = [totals] if isinstance(totals, str) else totals
     sums = {}

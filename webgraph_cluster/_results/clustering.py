@@ -13,9 +13,9 @@ import pandas as pd
 
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder
-from .._support.credentials import scrubbed
 from .._support.errors import InputError, counted, quoted
 from .._support.files import PathLike
+from .._support.masking import masked, masked_nodes
 from .model import Model
 from .placement import Placement
 from .saved import load, save
@@ -97,8 +97,12 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def _rows(self, pages: Iterable[Node]) -> np.ndarray:
         """Return each page's place in `_nodes`, in any spelling, or -1 if it is not held."""
-        row_of, find = self._row_of, self._finder.find
-        return np.array([row_of.get(find(page), -1) for page in pages], np.int64)
+        row_of, find, pages = self._row_of, self._finder.find, list(pages)
+        rows = np.array([row_of.get(find(page), -1) for page in pages], np.int64)
+        # A clustering that was saved knows some pages only with their secrets masked.
+        unknown = np.flatnonzero(rows < 0)
+        rows[unknown] = [row_of.get(page, -1) for page in masked_nodes([pages[n] for n in unknown])]
+        return rows
 
     def _numbers(self, pages: Iterable[Node]) -> np.ndarray:
         """Return the number of each page's set, or -1 if it is not held."""
@@ -256,7 +260,8 @@ class Clustering(Sequence[frozenset[Node]]):
         Parameters
         ----------
         path : path
-            A name that ends in ``.gz`` is compressed.
+            Ends in ``.json``, or in ``.json.gz`` to be compressed. The endings of other formats
+            are refused, and so is a file that was read as input.
 
         Examples
         --------
@@ -316,7 +321,7 @@ class Clustering(Sequence[frozenset[Node]]):
         shown = shown.head(_SHOWN_CLUSTERS).fillna("")
         if self._shows_patterns_as_names:
             del shown["pattern"]
-        shown["center"] = [scrubbed(str(n)).rpartition("://")[2][:70] for n in shown["center"]]
+        shown["center"] = [masked(str(n)).rpartition("://")[2][:70] for n in shown["center"]]
         # The class keeps Jupyter from reading text between dollar signs as mathematics.
         table = shown.to_html(classes="tex2jax_ignore mathjax_ignore", border=0)
         return f"<p>{escape(self._heading())}</p>{table}"

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._support.credentials import scrubbed
+from .._graph.arrays import Node
+from .._graph.shared import shared_nodes
+from .._support.masking import masked_value
 from .._urls.folding import Folding
 from .json_values import node_from_json, node_to_json, rows_from_json, rows_to_json
 from .model import Centers, Model, Profile, VectorSpace, WordSpace
@@ -20,8 +22,9 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Return a clustering's fields as JSON values."""
     model: Model = fields["_model"]
     placement: Placement = fields["_placement"]
-    # Nodes of a user's own graph that differ only in a password become one page.
-    rows = {scrubbed(node): row for row, node in reversed(list(enumerate(fields["_nodes"])))}
+    shown = dict(zip(fields["_nodes"], shared_nodes(fields["_nodes"]), strict=True))
+    # Nodes of a user's own graph that differ only in the user name before a host become one page.
+    rows = {node: row for row, node in reversed(list(enumerate(shown.values())))}
     placement = placement.take(np.array(sorted(rows.values()), np.int64))
     vocabularies: list[dict[str, Any]] = []
     return {
@@ -30,7 +33,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "languages": list(model.languages),
         "link_weight": model.link_weight,
         "fold": list(model.folding.rules),
-        "clusters": list(map(_summary_to_json, fields["_fitted"])),
+        "clusters": [_summary_to_json(summary, shown) for summary in fields["_fitted"]],
         "nodes": list(map(node_to_json, sorted(rows, key=rows.__getitem__))),
         "labels": placement.labels.tolist(),
         "scores": placement.scores.tolist(),
@@ -72,11 +75,14 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _summary_to_json(summary: Summary) -> dict[str, Any]:
+def _summary_to_json(summary: Summary, shown: Mapping[Node, Node]) -> dict[str, Any]:
+    def page(node: Node) -> Any:
+        return node_to_json(shown.get(node, masked_value(node)))
+
     return summary._asdict() | {
-        "center": node_to_json(summary.center),
-        "authorities": node_to_json(summary.authorities),
-        "hubs": node_to_json(summary.hubs),
+        "center": page(summary.center),
+        "authorities": [[page(node), score] for node, score in summary.authorities],
+        "hubs": [[page(node), score] for node, score in summary.hubs],
     }
 
 

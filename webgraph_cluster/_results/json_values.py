@@ -8,14 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from .._graph.arrays import Node
-from .._support.credentials import scrubbed
 from .._support.errors import InputError, quoted
 
 
 def node_to_json(node: Node) -> Any:
     """Return a node as a JSON value that keeps its type."""
     if node is None or isinstance(node, str | float):
-        return scrubbed(node)
+        return node
     if isinstance(node, Integral):
         return int(node)
     if isinstance(node, tuple):

@@ -8,7 +8,7 @@ from numbers import Integral
 from types import ModuleType
 from typing import SupportsInt
 
-from .credentials import without_credentials
+from .masking import masked
 
 _PACKAGE = __name__.partition(".")[0]
 
@@ -32,10 +32,10 @@ COUNT_OPTION = either("n_clusters", "-k")
 
 
 class _Worded(Exception):
-    """Holds a message in both wordings, and never a password."""
+    """Holds a message in both wordings, and never a secret."""
 
     def __init__(self, *arguments: object) -> None:
-        self._worded = without_credentials(str(arguments[0])) if arguments else ""
+        self._worded = masked(str(arguments[0])) if arguments else ""
         self._for_command = _WORDING.sub(r"\2", self._worded)
         super().__init__(_WORDING.sub(r"\1", self._worded), *arguments[1:])
 
@@ -80,8 +80,8 @@ def counted(count: SupportsInt, noun: str) -> str:
 
 
 def quoted(value: object) -> str:
-    """Return a user's value for a message: short, on one line, and with no password."""
-    text = without_credentials(str(value)[:2_000])
+    """Return a user's value for a message: short, on one line, and with no secret."""
+    text = masked(str(value)[:2_000])
     return repr(text if len(text) <= 100 else text[:100] + "…")
 
 

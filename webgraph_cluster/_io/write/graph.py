@@ -6,15 +6,15 @@ from typing import Any
 import networkx as nx
 
 from ..._graph.arrays import edges_with_kind, sorted_nodes
+from ..._graph.shared import shared_columns, shared_nodes
 from ..._graph.values import is_number, present
-from ..._support.credentials import without_credentials
 from ..._support.errors import InputError
-from ..._support.files import PathLike, atomic_path
+from ..._support.files import PathLike, atomic_path, format_of
 from ..batches import Columns, columns_of
 from ..graphs.networkx_graph import ESCAPE
 from ..tables.cells import JSON_SUFFIX, to_json
 from ..xml_text import NOT_IN_XML
-from .delimited import beside, format_of, write_columns
+from .delimited import beside, write_columns
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t", ".edgelist": "\t"}
 _OF_ANY_EDGE = {"id", "key", "networkx_key", "source", "target"}
@@ -27,7 +27,7 @@ def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
     if form not in (".gexf", ".graphml", *_SEPARATORS):
         raise InputError(f"{path}: the name must end in .gexf, .graphml, .csv or .tsv.")
     nodes = sorted_nodes(G)
-    keys = [NOT_IN_XML.sub(" ", without_credentials(str(node))) for node in nodes]
+    keys = list(map(_as_text, shared_nodes(nodes)))
     if len(set(keys)) < len(keys):
         raise InputError("Two nodes are the same as text, such as 1 and '1'. Relabel one of them.")
     pages = _writable(beside(results, columns_of([G.nodes[node] for node in nodes])))
@@ -47,8 +47,8 @@ def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
 def _writable(columns: Columns) -> Columns:
     """Give each column one type that all the formats have."""
     written: Columns = {}
-    for name, given in columns.items():
-        values = list(map(present, given))
+    plain = {name: list(map(present, given)) for name, given in columns.items()}
+    for name, values in shared_columns(plain).items():
         found = [value for value in values if value is not None]
         name = _as_text(name)
         convert: Callable[[Any], Any] = _as_text

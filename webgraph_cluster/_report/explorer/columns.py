@@ -10,9 +10,11 @@ import pandas as pd
 from scipy import sparse
 
 from ..._graph.arrays import Node
+from ..._graph.shared import shared_columns
 from ..._graph.values import as_key, is_number, present
 from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, is_additive
 from ..._links.authority import hits_scores
+from ..._text.names import plain_name
 from .packing import packed, shown_text
 
 _LEFT_OUT = ("title", "text", "embedding", URL_AS_TYPED, OTHER_SPELLINGS)
@@ -23,6 +25,14 @@ _HITS_ITERATIONS = 500
 _PERCENT = re.compile(r"-?[0-9]+(?:\.[0-9]+|,[0-9]{1,2})? ?%")
 # Crawlers export these beside each title and heading.
 _SIZE_OF_A_TEXT = re.compile(r"[0-9] (?:length|pixel width)$", re.IGNORECASE)
+# A page's text is told by its column's name, or by being longer than any description.
+_NAME_OF_TEXT = re.compile(
+    r"(?:(?:raw|full|main|page|plain|clean\w*|extracted|article|post|inner|source|body) )*"
+    r"(?:text|body|content|html|markdown|md|article|transcript)s?"
+    r"(?: (?:text|body|content|html|markdown|md|raw|original|\d+))*"
+)
+_LONGEST_DESCRIPTION = 350
+_MEDIA_TYPE = re.compile(r"\w+/[\w.+-]+(?:;.*)?")
 
 Column = dict[str, Any]
 
@@ -36,14 +46,17 @@ def own_columns(
     first_page = {name: place for place, name in enumerate(pages[0])} if pages else {}
     names.sort(key=lambda n: (n != label, not is_additive(n), first_page.get(n, len(first_page))))
     room = min(max(_MOST_CELLS // max(len(rows), 1), _SHOWN_AT_FIRST), _MOST_COLUMNS)
+    kept: dict[Any, list[Any]] = {}
+    left_out = []
+    for name in names:
+        cells = [present(page.get(name)) for page in pages] if len(kept) < room else None
+        if cells is None or _is_running_text(name, cells):
+            left_out.append(shown_text(name))
+        elif any(cell is not None for cell in cells):
+            kept[name] = cells
     columns, amounts, n_shown = [], {}, 0  # type: ignore[var-annotated]
-    for place, name in enumerate(names):
-        if len(columns) == room:
-            return columns, amounts, list(map(shown_text, names[place:]))
-        values = [present(page.get(name)) for page in pages]
+    for name, values in shared_columns(kept).items():
         known = [value for value in values if value is not None]
-        if not known:
-            continue
         if name != label and all(isinstance(v, str) and _PERCENT.fullmatch(v) for v in known):
             values = [v and float(v.rstrip(" %").replace(",", ".")) for v in values]
             name, known = f"{name} (%)", [value for value in values if value is not None]
@@ -60,7 +73,7 @@ def own_columns(
         is_shown = is_total or (is_of_interest and n_shown < _SHOWN_AT_FIRST)
         n_shown += is_shown
         columns.append(column | {"isTotal": column["name"] in amounts, "isShown": is_shown})
-    return columns, amounts, []
+    return columns, amounts, left_out
 
 
 def link_columns(links: sparse.csr_array, rows: np.ndarray) -> list[Column]:
@@ -77,6 +90,13 @@ def link_columns(links: sparse.csr_array, rows: np.ndarray) -> list[Column]:
     return [_numbers(name, values[rows]) | {"isShown": True} for name, values in found.items()]
 
 
+def _is_running_text(name: object, cells: list[Any]) -> bool:
+    texts = [str(cell) for cell in cells if isinstance(cell, str | list | tuple | dict)]
+    if _NAME_OF_TEXT.fullmatch(plain_name(name)):
+        return not all(map(_MEDIA_TYPE.fullmatch, texts))  # older crawls call that Content
+    return 10 * sum(len(text) > _LONGEST_DESCRIPTION for text in texts) > len(texts)
+
+
 def _is_exact_number(value: Any) -> bool:
     """Tell whether JavaScript would show a value as it is, unlike a 20-digit id."""
     return is_number(value) and abs(value) < 2**53
@@ -90,7 +110,7 @@ def _numbers(name: object, values: np.ndarray) -> Column:
     }
 
 
-def _texts(name: object, values: list[Any]) -> Column:
+def _texts(name: object, values: Sequence[Any]) -> Column:
     texts = [None if value is None else shown_text(as_key(value)) for value in values]
     codes, distinct = pd.factorize(np.array(texts, object), sort=True)
     return {"name": shown_text(name), "texts": list(distinct), "codes": packed(codes, "Int32")}

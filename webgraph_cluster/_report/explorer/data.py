@@ -1,6 +1,7 @@
 """All that the explorer shows, as JSON values. `script/corpus.js` reads them."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from ..._graph.arrays import SKIPPED_CASES, Node, source_files
 from ..._graph.pages import Pages
+from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
 from ..._links.authority import hits_within
 from ..._map.layout import page_map
@@ -17,8 +19,8 @@ from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
-from ..._support.credentials import without_credentials
 from ..._support.errors import check_count, counted
+from ..._support.masking import masked
 from ..._support.matrices import rows_by_label
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
@@ -59,9 +61,9 @@ def explorer_data(
     places[listed] = np.arange(len(listed))
     columns, amounts, hidden_columns = own_columns(G, whole.nodes, rows, label)
     omitted = np.where(np.isin(np.arange(len(whole)), rows), -1, places[numbers])
-    links = _within_limit(pages.links)
+    links, shown = _within_limit(pages.links), shared_nodes(whole.nodes)
     data = {
-        **_pages(G, pages),
+        **_pages(G, pages, [shown[row] for row in rows.tolist()]),
         "clusters": _clusters(groups, tree, listed, omitted, amounts),
         "otherNames": [
             name for name, place in zip(groups.names, places, strict=False) if place < 0
@@ -72,7 +74,10 @@ def explorer_data(
         "columns": columns + link_columns(whole.links, rows),
         "links": packed_rows(links),
         "counts": {"pages": len(whole), "links": whole.links.nnz},
-        "notes": _notes(numbers, len(rows), links.nnz, pages.links.nnz, hidden_columns),
+        "notes": [
+            *map(partial(_without_folders, G), G.graph.get("notes", ())),
+            *_notes(numbers, len(rows), links.nnz, pages.links.nnz, hidden_columns),
+        ],
         "about": _about(G, groups),
     }
     if len(rows):
@@ -90,11 +95,14 @@ def _best_fitting(numbers: np.ndarray, scores: np.ndarray, limit: int) -> np.nda
     return np.sort(order[np.argsort(ranks / sizes[numbers[order]], kind="stable")[:limit]])
 
 
-def _pages(G: nx.Graph, pages: Pages) -> dict[str, Any]:
-    typed = (G.nodes[node].get(URL_AS_TYPED) for node in pages.nodes)
+def _pages(G: nx.Graph, pages: Pages, shown: list[Node]) -> dict[str, Any]:
+    typed = (
+        node == public and G.nodes[node].get(URL_AS_TYPED)
+        for node, public in zip(pages.nodes, shown, strict=True)
+    )
     return {
-        "urls": [without_credentials(str(node)) for node in pages.nodes],
-        "typed": {row: without_credentials(str(url)) for row, url in enumerate(typed) if url},
+        "urls": list(map(str, shown)),
+        "typed": {row: masked(str(url)) for row, url in enumerate(typed) if url},
         "titles": list(map(shown_text, pages.titles)) if any(pages.titles) else None,
     }
 
@@ -180,7 +188,9 @@ def _notes(
         notes.append(f"Only {n_links:,} of the {all_links:,} links are drawn and listed.")
     if columns:
         more = " and more" * (len(columns) > 20)
-        notes.append(f"Columns left out, to keep this small: {', '.join(columns[:20])}{more}.")
+        notes.append(
+            f"Columns left out, as pages' text or for room: {', '.join(columns[:20])}{more}."
+        )
     return notes
 
 
@@ -191,18 +201,10 @@ def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
         settings["attribute for links' weights"] = settings.pop("weight") or "none"
     settings |= {f"weight of {name}": f"{weight:.2f}" for name, weight in groups.weights.items()}
     settings["webgraph-cluster"] = __version__
-    inputs = {path: Path(path).name for path in source_files(G)}
-
-    def without_folders(case: str) -> str:
-        """A report is shared, and its reader needs no path on the author's machine."""
-        for path, name in inputs.items():
-            case = case.replace(path, name)
-        return shown_text(case)
-
     return {
-        "inputs": list(inputs.values()),
+        "inputs": [Path(path).name for path in source_files(G)],
         "skipped": [
-            [str(reason), f"{count:,}", list(map(without_folders, cases.get(reason, ())))]
+            [str(reason), f"{count:,}", [_without_folders(G, c) for c in cases.get(reason, ())]]
             for reason, count in (G.graph.get("skipped") or {}).items()
         ],
         "settings": [
@@ -210,3 +212,10 @@ def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
             for name, value in settings.items()
         ],
     }
+
+
+def _without_folders(G: nx.Graph, message: str) -> str:
+    """A report is shared, and its reader needs no path on the author's machine."""
+    for path in source_files(G):
+        message = message.replace(path, Path(path).name)
+    return shown_text(message)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._support.credentials import without_credentials
+from ..._support.masking import masked
 
-_LONGEST_TEXT = 5_000
+_LONGEST_TEXT = 1_000
 
 
 def packed(values: Any, kind: str) -> dict[str, str]:
@@ -25,8 +25,8 @@ def packed_rows(matrix: sparse.csr_array) -> dict[str, dict[str, str]]:
 
 
 def shown_text(value: object) -> str:
-    """Return any value as text with no password, and with a mark if it had to be cut."""
-    text = without_credentials(str(value))
+    """Return any value as text with no secret, and with a mark if it had to be cut."""
+    text = masked(str(value))
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 

@@ -11,8 +11,8 @@ from ..._features.page_words import PageWords
 from ..._features.paper_vectors import paper_passages
 from ..._features.tokenizer import tokenizer_named
 from ..._results.model import SUM_UNIT, Centers, WordSpace
-from ..._support.credentials import without_credentials
 from ..._support.errors import counted
+from ..._support.masking import masked
 from ..._text.languages import stem_words
 from ..._text.words import words
 from .centers import center_similarities, url_similarities
@@ -98,7 +98,7 @@ class Evidence:
         members = np.sort(neighbors[labels[neighbors] == cluster])
         if not len(members):
             return ""
-        shown = [without_credentials(str(pages.nodes[row])) for row in members[:_SHOWN_PAGES]]
+        shown = [masked(str(pages.nodes[row])) for row in members[:_SHOWN_PAGES]]
         more = ", …" if len(members) > len(shown) else ""
         total = counted(len(neighbors), "linked page")
         share = (

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..._features.page_words import PageWords
 from ..._results.summary import UNPLACED_NAME, Summary
-from ..._support.credentials import without_credentials
+from ..._support.masking import masked
 from ..._support.matrices import evenly_spaced
 from ..._text.languages import stem_words
 from ..._urls.terms import host_and_rest, is_readable
@@ -192,7 +192,7 @@ def _options(
             address = "/".join(address.split("/")[-2:])
         for text in (words.pages.titles[row], address or str(words.pages.nodes[row])):
             if text.strip() and text.strip().lower() != UNPLACED_NAME:
-                name = _shortened(" ".join(without_credentials(text).split()))
+                name = _shortened(" ".join(masked(text).split()))
                 yield name
     yield from (f"{name} ({number})" for number in itertools.count(2))
 
