@@ -7,12 +7,13 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._cli.folder import MANIFEST
 from webgraph_cluster._cli.main import main
 from webgraph_cluster._cli.parser import METHODS
 
 from .samples import SITE
 
-RESULTS = {"pages.csv", "clusters.csv", "clustering.json", "report.html"}
+RESULTS = {"pages.csv", "clusters.csv", "clustering.json", "report.html", MANIFEST}
 PLOTS = {"graph.png", "dendrogram.png", "keywords.png", "purity.png"}
 
 

@@ -19,7 +19,7 @@ from .traffic import by_traffic, traffic_column
 def audit(options: Namespace) -> None:
     """Write a site's page types, topics, missing links, orphans, misfiled pages and duplicates."""
     written = (*TABLES, "clustering.json", *AUDIT_FILES)
-    folder = OutputFolder(options.output, input_paths(options.inputs), written)
+    folder = OutputFolder.of(options, input_paths(options.inputs), written)
     site = _Audit(read_inputs(options.inputs, options), options)
     with folder.writing() as scratch:
         site.write(scratch)
@@ -36,7 +36,7 @@ class _Audit:
     """One site's results. `lines` tell what was written, and what could not be done."""
 
     def __init__(self, whole: nx.Graph, options: Namespace) -> None:
-        self.options, self.lines = options, []  # type: ignore[var-annotated]
+        self.options, self.lines = options, list(map(printable, whole.graph.get("notes", ())))
         self.G = G = _own_pages(whole)
         if len(G) < len(whole):
             self.lines.append(f"Left out, as links to other sites: {len(whole) - len(G):,}")

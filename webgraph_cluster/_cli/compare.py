@@ -24,7 +24,7 @@ def compare(options: Namespace) -> None:
         raise wc.InputError("-k counts topics. Leave it out, or leave out --by types.")
     saved = [file_in(options.clustering, "clustering.json")] if options.clustering else []
     inputs: list[str | Path] = [*input_paths([options.before, options.after]), *saved]
-    folder = OutputFolder(options.output, inputs, COMPARISON_FILES, replaces_a_run=False)
+    folder = OutputFolder.of(options, inputs, COMPARISON_FILES)
     before, after = (read_inputs([name], options) for name in (options.before, options.after))
     if saved:
         groups = wc.Clustering.load(saved[0])

@@ -1,25 +1,23 @@
-"""The output folder, which holds one run and never an input."""
+"""The output folder. Only what the command wrote, and nobody has changed, is replaced there."""
 
-import itertools
+import hashlib
+import json
 import os
-import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import webgraph_cluster as wc
 
+# The name and SHA-256 digest of each file that the command wrote in a folder.
+MANIFEST = ".webgraph-cluster.json"
+
 TABLES = ("pages.csv", "clusters.csv", "report.html")
-OWN_FILES = (
-    *TABLES,
-    "clustering.json",
-    "graph.png",
-    "dendrogram.png",
-    "keywords.png",
-    "purity.png",
-)
+RESULTS = (*TABLES, "clustering.json", "graph.png", "dendrogram.png", "keywords.png", "purity.png")
 AUDIT_FILES = (
     "summary.txt",
     "page_types.csv",
@@ -46,44 +44,33 @@ _FILE_ENDINGS = (
 )
 
 
-def refuse_overwriting(inputs: Iterable[str | Path], outputs: Iterable[Path]) -> None:
-    """Refuse, before any work, to write over an input under any of its names."""
-    for source, output in itertools.product(inputs, outputs):
-        if os.path.exists(source) and output.exists() and output.samefile(source):
-            raise wc.InputError(f"{output}: is an input, and would be overwritten. Change -o.")
-
-
+@dataclass
 class OutputFolder:
     """A folder that is checked before the work, and gets all of a run's files or none."""
 
-    def __init__(
-        self,
-        name: str,
-        inputs: Sequence[str | Path],
-        written: Sequence[str] = OWN_FILES,
-        *,
-        replaces_a_run: bool = True,
-    ) -> None:
-        self.path = Path(name).expanduser()
-        if self.path.suffix.lower() in _FILE_ENDINGS and not self.path.is_dir():
+    path: Path
+    inputs: Sequence[str | Path]
+    written: Sequence[str]
+    force: bool
+
+    @classmethod
+    def of(
+        cls, options: Namespace, inputs: Sequence[str | Path], written: Sequence[str]
+    ) -> "OutputFolder":
+        """Return the folder that -o names."""
+        path = Path(options.output).expanduser()
+        if path.suffix.lower() in _FILE_ENDINGS and not path.is_dir():
             raise wc.InputError(
-                f"{name}: names a file, but several are written. Change -o to a folder."
+                f"{options.output}: names a file, but several are written. Change -o to a folder."
             )
+        return cls(path, inputs, written, options.force)
+
+    def __post_init__(self) -> None:
         if any(path.exists() and not path.is_dir() for path in (self.path, *self.path.parents)):
             raise wc.InputError(
-                f"{name}: cannot be made a folder, as a file is in the way. Change -o."
+                f"{self.path}: cannot be made a folder, as a file is in the way. Change -o."
             )
-        # Files of these names are the user's own, unless an earlier run left them.
-        self.stale = [self.path / file for file in self._earlier_run() if replaces_a_run]
-        self.written = written
-        targets = [self.path / file for file in written]
-        refuse_overwriting(inputs, [*targets, *self.stale])
-        for target in targets:
-            is_inside = any(
-                target.resolve().is_relative_to(Path(source).resolve()) for source in inputs
-            )
-            if target.is_dir() or (is_inside and target.exists() and not self.stale):
-                raise wc.InputError(f"{target}: is a folder or part of an input. Change -o.")
+        self._refuse_losses()
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
@@ -92,26 +79,72 @@ class OutputFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             scratch = tempfile.TemporaryDirectory(prefix=".writing-", dir=self.path)
         except OSError as error:
-            raise self._unwritable(self.path, error) from error
+            raise _unwritable(self.path, error) from error
         with scratch:
             new, old = Path(scratch.name, "new"), Path(scratch.name, "old")
             new.mkdir()
             old.mkdir()
             try:
                 yield new
+                self._refuse_losses()  # a file may have been edited during the work
+                stale = self._stale()
+                kept = {name: d for name, d in self._manifest().items() if name not in stale}
+                fresh = {file.name: _digest(file) for file in sorted(new.iterdir())}
+                (new / MANIFEST).write_text(json.dumps(kept | fresh, indent=1), encoding="ascii")
             except (wc.InputError, OSError) as error:
+                # A message names the scratch file, and the user knows it by its final place.
+                name = next((file for file in self.written if str(new / file) in str(error)), "")
                 cause = error if isinstance(error, OSError) else error.__cause__
-                if not isinstance(cause, OSError):
-                    raise
-                # The message names the scratch file, and the user knows it by its final place.
-                named = (file for file in self.written if str(new / file) in str(error))
-                raise self._unwritable(self.path / next(named, ""), cause) from error
-            self._swap(new, old)
+                if isinstance(cause, OSError):
+                    raise _unwritable(self.path / name, cause) from error
+                if name:
+                    message = str(error).replace(str(new / name), str(self.path / name))
+                    raise wc.InputError(message) from error
+                raise
+            self._swap(new, old, stale)
 
-    def _swap(self, new: Path, old: Path) -> None:
+    def _refuse_losses(self) -> None:
+        manifest = self._manifest()
+        present = [self.path / name for name in self.written if (self.path / name).exists()]
+        for file in present:
+            if self._is_input(file):
+                raise wc.InputError(f"{file}: is an input, and would be overwritten. Change -o.")
+            if not file.is_file():
+                raise wc.InputError(f"{file}: is a folder or a device. Change -o.")
+        theirs = [] if self.force else [f for f in present if manifest.get(f.name) != _digest(f)]
+        if theirs:
+            was_ours = all(file.name in manifest for file in theirs)
+            cause = "changed since this command wrote it" if was_ours else "not this command's own"
+            raise wc.InputError(
+                f"{', '.join(map(str, theirs))}: would be replaced, but is {cause}. "
+                "Change -o, or add --force to replace it."
+            )
+
+    def _stale(self) -> list[str]:
+        """Return the untouched files of an earlier run that new clusters would make untrue."""
+        earlier = (*RESULTS, *AUDIT_FILES) if "clustering.json" in self.written else ()
+        return [
+            name
+            for name, digest in self._manifest().items()
+            if name in earlier
+            and (file := self.path / name).is_file()
+            and _digest(file) == digest
+            and not self._is_input(file)
+        ]
+
+    def _is_input(self, file: Path) -> bool:
+        return any(os.path.exists(source) and file.samefile(source) for source in self.inputs)
+
+    def _manifest(self) -> dict[str, str]:
+        try:
+            return dict(json.loads((self.path / MANIFEST).read_bytes()))
+        except (OSError, TypeError, ValueError):  # then no file is known to be the command's
+            return {}
+
+    def _swap(self, new: Path, old: Path, stale: list[str]) -> None:
         names = sorted(file.name for file in new.iterdir())
-        leaving = {*self.stale, *(self.path / name for name in names)}
-        moves = [(file, old / file.name) for file in sorted(leaving) if file.is_file()]
+        leaving = [self.path / name for name in sorted({*stale, *names})]
+        moves = [(file, old / file.name) for file in leaving if file.is_file()]
         moves += [(new / name, self.path / name) for name in names]
         done = []
         try:
@@ -124,29 +157,17 @@ class OutputFolder:
             for moved_from, moved_to in reversed(done):
                 os.replace(moved_to, moved_from)
             if isinstance(error, OSError):  # as on Windows, while a spreadsheet has it open
-                raise self._unwritable(self.path / source.name, error) from error
+                raise _unwritable(self.path / source.name, error) from error
             raise
 
-    def _earlier_run(self) -> list[str]:
-        """Return the names of the files that an earlier run may have left."""
-        if not re.search(rb"cluster.name.size.keywords", self._start_of("clusters.csv")[:100]):
-            return []
-        # An audit's summary lists its files, and others of such names are the user's own.
-        summary = self._start_of("summary.txt")
-        listed = [name for name in AUDIT_FILES if f"\n{name}".encode() in b"\n" + summary]
-        is_audit = b"pages.csv and clusters.csv: " in summary
-        return [*OWN_FILES, *(["summary.txt", *listed] if is_audit else [])]
 
-    def _start_of(self, name: str) -> bytes:
-        try:
-            with (self.path / name).open("rb") as file:
-                return file.read(10_000)
-        except OSError:
-            return b""
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
-    @staticmethod
-    def _unwritable(path: Path, error: OSError) -> wc.InputError:
-        return wc.InputError(
-            f"{path}: cannot be written ({error.strerror or error}). Check that it is not open "
-            "elsewhere, and that its folder is writable and has room. No file was changed."
-        )
+
+def _unwritable(path: Path, error: OSError) -> wc.InputError:
+    return wc.InputError(
+        f"{path}: cannot be written ({error.strerror or error}). Check that it is not open "
+        "elsewhere, and that its folder is writable and has room. No file was changed."
+    )

@@ -8,7 +8,7 @@ import pandas as pd
 
 import webgraph_cluster as wc
 
-from .folder import refuse_overwriting
+from .folder import OutputFolder
 from .inputs import input_paths, read_inputs
 from .output import print_table, printable
 
@@ -33,19 +33,18 @@ def match(options: Namespace) -> None:
     table_path, rules_path = _outputs(options)
     inputs = input_paths([name for name in (options.old, options.new) if name])
     outputs = [path for path in (table_path, rules_path) if path]
-    refuse_overwriting(inputs, outputs)
+    folder = OutputFolder(outputs[0].parent, inputs, [path.name for path in outputs], options.force)
     matches = options.old
     if options.new is not None:
         old = read_inputs([options.old], options, keep_non_pages=True)
         new = read_inputs([options.new], options)
         matches = wc.match_urls(old, new, threshold=options.threshold)
-    if outputs[0].parent == Path(options.output).expanduser():
-        outputs[0].parent.mkdir(parents=True, exist_ok=True)
-    if table_path:
-        wc.write_csv(matches, table_path)
-    if rules_path:
-        chosen = {"statuses": options.status.split(",")} if options.status else {}
-        wc.write_redirects(matches, rules_path, format=options.format, **chosen)
+    with folder.writing() as scratch:
+        if table_path:
+            wc.write_csv(matches, scratch / table_path.name)
+        if rules_path:
+            chosen = {"statuses": options.status.split(",")} if options.status else {}
+            wc.write_redirects(matches, scratch / rules_path.name, format=options.format, **chosen)
     if options.new is not None:
         _print_matches(matches)
     print("Wrote " + " and ".join(map(printable, outputs)))

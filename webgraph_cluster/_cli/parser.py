@@ -59,13 +59,17 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
+        added = commands.add_parser(
             name,
             help=summary,
             description=summary.capitalize() + ".",
             epilog=_examples(_EXAMPLES[name]),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        if name != "keywords":
+            replace = "replace files that the command did not write, or that were changed since"
+            added.add_argument("--force", action="store_true", help=replace)
+        return added
 
     _cluster_options(
         command("cluster", "find named clusters, and write tables, plots and a report")

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._graph.arrays import Node
 from .._support.errors import InputError
-from .._support.files import PathLike, atomic_path, opened
+from .._support.files import PathLike, atomic_path, format_of, mark_replaceable, opened
 from . import format_v1, format_v2
 from .model import Model, WordSpace
 from .placement import Placement
@@ -17,6 +17,10 @@ from .placement import Placement
 FORMAT = "webgraph-cluster clustering"
 VERSION = 2
 
+_OTHER_FORMATS = frozenset(
+    ".csv .tsv .txt .xlsx .xls .parquet .jsonl .jl .html .htm .xml .gexf .graphml .gml .png .pdf "  # noqa: SIM905
+    ".zip".split()
+)
 _READERS = {1: format_v1.fields_of, 2: format_v2.fields_of}
 
 
@@ -24,6 +28,10 @@ def save(fields: Mapping[str, Any], path: PathLike) -> None:
     """Write a clustering's fields, or leave any old file as it was."""
     from xopen import xopen
 
+    if format_of(path) in _OTHER_FORMATS:
+        raise InputError(
+            f"{path}: a clustering is saved as JSON. End its name in .json, or use write_tables."
+        )
     content = format_v2.content_of(fields)
     document = {
         "format": FORMAT,
@@ -64,6 +72,7 @@ def load(path: PathLike) -> dict[str, Any]:
         _check(fields["_nodes"], fields["_placement"], len(fields["_fitted"]), fields["_model"])
     except (AttributeError, LookupError, TypeError, ValueError, re.error) as error:
         raise InputError(damaged) from error
+    mark_replaceable(path)  # an edited clustering may be saved where it was loaded from
     return fields
 
 

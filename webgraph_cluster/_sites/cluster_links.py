@@ -5,7 +5,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import sorted_nodes
+from .._graph.arrays import SOURCES, sorted_nodes
 from .._graph.links import link_matrix
 from .._support.matrices import indicator
 from .._topics.given import as_clustering
@@ -43,7 +43,7 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
     members = members.astype(np.int64)
     counts = (members @ link_matrix(G, nodes).astype(np.int64) @ members.T).sorted_indices()
     sizes, inside, leaving = members.sum(axis=1), counts.diagonal(), counts.sum(axis=1)
-    flows = nx.DiGraph()
+    flows = nx.DiGraph(**{key: G.graph[key] for key in G.graph.keys() & {SOURCES}})
     for number in np.flatnonzero(sizes).tolist():
         size, internal = int(sizes[number]), int(inside[number])
         flows.add_node(number, name=names[number], size=size, internal_links=internal)

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,11 @@ import pandas as pd
 from ..._graph.values import present
 from ..._support.credentials import without_credentials
 from ..._support.errors import InputError, import_extra, quoted
-from ..._support.files import PathLike, atomic_path
+from ..._support.files import PathLike, atomic_path, format_of
 from ..batches import Columns
 from ..tables.cells import as_spreadsheet_text, to_json
 from ..xml_text import NOT_IN_XML
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _OTHER_FORMATS = frozenset(
     ".xls .xlsm .xlsb .ods .json .jsonl .jl .ndjson .parquet .pq .feather .html .htm .xml .pdf "  # noqa: SIM905
     ".zip .png .gexf .graphml .pkl .sqlite .db .docx .yaml .yml".split()
@@ -34,7 +34,7 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
         Its index is written too, unless it merely numbers the rows.
     path : path
         A name that ends in ``.tsv`` gives tabs, and ``.xlsx`` a workbook (the ``excel`` extra).
-        The endings of other formats are refused.
+        The endings of other formats are refused, and so is a file that was read as input.
 
     Examples
     --------
@@ -60,12 +60,6 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
         write_columns(columns, path, "\t" if form in (".tsv", ".tab") else ",")
 
 
-def format_of(path: PathLike) -> str:
-    """Return the ending of a file's name in lower case, before that of any compression."""
-    name = Path(str(path).lower())
-    return (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
-
-
 def write_columns(columns: Columns, path: PathLike, separator: str = ",") -> None:
     """Write columns under a header, whole or not at all."""
     with atomic_path(path) as scratch:
@@ -85,6 +79,8 @@ def fill_file(columns: Columns, path: Path, separator: str = ",") -> None:
 
 
 def _write_workbook(columns: Columns, path: PathLike) -> None:
+    from lxml.etree import SerialisationError
+
     openpyxl = import_extra("openpyxl", "excel", "Writing xlsx")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
@@ -102,10 +98,15 @@ def _write_workbook(columns: Columns, path: PathLike) -> None:
     if max(map(len, columns.values()), default=0) >= _SHEET_ROWS:
         raise InputError(f"{path}: a sheet holds only {_SHEET_ROWS:,} rows. Write CSV instead.")
     rows = [list(map(cell, row)) for row in (columns, *zip(*columns.values(), strict=True))]
-    for row in rows:
-        sheet.append(row)
     with atomic_path(path) as scratch:
-        book.save(scratch)
+        try:
+            for row in rows:
+                sheet.append(row)
+            book.save(scratch)
+        except SerialisationError as error:  # how lxml reports a full disk
+            with suppress(SerialisationError):
+                sheet._writer.close()  # or else it complains again when it is collected
+            raise OSError(str(error)) from error
 
 
 def _cell(value: Any) -> str:
