@@ -13,6 +13,7 @@ from . import column_names as names
 from .attributes import addresses, attributes
 from .column_names import named
 from .edited import edited_tables
+from .renumbered import AS_WRITTEN, folded_name, follow_numbers
 from .table import Table
 
 _CLUSTER_COLUMNS = ("cluster name", "cluster")
@@ -21,13 +22,15 @@ _CLUSTER_COLUMNS = ("cluster name", "cluster")
 def partition_rows(source: Any, encoding: str | None) -> tuple[str, list[tuple[list[str], Any]]]:
     """Return a file's or a DataFrame's name and, for each row, its page's spellings and cluster."""
     table = _table_with_clusters(source, encoding)
-    column = named(table.columns, _CLUSTER_COLUMNS)[0]
+    column, *others = named(table.columns, _CLUSTER_COLUMNS)
     keys = named(table.columns, ("node",)) + named(table.columns, names.URL + names.ID)[:1]
     if not keys:
         raise InputError(f"{table.origin}: has no column of pages. Name one 'url'.")
     spellings = zip(*(addresses(table, key, None) for key in keys), strict=True)
     labels = attributes(table, set(table.columns) - {column}, {})[column]
     numbers = [table.columns[name] for name in named(table.columns, ("cluster",))]
+    if others and numbers and AS_WRITTEN in table.columns:
+        labels = follow_numbers(table.origin, labels, numbers[0], table.columns[AS_WRITTEN])
     labels = _same_case(labels, numbers[0] if numbers else [0] * len(table), table.origin)
     rows = [
         ([key for key in found if key.strip()], label)
@@ -64,7 +67,7 @@ def _same_case(labels: Sequence[Any], numbers: Sequence[Any], origin: str) -> li
             raise InputError(
                 f"{origin}: the name {quoted(name)} has lost its letters. Save as CSV UTF-8."
             )
-        common = usual.setdefault(" ".join(name.casefold().split()), name.strip())
+        common = usual.setdefault(folded_name(name), name.strip())
         spelled[name] = name.strip() if name in established else common
         if spelled[name] != name.strip():
             warn(f"{origin}: the cluster {quoted(name)} is taken to be {quoted(common)}.")
