@@ -240,9 +240,9 @@ def test_rolled_up_hosts_keep_the_text_of_all_their_pages(write, order):
     assert dict(G.nodes(data="text")) == {"https://a.org/": "boots\ntents", "https://b.org/": None}
 
 
-def test_routes_of_a_single_page_app_are_told_of():
-    with pytest.warns(wc.WebgraphWarning, match="#/ routes folded into one page.*: 3"):
-        wc.read([f"{SITE}/#/{view}" for view in ("boots", "tents", "maps")])
+def test_routes_of_a_single_page_app_are_pages():
+    routes = [f"{SITE}/#/{view}" for view in ("boots", "tents", "maps")]
+    assert list(wc.read(routes)) == routes
 
 
 @pytest.mark.parametrize(

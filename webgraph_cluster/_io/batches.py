@@ -69,6 +69,8 @@ class Findings:
     # Addresses known to be no pages, each with the reason, and where redirects lead.
     non_pages: dict[str, str] = field(default_factory=dict)
     redirects: dict[str, str] = field(default_factory=dict)
+    # Whether a redirect is for good, where some source says so.
+    permanent: dict[str, bool] = field(default_factory=dict)
     # Canonical URLs known to be pages, whatever another source says of them.
     fetched: set[str] = field(default_factory=set)
     source_names: list[str] = field(default_factory=list)
@@ -107,6 +109,11 @@ class Findings:
         """Record where `url` leads, whether or not it is kept as a node."""
         if destination and (key := canonical_url(url)):
             self.redirects[key] = destination
+
+    def note_permanence(self, url: str, is_permanent: bool) -> None:
+        """Record whether `url` redirects for good, which it does only if all sources agree."""
+        if key := canonical_url(url):
+            self.permanent[key] = is_permanent and self.permanent.get(key, True)
 
 
 def is_metric(column: str) -> bool:

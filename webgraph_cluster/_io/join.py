@@ -51,7 +51,6 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
             add_pages(_new_pages(G, ends, places, resolver, node_of).items())
             links.add(ends, rows)
         links.finish()
-    resolver.count_routes()
     _keep_redirects(G, findings)
     _note_strangers(findings, keys_by_source)
     is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
@@ -72,11 +71,15 @@ def describe_skipped(findings: Findings) -> str:
 
 
 def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
-    """Keep where redirects lead, for `match_urls`, unless another response was the page itself."""
+    """Keep where pages have moved, for `match_urls`, unless another response was the page itself.
+
+    A redirect that is temporary, or whose status no source gives, may lead to a login or a basket.
+    """
     found = {
         url: destination
         for url, typed in sorted(findings.redirects.items())
-        if not (url in findings.fetched and url in findings.non_pages)
+        if findings.permanent.get(url)
+        and not (url in findings.fetched and url in findings.non_pages)
         and (destination := canonical_url(typed))
     }
     # An error at the end of a redirect leads nowhere.

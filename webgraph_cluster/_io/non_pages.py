@@ -36,6 +36,11 @@ def status_code(value: Any) -> int | None:
     return int(match[1]) if match else None
 
 
+def is_permanent(status: Any) -> bool:
+    """Tell whether a redirect's status says that the page has moved for good."""
+    return status_code(status) in (301, 308)
+
+
 def why_no_page(status: Any, media_type: Any) -> str | None:
     """Return the reason that a response is no page, or None if it is one."""
     code = status_code(status)

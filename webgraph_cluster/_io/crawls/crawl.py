@@ -34,6 +34,7 @@ class Crawl:
         """Add a page. `locate` turns its links into addresses."""
         destination = page.redirect and locate([page.redirect])[0]
         if destination and canonical_url(destination) != canonical_url(url):
+            self.findings.note_permanence(url, page.is_immediate)
             if not self.keep_non_pages:
                 self.findings.reject(url, REDIRECTS, destination)
                 return

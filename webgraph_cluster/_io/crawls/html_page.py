@@ -15,7 +15,7 @@ _INLINE = frozenset(
 )
 # A refresh after more than a few seconds leaves time to read the page, which is then no redirect.
 _REFRESH = re.compile(
-    r"\s*\d(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?['\"]?([^'\"\s][^'\"]*)", re.IGNORECASE
+    r"\s*(\d)(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?['\"]?([^'\"\s][^'\"]*)", re.IGNORECASE
 )
 _NOFOLLOW = re.compile(r"\b(?:nofollow|sponsored|ugc|none)\b", re.IGNORECASE)
 # Browsers carry on after these, and libxml2 stops.
@@ -41,6 +41,7 @@ class HtmlPage(NamedTuple):
     links: PageLinks = PageLinks()
     base: str = ""
     redirect: str = ""
+    is_immediate: bool = False  # a refresh with no delay, which stands for a permanent redirect
 
 
 def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
@@ -64,13 +65,15 @@ def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
         for meta in metas
         if meta.get("http-equiv", "").lower() == "refresh"
     ]
+    delay, redirect = next((match.groups() for match in refreshes if match), ("", ""))
     text, link_elements, positions = _walk(root)
     return HtmlPage(
         title=" ".join((root.findtext(".//title") or "").split()),
         text=text,
         links=_links(link_elements, positions, follows_none),
         base=next((base.get("href") for base in root.iter("base") if base.get("href")), ""),
-        redirect=next((match[1] for match in refreshes if match), ""),
+        redirect=redirect,
+        is_immediate=delay == "0",
     )
 
 

@@ -57,6 +57,7 @@ REDIRECT = _names(
     "umleitungs-url, url de redirection, url de redirección, url di reindirizzamento"
 )
 REDIRECTED_FROM = _names("redirect urls")
+REDIRECT_STATUSES = _names("redirect reasons")
 ERROR = _names("errors, error")
 OUTLINKS = _names("links url, links, outlinks, out links, outgoing links, hrefs")
 ANCHOR = _names(

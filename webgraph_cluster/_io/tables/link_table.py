@@ -10,7 +10,7 @@ from ..._support.errors import InputError
 from ..._text.names import plain_name
 from ..._urls.identity import canonical_url, host_of
 from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
-from ..non_pages import REDIRECTS, is_asset_url, status_code, why_no_page
+from ..non_pages import REDIRECTS, is_asset_url, is_permanent, status_code, why_no_page
 from ..options import ReadOptions
 from . import column_names as names
 from .attributes import addresses, attributes, pick, pick_rows, with_anchors
@@ -129,6 +129,11 @@ def _link_rows(
     is_backlinks = "text" in seen or plain_name(roles.source).startswith("referring")
     wanted = _HYPERLINKS if marks_hyperlinks else seen if is_backlinks else seen - _RESOURCES
     status = status_column(table, by_content=marks_hyperlinks)
+    if status and any(map(_REDIRECT.search, seen)):
+        # A row's status is its target's, so a redirect's own is on the links that lead to it.
+        for target, cell in set(zip(targets, map(as_key, table.columns[status]), strict=True)):
+            if why_no_page(cell, None) == REDIRECTS:
+                found.note_permanence(target, is_permanent(cell))
     if options.keep_non_pages:
         for source, target, kind in zip(sources, targets, kinds, strict=False):
             if kind not in wanted and _REDIRECT.search(kind):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,9 @@ from ..non_pages import (
     ASSETS,
     ERRORS,
     MEDIA_TYPE,
+    REDIRECTS,
     is_asset_url,
+    is_permanent,
     is_site_file,
     status_code,
     why_no_page,
@@ -90,12 +93,24 @@ def read_page_table(
     batch = PageBatch(table.origin, pick(keys, rows), pick_rows(columns, rows), ids, allow_ids)
     found.pages.append(batch)
     for column in named(others, names.REDIRECTED_FROM):
-        for row in rows:
-            for earlier in _items(table.columns[column][row]):
-                found.reject(as_key(earlier), "redirects", keys[row])
+        _read_redirect_chains(table, column, keys, rows, found)
     if outlinks:
         _read_outlinks(table, outlinks, keys, rows, options, found)
     return rows
+
+
+def _read_redirect_chains(
+    table: Table, column: str, keys: list[str], rows: Sequence[int], found: Findings
+) -> None:
+    """Record each step by which a crawler came to a page, since each has a status of its own."""
+    statuses = [table.columns[name] for name in named(table.columns, names.REDIRECT_STATUSES)]
+    for row in rows:
+        steps = list(map(as_key, _items(table.columns[column][row])))
+        for url, following in pairwise([*steps, keys[row]]):
+            found.reject(url, REDIRECTS, following)
+        if steps and statuses:
+            for url, status in zip(steps, _items(statuses[0][row]), strict=False):
+                found.note_permanence(url, is_permanent(status))
 
 
 def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
@@ -184,6 +199,8 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
             and (status or not table.is_text)
         ):
             reason = ERRORS
+        if reason == REDIRECTS:
+            found.note_permanence(key, is_permanent(code))
         if reason:
             found.reject(key, reason, as_key(moved) and resolve(key, as_key(moved)))
         else:
