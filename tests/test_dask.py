@@ -267,3 +267,11 @@ def test_so_is_a_file_that_comes_during_the_work(shop, rows, write, tmp_path):
         wc.dask_assign(frame, wc.cluster(shop, 3), tmp_path / "out")
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
     assert (tmp_path / "out/part.0.parquet").read_text() == "mine"
+
+
+def test_a_secret_in_a_url_places_no_page(shop):
+    rows = pd.DataFrame({"url": [f"{samples.SITE}/recipes/new?password=leather-laces-boots"]})
+    groups = wc.cluster(shop, 3)
+    found, expected = wc.dask_assign(rows, groups).compute(), wc.assign(wc.from_pages(rows), groups)
+    assert found["cluster_name"].tolist() == ["recipes"]
+    assert found["cluster_score"].tolist() == list(expected.scores.values())

@@ -16,6 +16,7 @@ from .._io.tables.page_table import read_page_table
 from .._io.tables.roles import PageRoles
 from .._results.clustering import Clustering
 from .._support.errors import InputError, either
+from .._support.masking import masked
 from .frames import Plan
 
 _CELLS = ("title", "text", "embedding")
@@ -45,7 +46,7 @@ def pages_of(rows: pd.DataFrame, job: Job) -> tuple[Sequence[int], Pages]:
     cells = [job.merged.get(page, own) for page, own in records]
     return page_rows, Pages(
         nodes,
-        list(map(node_url, nodes)),
+        [masked(node_url(node)) for node in nodes],
         [as_text(title) for title, _, _ in cells],
         [as_text(text) for _, text, _ in cells],
         [embedding for _, _, embedding in cells],
