@@ -1,6 +1,8 @@
-"""Real web servers on loopback, and a model of Netlify, that say where a URL is sent."""
+"""Real web servers on loopback, and Netlify's matcher, that say where a URL is sent."""
 
+import atexit
 import http.client
+import json
 import os
 import shutil
 import socket
@@ -8,8 +10,8 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 from ada_url import URL
@@ -56,7 +58,8 @@ def _program(name, package):
 def serving(server, rules):
     """Yield a function from a URL to its redirect, or None. One server answers for all hosts."""
     if server == "netlify":
-        yield lambda url: netlify_location(rules.read_text(), url)
+        assert _ask_netlify(rules=str(rules)) == []
+        yield _netlify_location
         return
     # Not pytest's folder, which an Apache that has given up root could not enter.
     with tempfile.TemporaryDirectory() as name, socket.socket() as probe:
@@ -111,18 +114,30 @@ def _location(port, url):
         connection.close()
 
 
-def netlify_location(rules, url):
-    """Match as loosely as Netlify may: in any case, with any slash and any further parameters."""
-    url = URL(url)
-    for line in rules.splitlines():
-        if not line or line.startswith("#"):
-            continue
-        source, *asked, target, code = line.split(" ")
-        source = urlsplit(source if "://" in source else "//" + url.host + source)
-        assert code in ("301", "301!")
-        assert not {"*", ":"} & set(source.path + urlsplit(target).path)
-        paths = {unquote(path).lower().rstrip("/") for path in (source.path, url.pathname)}
-        has_query = set(parse_qsl("&".join(asked))) <= set(parse_qsl(url.search[1:]))
-        if source.netloc == url.host and len(paths) == 1 and has_query:
-            return target if "?" in target or "#" in target else target + url.search
-    return None
+@cache
+def _netlify_process():
+    folder = os.environ.get("WEBGRAPH_NETLIFY")
+    if not (folder and shutil.which("node")):
+        pytest.skip(
+            "set WEBGRAPH_NETLIFY to a folder where npm has installed @netlify/redirect-matcher "
+            "and @netlify/redirect-parser to run this test"
+        )
+    command, pipe = ["node", Path(__file__).with_name("netlify.mjs")], subprocess.PIPE
+    process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, encoding="utf-8")
+    atexit.register(process.communicate)
+    return process
+
+
+def _ask_netlify(**question):
+    process = _netlify_process()
+    print(json.dumps(question), file=process.stdin, flush=True)
+    return json.loads(process.stdout.readline())
+
+
+def _netlify_location(url):
+    if not (match := _ask_netlify(url=url)):
+        return None
+    assert match["status"] == 301
+    # After matching, Netlify gives the request's query to a destination that has none.
+    address, mark, fragment = match["to"].partition("#")
+    return address + ("" if "?" in address else URL(url).search) + mark + fragment

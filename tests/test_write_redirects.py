@@ -47,7 +47,7 @@ def deploy(tmp_path):
     return deployed
 
 
-@pytest.mark.parametrize("server", [*REAL, "netlify"])
+@pytest.mark.parametrize("server", REAL)
 def test_odd_characters_stay_text(deploy, server):
     rows = [(f"{A}/old/{word}", f"{A}/new/{word}") for word in ODD]
     values = [word for word in [*ODD, "5%", "a\\b", "a%2Db"] if "&" not in word]
@@ -55,7 +55,7 @@ def test_odd_characters_stay_text(deploy, server):
     with deploy(server, table(*rows, ("/line\nbreak", "/x\r\nSet-Cookie: a"))) as ask:
         for old, new in rows:
             assert unquote(ask(old) or "") == unquote(new)
-        assert ask(f"{A}/line%0Abreak").replace("%3A", ":") == f"{A}/x%0D%0ASet-Cookie:%20a"
+        assert ask(f"{A}/line%0Abreak") == f"{A}/x%0D%0ASet-Cookie:%20a"
         assert ask(f"{A}/old/caf%c3%a9") == f"{A}/new/caf%C3%A9"
         assert ask(f"{A}/old/c%2B%2B") == f"{A}/new/c++"
         assert ask(f"{A}/find?q=a+b") == f"{A}/found?q=a%20b"
@@ -72,7 +72,7 @@ def test_queries_case_slashes_and_index_pages(deploy, server):
     expected = {
         **{"/About": "/about", "/shop": "/shop/", "/index.html": "/", "/a": "/a?v=2"},
         **{"/p?id=1": "/one", "/p": "/all", "/f": "/g#top", "/About?utm=a%20b": "/about?utm=a%20b"},
-        **{"/p?gclid=1&utm_medium=x": "/all?gclid=1&utm_medium=x", "/p?id=1&utm_source=x": "/one"},
+        **{"/p?gclid=1&utm_medium=x": "/all?gclid=1&utm_medium=x", "/p?id=1&_ga=x": "/one?_ga=x"},
     }
     with deploy(server, matches) as ask:
         assert {old: ask(A + old) for old in expected} == {o: A + n for o, n in expected.items()}
@@ -164,9 +164,9 @@ def test_a_file_gives_what_its_table_gives_in_any_order(tmp_path, name):
 
 def test_a_table_edited_in_a_spreadsheet(deploy, write):
     rows = f"Old;New;Status\r\n{A}/é;/typed#top; OK \r\n{A}/b;{A}/c;review\r\n;;\r\n{A}/d;;ok\r\n"
-    with deploy("netlify", write(rows.encode("cp1252")), statuses="ok") as ask:
+    with deploy("nginx", write(rows.encode("cp1252")), statuses="ok") as ask:
         assert [ask(f"{A}/{name}") for name in "ébd"] == [f"{A}/typed#top", None, None]
-    with deploy("netlify", write(f"old,new\n{A}/a,{A}/b\n")) as ask:
+    with deploy("nginx", write(f"old,new\n{A}/a,{A}/b\n")) as ask:
         assert ask(f"{A}/a") == f"{A}/b"
 
 
@@ -217,5 +217,110 @@ def test_no_input_is_overwritten(write):
 
 def test_a_typed_path_is_on_the_new_site(deploy):
     matches = pd.DataFrame({"old": [f"{A}/a", f"{A}/b"], "new": [f"{B}/a", "/contact"]})
-    with deploy("netlify", matches) as ask:
+    with deploy("nginx", matches) as ask:
         assert ask(f"{A}/b") == f"{B}/contact"
+
+
+@pytest.mark.parametrize("server", [*REAL, "netlify"])
+@pytest.mark.parametrize("row", [(f"{B}/about", "unchanged"), (f"{B}/us", "review"), ("", "none")])
+def test_a_host_with_no_rules_is_left_alone(deploy, server, row):
+    with deploy(server, table(("/about", "/company"), ("/a", "/b"), (f"{B}/about", *row))) as ask:
+        assert ask(f"{A}/about") == f"{A}/company"
+        assert ask(f"{B}/about") is ask(f"{B}/a") is None
+
+
+@pytest.mark.parametrize("server", REAL)
+def test_tracking_is_matched_anywhere_and_handed_on(deploy, server):
+    matches = table(
+        *(("/p?id=1", "/one"), ("/p?id=2&c=3", "/q?v=2"), ("/p", "/all"), ("/x", f"{B}/x")),
+        *(("/f", "/g#top"), ("/h", "/#/h?tab=1"), ("/s", "/s?v=2"), ("/k?id=1", "/#/k")),
+    )
+    expected = {
+        "/p?utm_source=x&id=1": "/one?utm_source=x",
+        "/p?id=1&gclid=1&gad_campaignid=22": "/one?gclid=1&gad_campaignid=22",
+        "/p?UTM_Term=a%20b+%3F%26,$1&id=1&fbclid": "/one?UTM_Term=a%20b+%3F%26,$1&fbclid",
+        "/p?utm_id=1&id=2&gclid=2&c=3&_ga=3": "/q?v=2&utm_id=1&gclid=2&_ga=3",
+        "/p?id=2&c=3": "/q?v=2",
+        "/p?utm_source=x": "/all?utm_source=x",
+        "/f?utm_source=x&a=1": "/g?utm_source=x&a=1#top",
+        "/h": "/#/h?tab=1",
+        "/h?gclid=1": "/?gclid=1#/h?tab=1",
+        "/k?gclid=1&id=1": "/?gclid=1#/k",
+        "/s?utm_source=x": "/s?v=2&utm_source=x",
+    }
+    with deploy(server, matches) as ask:
+        assert {old: ask(A + old) for old in expected} == {o: A + n for o, n in expected.items()}
+        for path in ("/p?id=1&gclids=1", "/p?utm_source=x&id=3", "/s?v=2&utm_source=x"):
+            assert ask(A + path) is None
+        assert ask(f"{B}/p?id=1&gclid=1") is ask(f"{B}/k?id=1") is None
+
+
+@pytest.mark.parametrize("server", REAL)
+def test_listed_urls_that_have_tracking(deploy, server):
+    matches = table(
+        *(("/a", "/b"), ("/a?utm_source=x", "/b"), ("/?utm_id=1", "/offer")),
+        *(("/c?gclid=1", "/c"), ("/d", "/d?utm_source=d")),
+    )
+    expected = {
+        **{"/a?utm_source=x": "/b?utm_source=x", "/a?utm_source=y": "/b?utm_source=y"},
+        **{"/?utm_id=1": "/offer?utm_id=1", "/c?gclid=1": "/c", "/d": "/d?utm_source=d"},
+    }
+    with deploy(server, matches) as ask:
+        assert {old: ask(A + old) for old in expected} == {o: A + n for o, n in expected.items()}
+        assert not any(ask(A + path) for path in ("/", "/c", "/d?utm_source=d"))
+
+
+@pytest.mark.parametrize("server", [*REAL, "netlify"])
+def test_a_route_gets_no_rule_but_may_be_a_destination(deploy, tmp_path, server):
+    rows = [("/#/pricing", "/pricing"), ("/app?v=1#!team", "/team"), ("/help#top", "/#/help")]
+    rows += [("/1", "/2#/tab"), ("/2", "/3")]
+    with pytest.warns(wc.WebgraphWarning, match="2 rows.*have a route.*never sends"):
+        running = deploy(server, table(*rows))
+    with running as ask:
+        assert ask(f"{A}/") is ask(f"{A}/app?v=1") is None
+        assert [ask(f"{A}/help"), ask(f"{A}/1")] == [f"{A}/#/help", f"{A}/3#/tab"]
+    assert f"#   {A}/#/pricing\n" in (tmp_path / "rules").read_text()
+
+
+def test_rows_that_disagree_on_a_route_get_no_rule(tmp_path):
+    with pytest.warns(wc.WebgraphWarning, match="disagree.*: 2"):
+        wc.write_redirects(table(("/a", "/#/x"), ("/a", "/#/y")), tmp_path / "r", format="nginx")
+
+
+@pytest.mark.parametrize("others", [[], [(f"{B}/", f"{B}/", "unchanged")]])
+def test_netlify_matches_what_it_has_decoded(deploy, others):
+    paths = ["/wiki/Category:Shoes", "/e|f", "/café", "/日本語", "/c%23", "/100%25", "/a*b", "/{x}"]
+    paths += ["/f?q=café", "/f?cat=a%2Cb", "/f?q=a%26b", "/f?q=c%2B%2B", "/f?q=a:b", "/f?q="]
+    paths += ["/f?é=1", "/f?a%5B%5D=1"]
+    rows = [(path, f"/new:{n}") for n, path in enumerate(paths)]
+    with deploy("netlify", table(*rows, *others)) as ask:
+        assert [ask(A + old).partition("?")[0] for old, _ in rows] == [A + new for _, new in rows]
+        assert ask(f"{A}/f?utm_source=x&cat=a,b") == f"{A}/new:9?utm_source=x&cat=a,b"
+        assert not any(ask(A + path) for path in ("/wiki/Category", "/e", "/axb", "/f?q=z", "/f"))
+
+
+@pytest.mark.parametrize("new_host", [A, B])
+@pytest.mark.parametrize("shape", ["/x/{}", "/x?q={}", "/x?{}=1"])
+def test_on_netlify_a_row_is_matched_or_listed(deploy, tmp_path, new_host, shape):
+    # Netlify takes a dot in a parameter's name for any sign, so a.b would answer for a;b.
+    words = [word for word in ODD if word != "a.b"] + ["*", "a=b", "a//b", "a%09b", "a%C2%A0b"]
+    paths = [shape.format(word) for word in words]
+    rows = [(path, f"{A}/new" if new_host == A else B + path) for path in paths]
+    with pytest.warns(wc.WebgraphWarning, match="Netlify cannot match"):
+        running = deploy("netlify", table(*rows))
+    listed = (tmp_path / "rules").read_text("utf-8").count("\n#   ")
+    with running as ask:
+        assert sum(ask(A + path) is None for path in paths) == listed
+        assert ask(A + shape.format("other")) is None
+
+
+@pytest.mark.parametrize(
+    "other", [("/p?id=2", "/p?id=2", "unchanged"), ("/p?id=2", "", "none"), ("/p?q=a%20b", "/ab")]
+)
+def test_a_netlify_rule_takes_no_other_page_with_it(deploy, other):
+    rows = [("/p", "/all"), ("/p?id=1", "/one"), ("/t", "/u"), ("/t?gclid=1", "", "none")]
+    with pytest.warns(wc.WebgraphWarning, match="would also catch.*: 1"):
+        running = deploy("netlify", table(*rows, other))
+    with running as ask:
+        found = [ask(A + path) for path in (other[0], "/p?id=1", "/t")]
+        assert found == [None, f"{A}/one?id=1", f"{A}/u"]

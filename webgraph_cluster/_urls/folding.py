@@ -12,10 +12,15 @@ FOLDS = ("scheme", "www", "slash", "tracking")
 ROLL_UPS = ("host", "domain")
 
 TRACKING_NAMES = (
-    r"(?:utm_\w*|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
-    r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)"
+    r"(?i:(?:utm|gad|hsa|mtm)_[^&=]*|gclid|gclsrc|dclid|gbraid|wbraid|srsltid|fbclid|msclkid|yclid"
+    r"|twclid|ttclid|igshid|li_fat_id|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok)"
 )
-_TRACKING = re.compile(rf"utm_|{TRACKING_NAMES}(?:=|$)", re.IGNORECASE)
+_TRACKING = re.compile(rf"{TRACKING_NAMES}(?:=|$)")
+
+
+def without_tracking(query: str) -> str:
+    """Return a query less the parameters that only say where a visitor came from."""
+    return "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
 
 
 class Folding(NamedTuple):
@@ -48,12 +53,13 @@ class Folding(NamedTuple):
             host = host.removeprefix("www.")
         if self.rolls_up:
             return f"https://{registered_domain(host) if 'domain' in self.rules else host}/"
-        path, mark, query = rest.partition("?")
+        address, route_mark, route = rest.partition("#")
+        path, mark, query = address.partition("?")
         if "slash" in self.rules:
             path = path.rstrip("/") or "/"
         if "tracking" in self.rules:
-            query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
+            query = without_tracking(query)
             mark = "?" if query else ""
         if "scheme" in self.rules and scheme == "http" and not port:
             scheme = "https"
-        return str(UrlParts(scheme, host, port, path + mark + query))
+        return str(UrlParts(scheme, host, port, path + mark + query + route_mark + route))

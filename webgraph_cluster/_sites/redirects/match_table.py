@@ -29,12 +29,14 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
         )
     pairs, unchanged, new_site = [], [], _new_site(rows)
     listed: list[WebUrl] = []
+    old_hosts: set[str] = set()
     passed_over: Counter[str] = Counter()
     for number, (old, new, status) in enumerate(rows, 1):
         is_chosen = status is None or status in statuses
         source = WebUrl.parse(old)
         target = WebUrl.parse(_on_host_of(new_site or source, new))
         listed += filter(None, (source, target))
+        old_hosts.update([source.host] if source else [])
         if source and status == "unchanged" and (not new or str(source) == str(target)):
             unchanged.append(source)
         elif is_chosen and new:
@@ -49,7 +51,7 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
             passed_over[f"have the status {quoted(status)}"] += 1
         elif old:
             passed_over["have no new URL"] += 1
-    return Moves(pairs, unchanged, listed), passed_over
+    return Moves(pairs, unchanged, listed, old_hosts), passed_over
 
 
 def _new_site(rows: list[tuple[str, str, str | None]]) -> WebUrl | None:

@@ -67,7 +67,7 @@ def write_redirects(
             lines += ["", f"# No rule for these, which {reason}:"]
             lines += [f"#   {str(url)[:1_000]}" for url in sorted(urls)]
     with atomic_path(path) as scratch:
-        scratch.write_text("\n".join(lines) + "\n", "ascii", newline="\n")
+        scratch.write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
     if counts:
         reasons = "; ".join(f"those that {reason}: {n:,}" for reason, n in counts.items())
         warn(f"{path}: no rule for {counted(counts.total(), 'row')}, namely {reasons}.")

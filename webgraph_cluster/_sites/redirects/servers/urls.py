@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ...._support.credentials import without_credentials
+from ...._urls.folding import without_tracking
 from ...._urls.identity import split_url
 
 _HOST = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
@@ -23,6 +24,7 @@ class WebUrl(NamedTuple):
     """A URL in ASCII, with no quote, space, brace, backslash, line break or password.
 
     `needless` are the characters that it was typed with as escapes, such as "-" for ``%2D``.
+    `is_route` says that the fragment names a page, as ``#/pricing`` does.
     """
 
     scheme: str
@@ -32,6 +34,7 @@ class WebUrl(NamedTuple):
     query: str
     fragment: str
     needless: str
+    is_route: bool
 
     @classmethod
     def parse(cls, text: str) -> "WebUrl | None":
@@ -44,18 +47,25 @@ class WebUrl(NamedTuple):
         host = parts.host if parts.host.isascii() else idna_to_ascii(parts.host).decode()
         if not _HOST.fullmatch(host):
             return None
-        path, _, query = parts.rest.partition("?")
+        address, is_route, _ = parts.rest.partition("#")
+        path, _, query = address.partition("?")
         fragment = without_credentials(text.strip().partition("#")[2])
         path, query, fragment = map(_escaped, (path, query, fragment))
         decoded = {chr(int(code[1:], 16)) for code in _ESCAPE.findall(text.upper())}
         needless = "".join(c for c in _UNRESERVED if c in decoded)
-        return cls(parts.scheme, host.rstrip("."), parts.port, path, query, fragment, needless)
+        origin = parts.scheme, host.rstrip("."), parts.port
+        return cls(*origin, path, query, fragment, needless, bool(is_route))
 
     def __str__(self) -> str:
         origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}"
         return f"{origin}{self.path}{self.query and '?'}{self.query}" + (
             self.fragment and "#" + self.fragment
         )
+
+    @property
+    def untracked(self) -> "WebUrl":
+        """The URL less its tracking parameters."""
+        return self._replace(query=without_tracking(self.query))
 
     @property
     def plain_path(self) -> str:
