@@ -37,10 +37,10 @@ FITTED = [name for name in RANKING_WEIGHTS if name not in ("content", "same_id")
 PENALTY = 1e-3
 
 
-def load_migrations(corpora: Path) -> dict[str, Migration]:
+def load_migrations(corpora: Path, collection: str = "migrations") -> dict[str, Migration]:
     """Load each set, with the truth taken out of the table that the method sees."""
     found = {}
-    for folder in sorted(p.parent for p in (corpora / "migrations").glob("*/old.csv.gz")):
+    for folder in sorted(p.parent for p in corpora.glob(f"{collection}/*/old.csv.gz")):
         old, new = (
             pd.read_csv(folder / f"{side}.csv.gz", dtype=str, na_filter=False)
             for side in ("old", "new")
@@ -151,10 +151,15 @@ def main() -> None:
         "URLs alone": rebuilt_manual(with_text=False),
         "with text": rebuilt_manual(with_text=True),
     }
-    for title, sets in (("Real migrations", migrations), ("The bundled manual, rebuilt", made_up)):
+    groups = {
+        "Real migrations": migrations,
+        "More real migrations": load_migrations(folder, "more_migrations") if folder else {},
+        "The bundled manual, rebuilt": made_up,
+    }
+    for title, sets in groups.items():
         rows = {name: {"TF-IDF": trigram_accuracy(m), **scores(m)} for name, m in sets.items()}
         table = pd.DataFrame.from_dict(rows, "index").rename_axis("set")
-        if sets is migrations and rows:
+        if sets is not made_up and rows:
             table.loc["mean"] = table.mean()
         print_table(f"{title}: moved pages whose best candidate is right", table)
 

@@ -1,5 +1,7 @@
 """Matching the old pages of a migration to the new."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,7 +130,7 @@ def test_a_page_follows_its_folder():
 def test_redirects_that_the_crawl_holds(how):
     old = crawl(
         ("/a", "text/html", 301, f"{A}/b"),
-        ("/b", "text/html", 302, "/kettles"),
+        ("/b", "text/html", 308, "/kettles"),
         ("/away", "text/html", 301, "https://bob:SECRET@b.example/"),
         ("/c", "text/html", 301, "/wool-scarf"),
         ("/wool-scarf", "text/html", 200, None),
@@ -181,7 +183,7 @@ def test_clicks_are_carried_over_and_the_busiest_come_first():
 
 def test_text_matches_pages_whose_urls_say_nothing():
     found = scores(rebuilt_manual(with_text=True))
-    assert min(found["match_urls"], found["sure: right"]) > 0.95
+    assert min(found["match_urls"], found["sure: right"]) > 0.97
     assert found["sure: of rows"] > 0.2
 
 
@@ -199,13 +201,15 @@ def test_embeddings_match_pages_whose_urls_say_nothing():
         wc.match_urls(old, [{"url": A, "embedding": [1.0, 2.0]}])
 
 
-def test_real_migrations(corpora):
-    migrations = load_migrations(corpora)
-    found = pd.DataFrame(map(scores, migrations.values()))
-    sure = found["sure: of rows"] * [len(old) for old, _, _ in migrations.values()]
-    assert found["match_urls"].mean() >= 0.59
-    assert np.average(found["sure: right"], weights=sure) >= 0.95
-    assert found["sure: of rows"].mean() >= 0.2
+@pytest.mark.parametrize(
+    ("collection", "accuracy", "coverage"),
+    [("migrations", 0.59, 0.17), ("more_migrations", 0.96, 0.52)],
+)
+def test_real_migrations(corpora, collection, accuracy, coverage):
+    found = pd.DataFrame(map(scores, load_migrations(corpora, collection).values()))
+    assert found["match_urls"].mean() >= accuracy
+    assert found["sure: right"].min() >= 0.97
+    assert found["sure: of rows"].mean() >= coverage
 
 
 def test_never_sure_when_one_word_is_swapped():
@@ -214,3 +218,85 @@ def test_never_sure_when_one_word_is_swapped():
     new = [f"https://a.org/p/{slug}" for slug in ("womens-running-shoe", "usb-c-cable-2m", *kept)]
     status = wc.match_urls(old, new).set_index("old")["status"]
     assert status[old].tolist() == ["review"] * 2 + ["sure"] * 6
+
+
+@pytest.mark.parametrize("shape", ["{}-to-{}", "{}-{}", "{}/{}", "convert?from={}&to={}"])
+def test_never_sure_of_the_same_words_in_another_order(shape):
+    retired, *kept = (
+        shape.format(*pair) for pair in permutations(["pdf", "word", "png", "jpg"], 2)
+    )
+
+    def pages(folder, names):
+        return [{"url": f"{A}/{folder}/{name}", "title": f"Convert {name}"} for name in names]
+
+    found = matched(pages("tools", [retired, *kept]), pages("apps", kept))
+    assert found.pop(f"/tools/{retired}")[1] != "sure"
+    assert [found[f"/tools/{name}"][0] for name in kept] == [f"/apps/{name}" for name in kept]
+
+
+KEPT = [f"{kind}-{color}" for kind in ("hat", "bag", "scarf") for color in ("red", "tan")]
+
+
+def test_never_sure_that_one_word_became_a_longer_name():
+    old, new = (" ".join(f"{folder}/{name}" for name in KEPT) for folder in ("", "/p"))
+    found = matched(f"{old} /install /kettles", f"{new} /p/installer /p/kettles-12")
+    assert found["/install"] == ("/p/installer", "review")
+    assert found["/kettles"] == ("/p/kettles-12", "sure")
+
+
+def test_never_sure_between_two_pages_of_one_name():
+    old, new = (" ".join(f"{folder}/{name}" for name in KEPT) for folder in ("/help", ""))
+    old, new = f"{old} /help/returns /help/rates /help/credit", f"{new} /trade/rates /trade/credit"
+    assert matched(old, f"{new} /returns")["/help/returns"] == ("/returns", "sure")
+    assert matched(old, f"{new} /returns /trade/returns")["/help/returns"] == ("/returns", "review")
+
+
+def test_never_sure_of_a_common_name_in_a_retired_folder():
+    old, new = (" ".join(f"{folder}/{name}" for name in KEPT) for folder in ("/shop", "/p"))
+    new += " /p/opening-hours"
+    assert matched(f"{old} /shop/opening-hours", new)["/shop/opening-hours"][1] == "sure"
+    retired = " ".join(f"/cafe/{name}" for name in ("menu", "wine", "jobs", "opening-hours"))
+    assert matched(f"{old} {retired}", new)["/cafe/opening-hours"][1] == "review"
+
+
+def test_a_name_of_signs_is_not_the_home_page():
+    assert matched("/+ /about", "/ /about")["/+"] == (None, "none")
+
+
+def test_a_route_is_matched_by_its_words():
+    found = matched("/#/pricing /#!/team /#/blog", "/ /pricing /team /#/blog")
+    assert {old: new for old, (new, _) in found.items()} == {
+        "/#/pricing": "/pricing",
+        "/#!/team": "/team",
+        "/#/blog": "/#/blog",
+    }
+    assert found["/#/blog"][1] == "unchanged"
+
+
+def test_folding_keeps_a_route():
+    G = wc.read([f"{A}/app/?gclid=1#/a/?utm_id=2", f"{A}/app/#/b"], fold=True)
+    assert set(G) == {f"{A}/app#/a/?utm_id=2", f"{A}/app#/b"}
+
+
+@pytest.mark.parametrize("status", [302, 303, 307])
+@pytest.mark.parametrize("how", ["table", "graph", "graph of everything"])
+def test_a_temporary_redirect_is_no_move(tmp_path, how, status):
+    old = crawl(
+        ("/checkout", "text/html", status, "/cart"),
+        ("/pay", "text/html", 301, "/checkout"),
+        ("/cart", "text/html", 200, None),
+    )
+    old = old if how == "table" else wc.read(old, keep_non_pages=how != "graph")
+    found = matched(old, "/checkout /cart")
+    assert found["/pay"] == ("/checkout", "known")
+    assert found.get("/checkout") == (None if how == "graph" else ("/checkout", "unchanged"))
+    matches = wc.match_urls(old, [f"{A}/checkout", f"{A}/cart"])
+    wc.write_redirects(matches, tmp_path / "rules", format="nginx")
+    assert "/cart" not in (tmp_path / "rules").read_text()
+
+
+def test_a_page_that_the_new_site_redirects_for_now_is_unchanged():
+    new = crawl(
+        ("/account", "text/html", 302, "/my/account"), ("/my/account", "text/html", 200, "")
+    )
+    assert matched("/account", new) == {"/account": ("/account", "unchanged")}

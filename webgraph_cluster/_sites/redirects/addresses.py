@@ -16,6 +16,7 @@ _SIGNS = re.compile(r"(?<=[^\W\d_])(?:\+\+|#)(?![^\W_])")
 _TAGGED_ID = re.compile(r"[a-z]{1,4}(\d{3,})")
 _ID = re.compile(r"(?!(?:19|20)\d\d$)(?:\D*\d){3}.*")
 _PARAMETER_NAME = re.compile(r"(?:^|&)[^&=]*=")
+_ROUTE_MARK = re.compile("#!?")
 _TITLE_JOINT = re.compile(r"\s+(?:[-|–—·•»]|::)\s+")
 _TITLE_LENGTH = 300
 _SITE_WIDE_SHARE = 0.2
@@ -49,7 +50,7 @@ def addresses_of(pages: Pages, *, with_hosts: bool) -> list[Address]:
     found = []
     for url, title in zip(pages.urls, _own_titles(pages.titles), strict=True):
         host, rest = host_and_rest(url)
-        path, _, query = rest.partition("?")
+        path, _, query = _ROUTE_MARK.sub("/", rest).partition("?")
         levels = [level for segment in path.split("/") if (level := _address_words(segment))]
         values = _address_words(_PARAMETER_NAME.sub(" ", query))
         if values and not levels:  # as in /index.php?title=Boots
@@ -69,7 +70,8 @@ def addresses_of(pages: Pages, *, with_hosts: bool) -> list[Address]:
 
 
 def _address_words(part: str) -> list[str]:
-    found = _words(address_text(part))
+    # Signs alone are a name too, or /+ would pass for the home page.
+    found = _words(address_text(part)) or part.split()
     # An id often survives without its tag: "p1042" becomes "1042".
     return [m[1] if (m := _TAGGED_ID.fullmatch(w)) else w for w in found if w not in PLUMBING]
 

@@ -20,8 +20,8 @@ def folder_features(
 
     A page's own votes are left out wherever they would only confirm themselves.
     """
-    old_folder = _numbered([page.place[:-1] for page in sites.old])[:, None]
-    new_folder, as_folder = _numbered(
+    old_folder = numbered([page.place[:-1] for page in sites.old])[:, None]
+    new_folder, as_folder = numbered(
         [page.place[:-1] for page in sites.new] + [page.place for page in sites.new]
     ).reshape(2, -1)
     page, target = np.arange(len(candidates))[:, None], new_folder[candidates]
@@ -69,6 +69,7 @@ def is_own_section(sites: Sites, best: np.ndarray) -> np.ndarray:
     return (best == sections(sites)) | is_above
 
 
-def _numbered(places: Sequence[Place]) -> np.ndarray:
+def numbered(places: Sequence[Place]) -> np.ndarray:
+    """Return a number for each place, the same for equal ones."""
     numbers: dict[Place, int] = {}
     return np.array([numbers.setdefault(place, len(numbers)) for place in places])

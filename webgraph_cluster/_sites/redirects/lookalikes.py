@@ -1,14 +1,22 @@
 """Matches that score well, yet may be a retired page's lookalike, and so are never sure."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
+import pandas as pd
 
 from .addresses import Address, Place
+from .folders import numbered
+from .shortlist import Shortlist
 from .sites import Sites
 
 # A page that so many old ones lead to took them in, and is no sibling of theirs.
 _MERGED_PAGES = 3
+# A name of so few words, such as "opening-hours", may recur by chance.
+_COMMON_NAME_WORDS = 2
+_RETIRED_FOLDER_SCORE = 1 / 3
+_UNANIMOUS = 0.9
+_LESS_ALIKE = 0.8
 
 
 def changes_section(sites: Sites, best: np.ndarray) -> np.ndarray:
@@ -41,6 +49,12 @@ def takes_anothers_page(sites: Sites, best: np.ndarray) -> np.ndarray:
     return is_taken
 
 
+def takes_anothers_text(best: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+    """Mark matches to a page whose content, by `likeness`, is far more like another old page's."""
+    likest = pd.Series(likeness).groupby(best).transform("max").to_numpy()
+    return likeness < _LESS_ALIKE * likest
+
+
 def is_another_item(sites: Sites, best: np.ndarray) -> np.ndarray:
     """Mark matches such as /bag-black-p631 to /bag-tan-p932, with other words and another id."""
 
@@ -67,11 +81,78 @@ def swaps_a_word(sites: Sites, best: np.ndarray) -> np.ndarray:
     return np.array([is_swap(page, sites.new[column]) for page, column in pairs]) & ~is_merged
 
 
-def is_lookalike(sites: Sites, best: np.ndarray) -> np.ndarray:
+def changes_order(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /pdf-to-word to /word-to-pdf, or /usd/eur to /eur/usd."""
+
+    def is_reordered(old: Address, new: Address) -> bool:
+        if old.name == new.name or old.ids & new.ids:
+            return False
+        # Titles often open with a section's name, so they count only where names say nothing.
+        words = old.slug + old.query, new.slug + new.query
+        before, after = words if {*words[0]} & {*words[1]} else (old.title, new.title)
+        shared = sorted({*before} & {*after}, key=before.index)
+        is_turned = old.place[-2:] == new.place[-2:][::-1] != new.place[-2:]
+        return is_turned or shared != sorted(shared, key=after.index)
+
+    pairs = zip(sites.old, best, strict=True)
+    return np.array([is_reordered(page, sites.new[column]) for page, column in pairs])
+
+
+def extends_one_word(sites: Sites, best: np.ndarray) -> np.ndarray:
+    """Mark matches such as /install to /install-plugins: one word is part of many names."""
+
+    def is_extended(old: Address, new: Address) -> bool:
+        name = "".join(filter(str.isalpha, new.slug))
+        return len(old.slug) == 1 and old.name != name and old.name in name
+
+    pairs = zip(sites.old, best, strict=True)
+    return np.array([is_extended(page, sites.new[column]) for page, column in pairs])
+
+
+def has_a_namesake(sites: Sites, best: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    """Mark matches such as /help/returns to /returns, when /orders/returns keeps as much."""
+
+    def kept(row: int, column: int) -> int:
+        old, new = (Counter([*p.host, *p.place]) for p in (sites.old[row], sites.new[column]))
+        return (old & new).total()
+
+    names = np.array([page.name for page in sites.new], object)
+    is_rival = (candidates >= 0) & (candidates != best[:, None])
+    is_tied = np.zeros(len(best), bool)
+    for row, rank in np.argwhere(is_rival & (names[candidates] == names[best, None])):
+        is_tied[row] = is_tied[row] or kept(row, candidates[row, rank]) >= kept(row, best[row])
+    return is_tied
+
+
+def outlives_its_folder(sites: Sites, scores: np.ndarray) -> np.ndarray:
+    """Mark pages with a common name whose folder, by the others' `scores`, was retired."""
+    folder = numbered([page.place[:-1] for page in sites.old])
+    # The site's mean stands in for the page itself, so that a folder of one has a score.
+    others = np.bincount(folder, scores)[folder] - scores + scores.mean()
+    is_common = [
+        bool(page.parent) and len(page.slug) <= _COMMON_NAME_WORDS and not page.ids
+        for page in sites.old
+    ]
+    return (others / np.bincount(folder)[folder] < _RETIRED_FOLDER_SCORE) & is_common
+
+
+def is_lookalike(
+    sites: Sites, found: Shortlist, best: np.ndarray, scores: np.ndarray
+) -> np.ndarray:
     """Mark the old pages whose `best` new page is in doubt for any of these reasons."""
+
+    def feature(name: str) -> np.ndarray:
+        return (found.features.get(name, 0) * (found.candidates == best[:, None])).max(axis=1)
+
+    goes_with_folder = feature("siblings_folder") >= _UNANIMOUS
     return (
         changes_section(sites, best)
         | takes_anothers_page(sites, best)
+        | (takes_anothers_text(best, feature("content")) & (feature("same_name") == 0))
         | is_another_item(sites, best)
         | swaps_a_word(sites, best)
+        | changes_order(sites, best)
+        | extends_one_word(sites, best)
+        | (has_a_namesake(sites, best, found.candidates) & ~goes_with_folder)
+        | outlives_its_folder(sites, scores)
     )

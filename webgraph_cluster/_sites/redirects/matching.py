@@ -56,7 +56,7 @@ def match_urls(
         pages come first. The status is one of:
 
         - ``unchanged``: the new site has the same URL.
-        - ``known``: a crawl already holds the redirect.
+        - ``known``: a crawl already holds a permanent redirect (301 or 308).
         - ``sure``: the score is 0.9 or more.
         - ``review``: a likely match, for a person to check.
         - ``parent``: only the page of its section survives.
@@ -76,18 +76,19 @@ def match_urls(
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"threshold must lie between 0 and 1, not {threshold!r}.")
-    # The old URLs of a finished migration are redirects and errors by now.
-    before = old if isinstance(old, nx.Graph) else _graph(old, keep_non_pages=True)
-    after = new if isinstance(new, nx.Graph) else _graph(new, keep_non_pages=False)
+    before, after = _graph(old), _graph(new)
     table = _table(before, _matches(before, after, threshold, threads))
     table.attrs[SOURCES] = source_files(before) + source_files(after)
     return table
 
 
-def _graph(source: Any, *, keep_non_pages: bool) -> nx.Graph:
+def _graph(source: Any) -> nx.Graph:
+    if isinstance(source, nx.Graph):
+        return source
     if isinstance(source, list | tuple | set) and not source:
         return nx.DiGraph()
-    return read(source, keep_non_pages=keep_non_pages)
+    # Old URLs may be errors by now, and on either site a page may redirect for the time being.
+    return read(source, keep_non_pages=True)
 
 
 def _matches(

@@ -46,7 +46,7 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
     is_section = has_moved & is_own_section(sites, first)
     # When nothing is more like a page than its section, that is the answer, however unlike.
     scores[is_section, 0] = scores[is_section, 0].clip(min=_SECTION_SCORE)
-    is_doubtful = is_section | is_lookalike(sites, first)
+    is_doubtful = is_section | is_lookalike(sites, found, first, scores[:, 0])
     scores[is_doubtful & has_moved] = scores[is_doubtful & has_moved].clip(max=_IN_DOUBT)
     return Ranking(best, scores.round(3), is_section)
 

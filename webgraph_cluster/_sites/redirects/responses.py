@@ -8,9 +8,10 @@ from ..._graph.arrays import KNOWN_REDIRECTS, folding_of, node_url
 from ..._graph.values import as_key
 from ..._io.non_pages import (
     ASSETS,
+    ERRORS,
     MEDIA_TYPE,
-    REDIRECTS,
     is_asset_url,
+    is_permanent,
     is_site_file,
     why_no_page,
 )
@@ -19,7 +20,10 @@ from ..._urls.identity import canonical_url, resolve
 
 
 class Responses:
-    """The URLs of one graph that are `assets`, are `gone` (errors and redirects), or redirect."""
+    """The URLs of one graph that are `assets`, are `gone` (errors and moves), or have moved.
+
+    A URL that redirects only for now, as an empty basket's checkout does, is still a page.
+    """
 
     def __init__(self, G: nx.Graph) -> None:
         self.assets: set[str] = set()
@@ -38,9 +42,9 @@ class Responses:
             cells = (page.get(name) for name in others)
             media = next((c for c in cells if isinstance(c, str) and MEDIA_TYPE.match(c)), None)
             reason = why_no_page(status, None)
-            if reason:
+            if reason == ERRORS or is_permanent(status):
                 self.gone.add(url)
-            if reason == REDIRECTS and location:
+            if is_permanent(status) and location:
                 found[url] = resolve(url, location)
             # A missing image is answered with HTML, and /learn/node.js with a title is a page.
             is_page = not reason and (media or page.get("title"))
