@@ -141,7 +141,7 @@ def test_summary_rows_are_no_pages_and_bare_paths_join_nothing():
 def test_two_periods_add_up(order):
     names = ["clicks_january.csv", "clicks_february.csv"][::order]
     with pytest.warns(
-        wc.WebgraphWarning, match=f"'Clicks'.*{names[0]} and .*{names[1]} were added"
+        wc.WebgraphWarning, match="'Clicks'.*february.csv and .*january.csv were added"
     ):
         assert total(read(*names), "Clicks") == 1_037
     assert total(read(names[0], names[0]), "Clicks") == total(read(names[0]), "Clicks")

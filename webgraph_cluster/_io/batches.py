@@ -1,6 +1,5 @@
 """What a source says about pages and links, before it is joined into a graph."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +8,8 @@ from typing import Any
 from .._graph.values import present
 from .._support.errors import counted
 from .._support.memory import require_memory
-from .._text.names import plain_name
 from .._urls.identity import canonical_url
+from .metrics import is_additive as is_additive
 
 # Attributes by name, each with a value or None for every row.
 Columns = dict[str, Sequence[Any]]
@@ -23,15 +22,15 @@ _COMMON_COLUMNS = 200
 _KEPT_CASES = 10
 _BYTES_PER_CELL = 24
 
-_ADDITIVE = re.compile(
-    r"\b(?:clicks|impressions|sessions|views|pageviews|visits|hits|users|conversions|revenue"
-    r"|traffic|entrances|transactions|klicks|impressionen|sitzungen|aufrufe|clics|impresiones"
-    r"|sesiones|cliques|impressoes|clic|impressioni|klikken|vertoningen|klikniecia|wyswietlenia"
-    r"|events|event count|tıklamalar|gosterimler|klik|klick|klikk|klikkaukset|kliknuti|zobrazeni"
-    r"|exponeringar|visninger|tayangan|클릭수|노출수"
-    r"|клики|показы|クリック数|表示回数|点击次数|展示次数)\b"
-)
-_RATIO = re.compile(r"\b(?:per|rate|avg|average|mean|share|percent)\b")
+
+@dataclass(eq=False)
+class Export:
+    """One report of traffic. Those with the same `headings` and `segment` are of one kind."""
+
+    headings: frozenset[str]
+    segment: str = ""
+    period: tuple[str, str] | None = None  # its first and last day, where it gives them
+    is_crawl: bool = False
 
 
 @dataclass
@@ -45,6 +44,7 @@ class PageBatch:
     allow_ids: bool = False
     is_rejected: bool = False  # rows already counted as no pages, kept for their traffic
     source: int = 0  # its place among the user's sources
+    exports: Sequence[Export] = ()  # of each row, in a table
 
 
 @dataclass
@@ -75,6 +75,7 @@ class Findings:
     fetched: set[str] = field(default_factory=set)
     source_names: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    traffic_notes: list[str] = field(default_factory=list)  # those that stay with the graph
     skipped: Counter[str] = field(default_factory=Counter)
     # By reason: one example for the warning, and the first few for the report.
     examples: dict[str, str] = field(default_factory=dict)
@@ -114,17 +115,6 @@ class Findings:
         """Record whether `url` redirects for good, which it does only if all sources agree."""
         if key := canonical_url(url):
             self.permanent[key] = is_permanent and self.permanent.get(key, True)
-
-
-def is_metric(column: str) -> bool:
-    """Tell whether a column measures traffic, and so holds no pages."""
-    return bool(_ADDITIVE.search(plain_name(column))) or plain_name(column) in ("ctr", "position")
-
-
-def is_additive(column: str) -> bool:
-    """Tell whether a column's numbers make sense summed, as clicks do and positions do not."""
-    name, column = plain_name(column), str(column)
-    return bool(_ADDITIVE.search(name)) and not _RATIO.search(name) and "%" not in column
 
 
 def mostly_urls(values: Sequence[str], share: float = 0.5) -> bool:

@@ -17,6 +17,7 @@ from .._urls.identity import canonical_url
 from .batches import URL_AS_TYPED, Findings
 from .join_links import LinkEnds, LinkJoiner
 from .join_pages import PageJoiner
+from .metrics import main_count
 from .non_pages import ASSETS, ERRORS
 from .resolver import Resolver
 
@@ -41,6 +42,8 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
         add_pages(pages.pages())
+        if count := main_count(pages.traffic.joined.names):
+            G.graph["traffic_column"] = count
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(resolver, all_ends)
         links = LinkJoiner(G, findings, node_of)
@@ -157,7 +160,9 @@ def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) 
 
 
 def _tell(G: nx.Graph, findings: Findings) -> None:
-    told = list(findings.notes)
+    told = [*findings.traffic_notes, *findings.notes]
+    if findings.traffic_notes:
+        G.graph["notes"] = list(dict.fromkeys([*G.graph.get("notes", ()), *findings.traffic_notes]))
     if findings.skipped:
         earlier = G.graph.get("skipped", {})
         G.graph["skipped"] = earlier | {

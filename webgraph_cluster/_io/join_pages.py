@@ -1,142 +1,162 @@
 """Joining the rows that sources have for each page."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import chain
+from typing import Any
 
 from .._graph.values import as_key, is_number
 from .._support.credentials import without_credentials
-from .._support.errors import quoted
+from .._support.errors import counted, quoted
 from .._text.names import plain_name
-from .batches import OTHER_SPELLINGS, URL_AS_TYPED, PageBatch, is_additive, row_attributes
+from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Export, PageBatch, row_attributes
+from .join_traffic import Row, TrafficJoiner
+from .metrics import is_additive, is_metric
 from .resolver import Resolver
+from .traffic_rows import rate_number
 
 _MAX_SPELLINGS = 20
 # What stands between the words of pages that are rolled up into one.
 _JOINTS = {"title": " | ", "text": "\n"}
-
-
-class _Row(NamedTuple):
-    batch: PageBatch
-    attributes: dict[str, Any]
-    is_redirected: bool
+_ALL_VALUES = " (all values)"
+_OF_DEAD_URLS = "of URLs that are no pages"
+_NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|date|year|column \d+")
 
 
 class PageJoiner:
     """Gathers rows by page. `keys_by_source` are the pages that each source names."""
 
     def __init__(self, resolver: Resolver, keys_by_source: defaultdict[int, set[str]]) -> None:
-        self.resolver, self.findings, self.keys_by_source = (
-            resolver,
-            resolver.findings,
-            keys_by_source,
-        )
-        self.rows: dict[str, _Row] = {}
-        self.repeats: defaultdict[str, list[_Row]] = defaultdict(list)
-        self.summed: defaultdict[str, dict[tuple[int, str], None]] = defaultdict(dict)
+        self.resolver, self.findings = resolver, resolver.findings
+        self.keys_by_source = keys_by_source
+        self.rows: dict[str, Row] = {}
+        # All the rows of each page that has several or has a redirect's, and of each dead URL.
+        self.several: dict[Hashable, list[Row]] = {}
+        self.traffic = TrafficJoiner(self.findings)
+        self.unmerged: Counter[str] = Counter()
         resolver.listed = self.rows
         # Files may write "Clicks" and "clicks" for one count.
-        counts = {
-            name for batch in self.findings.pages for name in batch.columns if is_additive(name)
+        metrics = {
+            name for batch in self.findings.pages for name in batch.columns if is_metric(name)
         }
-        usual = {plain_name(name): name for name in sorted(counts, key=str, reverse=True)}
-        self.counts = {name: usual[plain_name(name)] for name in counts}
+        usual = {_spelling(name): name for name in sorted(metrics, key=str, reverse=True)}
+        self.usual = {name: usual[_spelling(name)] for name in metrics}
 
     def add(self, batch: PageBatch) -> None:
         """Take the rows of one batch."""
         resolver, names = self.resolver, list(batch.columns)
-        if len(set(respelled := [self.counts.get(name, name) for name in names])) == len(names):
+        if len(set(respelled := [self.usual.get(name, name) for name in names])) == len(names):
             names = respelled
         keys = [resolver.key(typed, batch) for typed in batch.keys]
         for name, key in zip(batch.ids, keys, strict=False):
             if resolver.by_id.setdefault(name.strip(), key) != key:
                 self.findings.skip("ids used twice, whose first page is kept", 1, quoted(name))
         self._count_stray_cells(batch)
-        named = self.keys_by_source[batch.source] if len(self.findings.source_names) > 1 else None
-        for key, typed, *values in zip(keys, batch.keys, *batch.columns.values(), strict=True):
+        sources, cells = self.findings.source_names, batch.columns.values()
+        exports = batch.exports or [Export(frozenset(map(plain_name, names)))] * len(keys)
+        source = sources[batch.source] if sources else batch.origin
+        self.traffic.note(exports, dict(zip(names, cells, strict=True)), source)
+        named = self.keys_by_source[batch.source] if len(sources) > 1 else None
+        for key, typed, export, *values in zip(keys, batch.keys, exports, *cells, strict=True):
             if key is None:
                 continue
             given = row_attributes(names, values) if names else {}
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
+            if page != key or batch.is_rejected:
+                given = {n: v for n, v in given.items() if self.traffic.holds(export, n, v)}
             if page != key:
-                given = self._traffic_of_non_page(given, typed, batch, is_moved=page is not None)
+                self._count_non_page(typed, batch, is_moved=page is not None)
             elif typed != key and key != resolver.by_id.get(typed) and "://" in key:
                 given.setdefault(URL_AS_TYPED, without_credentials(typed.strip()))
             if named is not None:
                 named.add(page or key)
-            if page is not None and (page == key or given or not batch.is_rejected):
-                row = _Row(batch, given, page != key)
-                if self.rows.setdefault(page, row) is not row:
-                    self.repeats[page].append(row)
+            row = Row(export, typed, given, page != key)
+            if page is None:
+                self.several.setdefault((key,), []).append(row)
+            elif page == key or any(given.values()) or not batch.is_rejected:
+                if (first := self.rows.setdefault(page, row)) is not row:
+                    self.several.setdefault(page, [first]).append(row)
+                elif row.is_moved:
+                    self.several[page] = [row]
 
     def pages(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each page's key and attributes."""
+        self.traffic.join(self.several)
+        for page, rows in self.several.items():
+            is_page = page in self.rows
+            fate = "moved from redirects to their destinations" if is_page else _OF_DEAD_URLS
+            if any(row.is_moved for row in rows):
+                for name, value in self.traffic.moved(page).items():
+                    self.findings.skip(f"{name} {fate}", value)
         for key, row in self.rows.items():
-            yield (
-                key,
-                self._merged(key, [row, *self.repeats[key]])
-                if key in self.repeats
-                else row.attributes,
-            )
-        by_files = defaultdict(list)
-        for name, origins in self.summed.items():
-            by_files[" and ".join(origin for _, origin in origins)].append(repr(name))
-        for files, names in by_files.items():
-            self.findings.notes.append(
-                f"{', '.join(names)} of the same pages in {files} were added up, which is right "
-                "only if those cover different periods."
-            )
+            if key in self.several:
+                yield key, self._merged(key, self.several[key])
+            elif renamed := self.traffic.renamed.get(row.export):
+                yield key, {renamed.get(name, name): v for name, v in row.attributes.items()}
+            else:
+                yield key, row.attributes
+        self.findings.traffic_notes += [
+            f"{name!r} is no known count or rate, and has several values for {counted(n, 'page')}. "
+            f"The column has the largest, and {name + _ALL_VALUES!r} has them all."
+            for name, n in sorted(self.unmerged.items())
+        ]
 
     def _count_stray_cells(self, batch: PageBatch) -> None:
-        for name in filter(self.counts.__contains__, batch.columns):
+        for name in filter(is_additive, batch.columns):
             strays = [cell for cell in batch.columns[name] if isinstance(cell, str)]
             if strays and any(map(is_number, batch.columns[name])):
                 reason = f"cells of {name!r} that are no number, and count in no total"
                 self.findings.skip(reason, len(strays), f"in {batch.origin}: {quoted(strays[0])}")
 
-    def _traffic_of_non_page(
-        self, given: dict[str, Any], typed: str, batch: PageBatch, *, is_moved: bool
-    ) -> dict[str, Any]:
-        """Count a row that is no page, and return the counts that follow its redirect."""
+    def _count_non_page(self, typed: str, batch: PageBatch, *, is_moved: bool) -> None:
         if not batch.is_rejected:
-            reason = "listed URLs that " + (
-                "redirect" if is_moved else "a crawl found to be no pages"
-            )
-            self.findings.skip(reason, 1, f"first in {batch.origin}: {quoted(typed)}")
-        traffic = {n: v for n, v in given.items() if n in self.counts and is_number(v) and v}
-        fate = (
-            "moved from redirects to their destinations"
-            if is_moved
-            else "of URLs that are no pages"
-        )
-        for name, value in traffic.items():
-            self.findings.skip(f"{name} {fate}", value)
-        return traffic
+            fate = "redirect" if is_moved else "a crawl found to be no pages"
+            example = f"first in {batch.origin}: {quoted(typed)}"
+            self.findings.skip(f"listed URLs that {fate}", 1, example)
 
-    def _merged(self, key: str, rows: list[_Row]) -> dict[str, Any]:
-        listed = [row for row in rows if not row.is_redirected]
-        self.findings.skip("repeated pages", len(listed) - len({id(row.batch) for row in listed}))
+    def _merged(self, key: str, rows: list[Row]) -> dict[str, Any]:
+        listed = [row for row in rows if not row.is_moved]
+        self.findings.skip("repeated pages", len(listed) - len({row.export for row in listed}))
         rolls_up = self.resolver.fold.rolls_up
+        if all(row.export in self.traffic.figures and not row.export.is_crawl for row in listed):
+            listed.sort(key=self.traffic.rank)
         if rolls_up:  # the home page first, in whatever order the rows came
             listed.sort(key=lambda row: (len(url := row.attributes.get(URL_AS_TYPED, key)), url))
-        cells = defaultdict(list)
-        for row in (*listed, *(row for row in rows if row.is_redirected)):
+        figures, cells, crawled = self.traffic.of(key), defaultdict(list), set()
+        for row in listed:
             for name, value in row.attributes.items():
-                cells[name].append((row.batch, value))
-        merged = {}
+                if not self.traffic.holds(row.export, name, value):
+                    cells[name].append(value)
+                    if row.export.is_crawl:
+                        crawled.add(name)
+        order = chain(*(row.attributes for row in listed), figures)
+        merged = {name: figures.get(name) for name in order if name in figures or name in cells}
         for name, found in cells.items():
-            merged[name], values = found[0][1], [value for _, value in found]
-            if name in self.counts and any(map(is_number, values)):
-                merged[name] = sum(filter(is_number, values))
-                origins = {(b.source, b.origin): None for b, value in found if is_number(value)}
-                if len(origins) > 1:
-                    self.summed[name] |= origins
-            elif rolls_up and name in _JOINTS:
+            values = [figures[name], *found] if name in figures else found
+            merged[name] = values[0]
+            if rolls_up and name in _JOINTS:
                 merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
-            elif name not in (URL_AS_TYPED, OTHER_SPELLINGS) and len(set(map(as_key, values))) > 1:
+            elif name in (URL_AS_TYPED, OTHER_SPELLINGS) or len(set(map(as_key, values))) == 1:
+                continue
+            elif name not in crawled and name not in figures and _are_figures(name, values):
+                # Perhaps a count in a language that is not known here, so none may be lost.
+                values.sort(key=lambda value: (rate_number(value), as_key(value)), reverse=True)
+                merged |= {name: values[0], name + _ALL_VALUES: "; ".join(map(as_key, values))}
+                self.unmerged[name] += 1
+            else:
                 example = f"{quoted(name)} of {quoted(key)}"
                 self.findings.skip("values that differ, of which the first is kept", 1, example)
         return _with_spellings(key, merged, [row.attributes for row in listed])
+
+
+def _spelling(name: str) -> str:
+    return plain_name(str(name).replace("%", " percent "))
+
+
+def _are_figures(name: str, values: list[Any]) -> bool:
+    is_named_otherwise = not isinstance(name, str) or _NO_FIGURES.fullmatch(plain_name(name))
+    return not is_named_otherwise and None not in map(rate_number, values)
 
 
 def _with_spellings(key: str, merged: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str, Any]:

@@ -25,6 +25,7 @@ from .graphs.graph_files import is_node_link, read_graph_file
 from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
 from .tables.delimited import read_delimited
+from .tables.exports import period_of
 from .tables.json_records import json_table, json_values
 from .tables.link_table import read_link_table
 from .tables.page_table import read_page_table
@@ -71,6 +72,7 @@ class SourceReader:
         self.findings = Findings()
         self.columns_seen: dict[str, None] = {}
         self.paths: dict[Path, None] = {}
+        self.days: tuple[str, str] | None = None  # those of the last table that listed dates
 
     def read(self, source: Any, options: ReadOptions) -> None:
         """Read a path, a DataFrame, a graph, or a list of paths, URLs or records."""
@@ -216,7 +218,7 @@ class SourceReader:
         options: ReadOptions,
     ) -> None:
         """Read a workbook's sheets or an archive's files, passing over those with no pages."""
-        errors = []
+        errors, n_batches, self.days = [], len(self.findings.pages), None
         for origin, read in readers.items():
             try:
                 read(replace(options, has_siblings=len(readers) > 1))
@@ -225,6 +227,10 @@ class SourceReader:
                 self.findings.skip(f"{noun} with no pages", 1, origin)
         if len(errors) == len(readers):
             raise errors[0] if errors else NoPagesError(f"{path}: is empty. Export it again.")
+        # Search Console gives the dates of its table of pages only in a table beside it.
+        exports = {export for batch in self.findings.pages[n_batches:] for export in batch.exports}
+        for export in exports if len(exports) == 1 else ():
+            export.period = export.period or self.days
 
     def _read_table(self, table: Table, options: ReadOptions) -> None:
         if not len(table):
@@ -232,7 +238,11 @@ class SourceReader:
                 f"{table.origin}: is empty, with no pages or links. Export it again."
             )
         self.columns_seen |= dict.fromkeys(table.columns)
-        roles = find_roles(table, options)
+        try:
+            roles = find_roles(table, options)
+        except NoPagesError:
+            self.days = period_of(map(str, next(iter(table.columns.values())))) or self.days
+            raise
         if isinstance(roles, LinkRoles):
             read_link_table(table, roles, options, self.findings)
         else:

@@ -9,7 +9,7 @@ import pandas as pd
 from .._graph.arrays import folding_of
 from .._graph.pages import Pages
 from .._graph.values import is_number, present
-from .._io.batches import is_additive
+from .._io.metrics import is_additive
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
 from .._support.errors import check_count, quoted, warn

@@ -9,7 +9,8 @@ from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Columns, is_additive
+from ..batches import Columns
+from ..metrics import is_additive
 from . import column_names as names
 from .cells import (
     JSON_SUFFIX,

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._graph.values import present
 from ..._text.names import plain_name
-from ..batches import is_additive
+from ..metrics import is_additive
 
 # Marks a column whose values are lists or dicts, written as JSON.
 JSON_SUFFIX = ":json"

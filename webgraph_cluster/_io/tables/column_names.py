@@ -36,6 +36,7 @@ QUERY = _names(
     "query, queries, top queries, keyword, search term, häufigste suchanfragen,"
     "requêtes les plus fréquentes, consultas principales"
 )
+SEGMENT = _names("segment, segment name, comparison, segmento, vergleich, comparaison, セグメント")
 ID = _names("id, node, node id, page id, vertex, vertex id")
 TITLE = _names(
     "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -16,10 +17,10 @@ from ..batches import (
     Findings,
     LinkBatch,
     PageBatch,
-    is_additive,
     mostly_urls,
     sparse_columns_of,
 )
+from ..metrics import is_additive
 from ..non_pages import (
     ASSETS,
     ERRORS,
@@ -44,6 +45,7 @@ from .attributes import (
 )
 from .cells import from_json
 from .column_names import named
+from .exports import row_exports
 from .roles import PageRoles
 from .table import Table
 
@@ -80,18 +82,19 @@ def read_page_table(
     columns = attributes(table, used, renamed)
     found.skip("short lines, filled with empty cells", len(table.short_rows))
     rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
-    traffic = {name: values for name, values in columns.items() if is_additive(name)}
+    traffic = any(map(is_additive, columns))
+    is_crawl = bool(media or status_column(table, by_content=False))
+    exports = row_exports(table, keys, is_crawl)
     if traffic and len(rows) < len(keys):
         rest = sorted(set(range(len(keys))).difference(rows))
-        found.pages.append(
-            PageBatch(table.origin, pick(keys, rest), pick_rows(traffic, rest), is_rejected=True)
-        )
+        rejected = PageBatch(table.origin, pick(keys, rest), pick_rows(columns, rest))
+        found.pages.append(replace(rejected, is_rejected=True, exports=pick(exports, rest)))
     if traffic or mostly_paths(keys):
         rows = _without_summaries(table.origin, keys, rows, found)
     ids = list(map(as_key, pick(table.columns[roles.id], rows))) if roles.id else []
     allow_ids = not mostly_urls(pick(keys, rows))
     batch = PageBatch(table.origin, pick(keys, rows), pick_rows(columns, rows), ids, allow_ids)
-    found.pages.append(batch)
+    found.pages.append(replace(batch, exports=pick(exports, rows)))
     for column in named(others, names.REDIRECTED_FROM):
         _read_redirect_chains(table, column, keys, rows, found)
     if outlinks:

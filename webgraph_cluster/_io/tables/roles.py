@@ -9,7 +9,8 @@ from ..._support.errors import InputError, option
 from ..._text.names import plain_name
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url
-from ..batches import is_metric, mostly_urls
+from ..batches import mostly_urls
+from ..metrics import is_metric
 from ..options import ReadOptions
 from . import column_names as names
 from .attributes import mostly_paths
@@ -62,8 +63,15 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         if by_name[0] and by_name[1] and not named(addresses, names.URL):
             return LinkRoles(by_name[0], by_name[1])
     paths = [name for name in named(samples, names.PATH + names.URL) if mostly_paths(samples[name])]
-    if paths and options.expect != "links" and (hosts := named(addresses, names.HOST)):
-        return PageRoles(paths[0], None, hosts[0])
+    reported = _reported_paths(samples, addresses) if options.expect != "links" else []
+    if (
+        (paths or reported)
+        and options.expect != "links"
+        and (hosts := named(addresses, names.HOST))
+    ):
+        return PageRoles((paths or reported)[0], None, hosts[0])
+    if reported:
+        addresses = [name for name in addresses if name in reported]
     asked = options.source_column is not None or options.target_column is not None
     if options.expect != "pages" and (pair := _page_and_link(addresses, samples)):
         return pair
@@ -106,6 +114,19 @@ def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[st
         for name in found
         if name in full or name in keyed or (name in hosts and not named([name], names.QUERY))
     ]
+
+
+def _reported_paths(samples: dict[str, list[str]], addresses: list[str]) -> list[str]:
+    """Return the column of paths in a report of traffic, whose other URLs are such as referrers."""
+    if not any(map(is_metric, samples)):
+        return []
+    paths = [name for name, cells in samples.items() if mostly_paths(cells)]
+    others = [name for name in addresses if name not in paths + named(addresses, names.HOST)]
+    if named(others, names.URL):
+        return []
+    order = list(samples)
+    is_first = len(paths) == 1 and all(order.index(paths[0]) < order.index(n) for n in others)
+    return paths if is_first else named(paths, names.PATH)[:1]
 
 
 def _is_matrix(samples: dict[str, list[str]]) -> bool:

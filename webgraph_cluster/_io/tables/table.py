@@ -2,16 +2,17 @@
 
 import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from ..._support.errors import InputError, counted, option, quoted
 from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url
-from ..batches import Columns, Findings, is_metric
+from ..batches import Columns, Findings
+from ..metrics import is_metric
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300
@@ -34,6 +35,8 @@ class Table:
     decimal_mark: str | None = None
     likely_mark: str = "."
     comments: Sequence[str] = ()  # those above the data
+    # Where the header comes again: the row that follows it, and the caption above it.
+    parts: Sequence[tuple[int, Sequence[str]]] = ()
     # The line, field count and row of each line that was too short, and was padded.
     short_rows: Sequence[tuple[int, int, int]] = ()
 
@@ -143,6 +146,8 @@ def table_from_rows(
     )
     cells: list[str] = []
     short = array("q")
+    parts: list[tuple[int, Sequence[str]]] = []
+    captions: defaultdict[int, list[str]] = defaultdict(list)  # by the cells that precede them
     shared: dict[str, str] = {}
     share = shared.setdefault  # one copy of each URL, however many links it has
     is_after_gap, last_sampled = False, first[-1][0] if first else -1
@@ -161,9 +166,14 @@ def table_from_rows(
         ):
             if width > 1 and len(row) == width and any(map(is_address, row[1:])):
                 findings.skip("rows that are commented out", 1, f"{origin}, line {line}")
+            elif header:
+                captions[len(cells)].append(" ".join(row))
             continue
         if row == header:
             findings.skip("repeated headers")
+            last = cells[-width:]
+            title = last[:1] if filled_width(last) == 1 and not is_address(last[0]) else []
+            parts.append((len(cells) // width, captions.pop(len(cells), title)))
             continue
         if is_after_gap and cells and _is_report_header(row, header or ()):
             raise _several_tables(origin, line)
@@ -185,9 +195,8 @@ def table_from_rows(
             del columns[name]
     short_rows = list(zip(short[::3], short[1::3], short[2::3], strict=True))
     comments = [" ".join(cells) for _, cells in takewhile(lambda row: is_comment(row[1]), first)]
-    return Table(
-        origin, columns, header is not None, is_text=True, comments=comments, short_rows=short_rows
-    )
+    table = Table(origin, columns, header is not None, is_text=True)
+    return replace(table, comments=comments, parts=parts, short_rows=short_rows)
 
 
 def _is_report_header(row: list[str], header: Sequence[str]) -> bool:

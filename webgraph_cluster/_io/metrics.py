@@ -1,0 +1,132 @@
+"""What a heading says of its figures: a count of traffic, or a rate and what it is a rate of."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from .._text.names import plain_name
+
+
+def _words(spaced: str, unspaced: str) -> re.Pattern[str]:
+    """Match whole words, or anywhere in scripts that put no spaces around a word."""
+    return re.compile(rf"\b(?:{'|'.join(spaced.split())})\b|{'|'.join(unspaced.split())}")
+
+
+_CLICKS = _words(
+    r"clicks klicks? clics? cliques klikk? klikken klikniecia kliknuti prokliky klikkaukset"
+    r" tıklamalar kattintasok clicuri клики кліки κλικ النقرات nhap",
+    "クリック数 点击 點擊 클릭 คลิก",
+)
+_VISITS = _words(
+    r"sessions (?:page)?views visits visitors traffic sitzungen (?:seiten)?aufrufe besuche"
+    r" besucher vues visites visiteurs sesiones vistas visitas visitantes sessoes visualizacoes"
+    r" sessioni visualizzazioni sessies weergaven bezoekers sesje odsłony сеансы просмотры визиты"
+    r" посетители wyswietlenia zobrazeni visninger tayangan",
+    "表示回数 セッション ビュー 浏览次数 浏览量 瀏覽 会话数 工作階段 조회수 세션",
+)
+# Some languages have one word for these and for views.
+_IMPRESSIONS = _words(
+    r"impressions impressionen impresiones impressoes impressioni vertoningen gosterimler"
+    r" exponeringar eksponeringer nayttokerrat megjelenitesek afisari показы покази εμφανισεις"
+    r" wyswietlenia zobrazeni visninger tayangan",
+    "表示回数 展示 曝光 노출",
+)
+_OTHER_COUNTS = _words(
+    r"hits users conversions revenue entrances transactions events event\scount nutzer"
+    r" ereignisanzahl utilisateurs usuarios utenti gebruikers uzytkownicy пользователи",
+    r"ユーザー数?$ イベント数 用户数?$ 使用者$ 사용자$",
+)
+_SESSIONS = _words("sessions visits sitzungen sesiones sessoes sessioni sessies", "セッション 세션")
+_POSITION = _words(
+    r"position posicion posicao posizione positie pozycja pozice posisi позиция",
+    "掲載順位 排名 排序 게재순위 순위",
+)
+_CTR = _words(
+    r"ctr klickrate click\sthrough taux\sde\sclics", "クリック率 点击率 點閱率 點擊率 클릭률"
+)
+_OF_SESSIONS = _words(
+    r"bounce engagement\srate session\sduration absprungrate rebond rebote rejeicao",
+    "直帰率 エンゲージメント率 跳出率 이탈률",
+)
+_PER = re.compile(r" (?:per|pro|par|por|na|на) (?P<after>.+)|(?P<before>.+?)(?:あたり|당 | basına)")
+_RATIO = _words(
+    r"\w*rate ratio avg average mean median share percent percentage duration durchschnitt\w*"
+    r" \w*dauer anteil taux moyen(?:ne)? duree tasa promedio duracion porcentaje taxa duracao"
+    r" gemiddelde? sredni\w* средн\w+ доля",
+    "率 平均 割合 每 人均 평균 률 율",
+)
+_SLASH = re.compile(r"(?<=[^\W\d]) ?/ ?(?=[^\W\d])")
+_APART = re.compile(r" \(from .*\)$")
+
+
+def kept_apart(column: str, source: str) -> str:
+    """Return the heading of a column that is kept apart from another of its name."""
+    return f"{column} (from {source})"
+
+
+def _heading(column: object) -> str:
+    """Return the words of a heading that say what it measures."""
+    return plain_name(_SLASH.sub(" per ", _APART.sub("", str(column))).replace("%", " percent "))
+
+
+def is_metric(column: str) -> bool:
+    """Tell whether a column measures traffic, and so holds no pages."""
+    return _names_count(_heading(column)) or _heading(column) in ("ctr", "position")
+
+
+@lru_cache(maxsize=4_096)
+def is_additive(column: str) -> bool:
+    """Tell whether a column's numbers make sense summed, as clicks do and positions do not."""
+    name = _heading(column)
+    return _names_count(name) and not any(p.search(name) for p in (_PER, _RATIO, _CTR, _POSITION))
+
+
+def main_count(counts: Collection[str]) -> str | None:
+    """Return the count to sort pages by: their clicks or, failing those, their visits."""
+    # The shortest heading is the plain count, and not a part of it or a column kept apart.
+    ranked = sorted(filter(is_additive, counts), key=lambda name: (len(name), name))
+    return next(iter(_matching(_CLICKS, ranked) or _matching(_VISITS, ranked)), None)
+
+
+def impressions_among(counts: Collection[str]) -> list[str]:
+    """Return the counts that are impressions. A word that also means views needs clicks beside."""
+    found = _matching(_IMPRESSIONS, counts)
+    return found if _matching(_CLICKS, counts) else sorted({*found} - {*_matching(_VISITS, found)})
+
+
+def weight_of(column: str, counts: Collection[str]) -> str | None:
+    """Return the count that a column is a mean over, if it is a rate and the table has that."""
+    name = _heading(column)
+    if column in counts or re.search(r"\b(?:diff\w*|change)\b", name):
+        return None
+    if per := _PER.search(name):
+        unit = _stems(per["after"] or per["before"])
+        return _nearest(name, [count for count in counts if _stems(_heading(count)) == unit])
+    if _CTR.search(name) or _POSITION.search(name):
+        return _nearest(name, impressions_among(counts))
+    return _nearest(name, _matching(_SESSIONS, counts)) if _OF_SESSIONS.search(name) else None
+
+
+def clicks_of(column: str, counts: Collection[str]) -> str | None:
+    """Return the clicks that a column is the click-through rate of."""
+    name = _heading(column)
+    return _nearest(name, _matching(_CLICKS, counts)) if _CTR.search(name) else None
+
+
+def _names_count(name: str) -> bool:
+    return any(words.search(name) for words in (_CLICKS, _VISITS, _IMPRESSIONS, _OTHER_COUNTS))
+
+
+def _matching(words: re.Pattern[str], columns: Collection[str]) -> list[str]:
+    return [column for column in columns if words.search(_heading(column))]
+
+
+def _stems(name: str) -> set[str]:
+    """Return words less their endings, so that "active user" is "Active users"."""
+    return {word[:4] for word in name.split()}
+
+
+def _nearest(name: str, counts: list[str]) -> str | None:
+    """Choose by the words in common, since a comparison has each count for two ranges of dates."""
+    words = set(name.split())
+    return min(counts, key=lambda c: (len(words ^ set(_heading(c).split())), c), default=None)

@@ -1,0 +1,46 @@
+"""Which export each row of a table of traffic comes from: its kind, its segment and its dates."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from ..._graph.values import as_key
+from ..._text.names import plain_name
+from ..batches import Export
+from . import column_names as names
+from .column_names import named
+from .table import Table
+
+_DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
+
+
+def row_exports(table: Table, keys: Sequence[str], is_crawl: bool) -> list[Export]:
+    """Return each row's export. A repeated header begins another, and so does each segment."""
+    headings = frozenset(map(plain_name, table.columns))
+    exports: list[Export] = []
+    parts = [(0, table.comments), *table.parts]
+    ends = [*(start for start, _ in table.parts), len(keys)]
+    for (start, lines), end in zip(parts, ends, strict=True):
+        export = Export(headings, _segment(lines), period_of(lines), is_crawl)
+        exports += [export] * (min(end, len(keys)) - start)
+    for column in named(table.columns, names.SEGMENT)[:1]:
+        segments = list(map(as_key, table.columns[column]))
+        # A user's own segments may sort pages, and then each page is in one.
+        if len(set(zip(keys, segments, strict=True))) > len(set(keys)):
+            pairs = list(zip(exports, segments, strict=True))
+            split = {pair: replace(pair[0], segment=pair[1]) for pair in set(pairs)}
+            exports = [split[pair] for pair in pairs]
+    return exports
+
+
+def period_of(texts: Iterable[str]) -> tuple[str, str] | None:
+    """Return the first and the last of the dates in some texts, if there are two or more."""
+    dates = ["-".join(parts) for text in texts for parts in _DATE.findall(text)]
+    return (min(dates), max(dates)) if len(dates) > 1 else None
+
+
+def _segment(lines: Sequence[str]) -> str:
+    """Return the caption just above a header, less its dates. A rule or a gap sets it off."""
+    block = takewhile(bool, (line.strip("#%-= ") for line in reversed(lines)))
+    return ", ".join(line for line in block if not _DATE.search(line))
