@@ -66,13 +66,15 @@ def test_the_spreadsheet_is_the_editor(run, tmp_path, save):
     table = pd.read_csv("out/pages.csv").sort_values("url", ignore_index=True)
     table["cluster_name"] = table["label"].map({"boots": "Café", "recipes": "2024", "tents": "'=A"})
     expected = table.set_index("url")["cluster_name"].to_dict() | {table["url"][0]: "2024"}
+    expected[table["url"][2]] = "(unplaced)"
     table.loc[:3, "cluster_name"] = ["2024", "", "(unplaced)", " café"]
     save(table[:-1], tmp_path / "edited.csv")
     assert run("cluster shop.csv --partition edited.csv -o again")[0] == 0
     assert {file.name for file in (tmp_path / "again").iterdir()} == RESULTS | PLOTS
     found = pd.read_csv("again/pages.csv", dtype=str).set_index("url")["cluster_name"]
     assert found.to_dict() == expected
-    assert set(wc.Clustering.load("again/clustering.json").names) == {"Café", "2024", "=A"}
+    names = wc.Clustering.load("again/clustering.json").names
+    assert set(names) == {"Café", "2024", "=A", "(unplaced)"}
 
 
 def test_keywords_and_match(run, write):

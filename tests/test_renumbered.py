@@ -78,3 +78,16 @@ def test_edits_that_disagree_are_refused_by_line(numbers, names, message, write)
 def test_names_decide_in_a_table_that_does_not_say_what_was_written():
     groups = wc.from_partition(G, edited({}, {0: "T"}).drop(columns=AS_WRITTEN))
     assert groups.names[groups.membership[min(G)]] == "T"
+
+
+def test_the_table_that_is_written_takes_both_kinds_of_edit(shop, tmp_path):
+    groups = wc.from_partition(shop, "label")
+    wc.write_tables(shop, groups, tmp_path)
+    table, (first, second) = pd.read_csv(tmp_path / "pages.csv"), sorted(groups[0])[:2]
+    table.loc[table["url"] == first, "cluster"] = 1
+    table.loc[table["url"] == second, "cluster_name"] = groups.names[2]
+    assert set(wc.from_partition(shop, table)) == {
+        groups[0] - {first, second},
+        groups[1] | {first},
+        groups[2] | {second},
+    }

@@ -9,6 +9,7 @@ import networkx as nx
 from .._graph.arrays import sorted_nodes, source_files
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of, is_additive
+from .._io.tables.renumbered import AS_WRITTEN, as_written
 from .._io.write.delimited import beside, fill_file, write_columns
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._support.errors import InputError
@@ -64,6 +65,7 @@ def write_tables(
     if tree:
         paths = tree.paths
         ours["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
+    ours[AS_WRITTEN] = as_written(numbers, results["cluster_name"])
     pages = beside(ours, {name: values for name, values in own.items() if name not in _LEFT_OUT})
     frame = clustering.to_frame().reset_index()
     clusters: Columns = {n: masked_value(c.tolist()) for n, c in frame.items()}
