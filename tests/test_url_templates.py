@@ -193,9 +193,35 @@ def test_real_sites(corpora):
     assert np.mean(scores) >= 0.85
 
 
-def test_a_merge_that_spoils_the_tables_order_says_so():
+def has_regex(types):
+    """Tell which types have a regex, having checked that each gives just its members."""
+    left, regexes = set(types.membership), types.to_frame()["regex"].tolist()
+    for regex, members in zip(regexes, types, strict=True):
+        if regex:
+            assert set(filter(re2.compile(regex).search, left)) == members
+            left -= members
+    return list(map(bool, regexes))
+
+
+def test_after_an_edit_a_regex_gives_its_members_or_is_empty(shop, tmp_path):
+    G, types = shop
+    post = min(types[1])
+    assert has_regex(types) == [True] * 4
+    assert has_regex(wc.move_pages(G, types, post, "/jobs/*")) == [True, False, False, False]
+    assert has_regex(wc.move_pages(G, types, post, "(unplaced)")) == [True, False, True, False]
+    assert has_regex(wc.split_cluster(G, types, 0, 2)) == [False, True, True, False, False]
+    wc.move_pages(G, types, post, "Mine", create=True).save(tmp_path / "types.json")
+    edited = wc.Clustering.load(tmp_path / "types.json")
+    assert has_regex(edited) == [True, False, True, False, False]
+    assert has_regex(wc.move_pages(G, edited, post, "/blog/*")) == [True] * 4
+
+
+def test_a_regex_that_would_take_another_types_pages_is_empty():
     G = site(each("/{some}/{w}", 45) + each("/jobs/{w}", 5) + each("/a/b/c/{w}", 20))
-    with pytest.warns(wc.WebgraphWarning, match="also takes 5 pages"):
-        merged = wc.merge_clusters(G, wc.url_templates(G), ["/a/b/c/*", "/*/*"])
+    types = wc.url_templates(G)
+    merged = wc.merge_clusters(G, types, ["/a/b/c/*", "/*/*"])
     assert merged.names == ["/a/b/c/*, /*/*", "/jobs/*"]
+    assert has_regex(merged) == [False, True]
     assert placed_names(merged, ["/jobs/new"]) == ["/jobs/*"]
+    moved = wc.move_pages(G, types, "https://example.com/jobs/balma", "/a/b/c/*")
+    assert has_regex(moved) == [False] * 3

@@ -11,19 +11,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import Node
+from .._graph.arrays import Node, node_url
 from .._graph.lookup import NodeFinder
 from .._support.errors import InputError, counted, quoted
 from .._support.files import PathLike
 from .._support.masking import masked, masked_nodes
 from .model import Model
 from .placement import Placement
+from .regexes import true_regexes
 from .saved import load, save
 from .summary import UNPLACED_NAME, Summary, checked_name
 
 _SHOWN_CLUSTERS = 30
 _SUGGESTED_NAMES = 3
-_ANY_URL, _NO_URL = "^.*$", "^$"
+_ANY_URL = "^.*$"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +95,13 @@ class Clustering(Sequence[frozenset[Node]]):
         for node, number in zip(self._nodes, self._labels.tolist(), strict=True):
             members[number].append(node)
         return tuple(map(frozenset, members))
+
+    @cached_property
+    def _regexes(self) -> list[str]:
+        """The regex of each page type, if it gives the members when read in the table's order."""
+        joined = ["|".join(regex for _, regex in own) for own in self._model.rules or ()]
+        urls = [self._model.folding(node_url(node)) for node in self._nodes]
+        return true_regexes(joined + [_ANY_URL] * self._has_unplaced, urls, self._labels)
 
     def _rows(self, pages: Iterable[Node]) -> np.ndarray:
         """Return each page's place in `_nodes`, in any spelling, or -1 if it is not held."""
@@ -191,7 +199,7 @@ class Clustering(Sequence[frozenset[Node]]):
         -------
         pandas.DataFrame
             Its name, size, keywords, URL pattern, most central page, and top authority and hub.
-            Page types have their ``regex`` too.
+            Page types have their ``regex`` too, which is empty if it no longer gives the members.
 
         Examples
         --------
@@ -210,9 +218,8 @@ class Clustering(Sequence[frozenset[Node]]):
                 "hub": pd.Series([s.hub for s in self._summaries], dtype=object),
             }
         ).rename_axis("cluster")
-        if (rules := self._model.rules) is not None:
-            regexes = ["|".join(regex for _, regex in own) or _NO_URL for own in rules]
-            table.insert(4, "regex", regexes + [_ANY_URL] * self._has_unplaced)
+        if self._model.rules is not None:
+            table.insert(4, "regex", self._regexes)
         return table
 
     def rename(self, names: Mapping[str | int, str]) -> "Clustering":

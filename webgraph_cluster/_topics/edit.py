@@ -8,14 +8,11 @@ import numpy as np
 
 from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
-from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._results.model import Model
 from .._results.summary import UNPLACED_NAME, checked_name
-from .._support.errors import InputError, check_count, counted, quoted, warn
+from .._support.errors import InputError, check_count, counted, quoted
 from .draft import Draft
 from .method.steps import Options
-from .model.rules import first_matches
 from .parts import find_parts
 
 
@@ -62,25 +59,7 @@ def merge_clusters(
     if name is not None or given:
         draft.set_name(kept, given[0] if name is None else name)
     draft.forget_name(kept)
-    merged = draft.finish()
-    _warn_if_rules_overlap(merged._model, draft.pages)
-    return merged
-
-
-def _warn_if_rules_overlap(model: Model, pages: Pages) -> None:
-    """Say so if merged page types, read in the table's order, would take another type's pages."""
-    if not model.rules or not model.centers:
-        return
-    listed = [(number, regex) for number, own in enumerate(model.rules) for _, regex in own]
-    owners = np.array([number for number, _ in listed] + [-1])
-    by_table = owners[first_matches([regex for _, regex in listed], pages.urls)]
-    by_priority = [model.centers.terms[rule] for rule in model.centers.vectors.indices]
-    by_rules = np.append(model.centers.owners, -1)[first_matches(by_priority, pages.urls)]
-    if wrong := np.count_nonzero(by_table != by_rules):
-        warn(
-            f"In the table's order, the merged regex also takes {counted(wrong, 'page')} of other "
-            "types. assign is not misled, but elsewhere use the regexes from before the merge."
-        )
+    return draft.finish()
 
 
 def split_cluster(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
+from ..._results.regexes import first_matches
 from ..._support.matrices import rows_by_label
-from ..._topics.model.rules import first_matches
 from .addresses import Address, addresses_by_site
 from .paths import PathTemplate, path_templates
 from .queries import query_templates

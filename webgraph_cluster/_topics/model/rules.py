@@ -1,22 +1,13 @@
-"""Placing pages by the first of some regular expressions that their URLs match."""
+"""Pages as vectors over the rules of page types."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
 from ..._results.model import Centers
+from ..._results.regexes import first_matches
 from ..._support.matrices import indicator
-
-
-def first_matches(regexes: Sequence[str], urls: Sequence[str]) -> np.ndarray:
-    """Return the place of the first regex that each URL matches, or -1. None may capture."""
-    if not regexes:
-        return np.full(len(urls), -1)
-    # An empty group after each tells which matched. One around it would be saved at every try.
-    matches = map(re.compile("|".join(f"{regex}()" for regex in regexes)).match, urls)
-    return np.array([(match and match.lastindex) or 0 for match in matches], np.int64) - 1
 
 
 def rule_vectors(urls: Sequence[str], centers: Centers) -> sparse.csr_array:

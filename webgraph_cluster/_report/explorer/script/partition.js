@@ -15,6 +15,8 @@ export class Partition {
     this.clusterOf = corpus.clusterOf.slice();
     this.isMoved = new Uint8Array(corpus.size);
     for (const edit of edits) this[edit.kind](edit);
+    // Regexes are read in order, so a change to one type's members may spoil any of them.
+    if (edits.some(({ kind }) => kind !== "rename")) for (const cluster of this.clusters) cluster.regex = "";
     for (const cluster of this.clusters) cluster.rows = [];
     this.clusterOf.forEach((number, row) => this.clusters[number].rows.push(row));
     this.inUse = this.clusters.filter((cluster) => cluster.rows.length).sort((a, b) => (a.name === UNPLACED) - (b.name === UNPLACED));
@@ -47,7 +49,7 @@ export class Partition {
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
-    Object.assign(kept, { name, pattern: "", regex: "" });
+    Object.assign(kept, { name, pattern: "" });
     this.clusterOf = this.clusterOf.map((number) => (this.clusters[number].isMergedAway ? kept.number : number));
   }
 
