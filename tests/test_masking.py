@@ -141,3 +141,11 @@ def test_a_report_holds_no_text_under_any_name(tmp_path, column, words):
     wc.write_report(G, wc.cluster(G, 1), tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text("utf-8")
     assert ("confidential" in report, "Blue" in report) == (False, True)
+
+
+def test_pages_that_differ_in_a_secret_are_matched_and_compared_apart():
+    old, new = (wc.from_pages(f"{SITE}/doc?token={n}" for n in some) for some in ("ab", "bc"))
+    statuses = wc.match_urls(old, new).set_index("old")["status"]
+    assert statuses[f"{SITE}/doc?token=b"] == "unchanged"
+    assert statuses[f"{SITE}/doc?token=a"] not in ("unchanged", "sure")
+    assert wc.compare(old, new, wc.cluster(old, 1))[["added", "removed"]].sum().tolist() == [1, 1]

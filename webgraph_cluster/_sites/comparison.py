@@ -117,7 +117,7 @@ def compare(
 def _keys(pages: Pages, before: nx.Graph, after: nx.Graph) -> pd.Index:
     """Return what identifies each page in both graphs, however either spells or folds URLs."""
     first, second = folding_of(before), folding_of(after)
-    named = zip(pages.urls, pages.nodes, strict=True)
+    named = zip(pages.exact_urls, pages.nodes, strict=True)
     return pd.Index([second(first(url)) or str(node) for url, node in named], dtype=object)
 
 

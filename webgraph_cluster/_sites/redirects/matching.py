@@ -99,18 +99,18 @@ def _matches(
     for pages in (old, new):
         pages.require_urls("match_urls")
     was, now = Responses(before), Responses(after)
-    new = new.take(np.flatnonzero([url not in now.gone for url in new.urls]))
-    live = {url: column for column, url in enumerate(new.urls)}
+    new = new.take(np.flatnonzero([url not in now.gone for url in new.exact_urls]))
+    live = {url: column for column, url in enumerate(new.exact_urls)}
     typed = [after.nodes[node].get(URL_AS_TYPED, node) for node in new.nodes]
     redirects, fold = was.redirects | now.redirects, folding_of(after)
     ends = {url: fold(end) for url in redirects if (end := last_stop(url, redirects, live))}
     # A redirect to an error is no answer, so its page is matched like any other.
     ends = {u: e for u, e in ends.items() if e in live or not (e in was.gone or e in now.gone)}
-    known = np.array([live.get(ends.get(url, ""), -1) for url in old.urls], int)
+    known = np.array([live.get(ends.get(url, ""), -1) for url in old.exact_urls], int)
     ranking = rank(Sites(old, new, was.assets | now.assets), known, threads)
     guesses = {
         url: _guess(ranking, row, typed, threshold, is_unchanged=url in live)
-        for row, url in enumerate(old.urls)
+        for row, url in enumerate(old.exact_urls)
     }
 
     def match(url: str) -> _Match:
@@ -122,7 +122,7 @@ def _matches(
         # It leads to an old page that the new site lacks, and so shares that page's fate.
         return guesses[end] if guesses[end].new else _Match(end, 1.0, None, 0.0, "review")
 
-    matches = {node: match(url) for node, url in zip(old.nodes, old.urls, strict=True)}
+    matches = {node: match(url) for node, url in zip(old.nodes, old.exact_urls, strict=True)}
     for url in sorted(was.redirects.keys() - guesses.keys()):
         # A view shares its graph's redirects, and shows those that lead to its own pages.
         is_shown = not nx.is_frozen(before) or last_stop(url, was.redirects, ()) in guesses

@@ -21,7 +21,7 @@ class Sites:
             addresses_of(pages, with_hosts=self.has_several_hosts) for pages in (old, new)
         )
         self.is_old_asset, self.is_new_asset = (
-            np.array([url in assets for url in pages.urls], bool) for pages in (old, new)
+            np.array([url in assets for url in pages.exact_urls], bool) for pages in (old, new)
         )
 
     def same_addresses(self) -> np.ndarray:
@@ -31,7 +31,7 @@ class Sites:
             host, rest = host_and_rest(url)
             return host if self.has_several_hosts else "", rest
 
-        by_url = {url: column for column, url in enumerate(self.new_pages.urls)}
+        by_url = {url: column for column, url in enumerate(self.new_pages.exact_urls)}
         by_path = {path(url): column for url, column in by_url.items()}
-        found = [by_url.get(url, by_path.get(path(url), -1)) for url in self.old_pages.urls]
+        found = [by_url.get(url, by_path.get(path(url), -1)) for url in self.old_pages.exact_urls]
         return np.array(found, int)

@@ -4,10 +4,13 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from ..._support.masking import MASK
+
 # Python's re.escape also escapes "-" and "&", which clutters what users paste elsewhere.
 _SPECIAL = re.compile(r"[\\.^$*+?()[\]{}|]")
 _MARK = re.compile(r"(?:^|[-_.,])([a-z]{1,3}|(?:[a-z]|id|pid|sku)[-_])([0-9]+)(?:\.[a-z]{3,4})?$")
 _ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp|cfm|cgi|pdf|docx?|xlsx?|pptx?|txt|xml|json)$")
+_SECRET = "[^/?&]+"
 _ANY_ENDING = r"(?:\.[a-z]{3,4})?"
 
 
@@ -35,8 +38,8 @@ LONG_NUMBER_LAST = Token("*-{n}", "[^/?]*[-_.][0-9]{5,}" + _ANY_ENDING)
 
 def escaped(text: str) -> str:
     """Return a regex for some text of a URL. Tools show other scripts encoded or not."""
-    plain = _SPECIAL.sub(r"\\\g<0>", text)
-    return plain if text.isascii() else f"(?:{plain}|{escaped(quote(text, safe='%'))})"
+    plain = _SECRET.join(_SPECIAL.sub(r"\\\g<0>", part) for part in text.split(MASK))
+    return plain if text.isascii() else f"(?:{plain}|{escaped(quote(text, safe='%*'))})"
 
 
 def either_of(options: list[str]) -> str:
@@ -46,7 +49,7 @@ def either_of(options: list[str]) -> str:
 
 def fixed(word: str) -> Token:
     """Return the token of a segment that never varies."""
-    return Token(unquote(word), escaped(word), True)
+    return Token(unquote(word).replace(MASK, "*"), escaped(word), True)
 
 
 def with_ending(segment: str) -> Token | None:
