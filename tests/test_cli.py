@@ -191,6 +191,7 @@ def test_from_matches_to_rules(run, write):
     assert "To review, by clicks: 2" in out
     assert out.index("/zzz") < out.index("/trekker")
     assert "no rule for 2 rows" in err
+    assert ".writing" not in err
     assert Path("moved/_redirects").read_text().count(" 301") == 1
     assert run("match moved/matches.csv --format nginx --status sure,parent -o a.conf")[0] == 0
     assert Path("a.conf").read_text().count("return 301") == 2

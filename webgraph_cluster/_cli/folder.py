@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
 from argparse import Namespace
@@ -92,15 +93,11 @@ class OutputFolder:
                 fresh = {file.name: _digest(file) for file in sorted(new.iterdir())}
                 (new / MANIFEST).write_text(json.dumps(kept | fresh, indent=1), encoding="ascii")
             except (wc.InputError, OSError) as error:
-                # A message names the scratch file, and the user knows it by its final place.
-                name = next((file for file in self.written if str(new / file) in str(error)), "")
                 cause = error if isinstance(error, OSError) else error.__cause__
-                if isinstance(cause, OSError):
-                    raise _unwritable(self.path / name, cause) from error
-                if name:
-                    message = str(error).replace(str(new / name), str(self.path / name))
-                    raise wc.InputError(message) from error
-                raise
+                if not isinstance(cause, OSError):
+                    raise
+                named = (file for file in self.written if str(new / file) in str(error))
+                raise _unwritable(self.path / next(named, ""), cause) from error
             self._swap(new, old, stale)
 
     def _refuse_losses(self) -> None:
@@ -159,6 +156,11 @@ class OutputFolder:
             if isinstance(error, OSError):  # as on Windows, while a spreadsheet has it open
                 raise _unwritable(self.path / source.name, error) from error
             raise
+
+
+def with_final_paths(message: str) -> str:
+    """A writer's message names the scratch file, and the user knows it by its final place."""
+    return re.sub(r"\.writing-\w+[/\\]new[/\\]", "", message)
 
 
 def _digest(file: Path) -> str:

@@ -13,6 +13,7 @@ import webgraph_cluster as wc
 from . import commands
 from .audit import audit
 from .compare import compare
+from .folder import with_final_paths
 from .match import match
 from .output import printable
 from .parser import build_parser
@@ -85,4 +86,4 @@ def _fail(message: str, status: int) -> int:
 
 def _for_the_command(message: object) -> str:
     """Return a message on one line, with options named as the command spells them."""
-    return printable(getattr(message, "_for_command", message))
+    return with_final_paths(printable(getattr(message, "_for_command", message)))

@@ -37,7 +37,7 @@ def match(options: Namespace) -> None:
     matches = options.old
     if options.new is not None:
         old = read_inputs([options.old], options, keep_non_pages=True)
-        new = read_inputs([options.new], options)
+        new = read_inputs([options.new], options, keep_non_pages=True)
         matches = wc.match_urls(old, new, threshold=options.threshold)
     with folder.writing() as scratch:
         if table_path:
