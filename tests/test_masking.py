@@ -37,6 +37,7 @@ SECRETS = re.compile(r"correcthorse|zebulon|hunter|opensesame|confidential|deadb
         ("/in?next=/a?token=abc", "/in?next=/a?token=***"),
         ("/#/reset?token=abc", "/#/reset?token=***"),
         ("/cb#access_token=abc&type=1", "/cb#access_token=***&type=1"),
+        ("/in?pass=horse&_wpnonce=1&passenger=2", "/in?pass=***&_wpnonce=***&passenger=2"),
         (f"/s?t={JWT}", "/s?t=***"),
         ("/order?key=wc_order_Ab3dE9fGh1JkL", "/order?key=***"),
         ("/reset-password/9f8e7d6c5b4a39281706/", "/reset-password/***/"),
@@ -74,6 +75,7 @@ def crawl():
             "title": f"{name} {url}",
             "canonical": url,
             "request_headers_Authorization": "Bearer opensesame",
+            "Extractor 1": f"Bearer {JWT}opensesame",
             "Set-Cookie": "id=opensesame",
             "links": f"{SITE}{form.format('a')}",
             "clicks": 2,
@@ -105,6 +107,12 @@ def test_graph_files_hold_no_secret_and_every_page(crawl, tmp_path, form):
     assert not SECRETS.search((tmp_path / f"site.{form}").read_text("utf-8"))
     again = wc.read(tmp_path / f"site.{form}")
     assert (len(again), again.number_of_edges()) == (24, 20)
+
+
+def test_match_prints_no_secret(run, crawl):  # noqa: F811
+    crawl.to_csv("crawl.csv", index=False)
+    status, out, err = run("match crawl.csv shop.csv")
+    assert (status, "***" in out, SECRETS.search(out + err)) == (0, True, None)
 
 
 def test_masked_pages_are_known_again(crawl, tmp_path):

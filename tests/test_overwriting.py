@@ -65,6 +65,7 @@ def test_only_untouched_files_of_an_earlier_run_are_removed(command, shop):
     wc.cluster(shop, 2).save("other.json")
     assert command("assign other.json new.txt -o out")[0] == 0
     assert wc.Clustering.load("out/clustering.json").names[0] == "Mine"
+    assert "graph.png" not in files_in("out")
 
 
 def test_a_manifest_cannot_name_other_files(command, write):

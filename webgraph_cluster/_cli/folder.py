@@ -118,8 +118,10 @@ class OutputFolder:
             )
 
     def _stale(self) -> list[str]:
-        """Return the untouched files of an earlier run that new clusters would make untrue."""
-        earlier = (*RESULTS, *AUDIT_FILES) if "clustering.json" in self.written else ()
+        """Return the untouched files of an earlier run that new tables would contradict."""
+        earlier = {*RESULTS, *AUDIT_FILES} if "pages.csv" in self.written else set()
+        if "clustering.json" not in self.written:  # only a new model outdates a saved one
+            earlier -= {"clustering.json", "page_types.json"}
         return [
             name
             for name, digest in self._manifest().items()

@@ -84,4 +84,5 @@ def _print_matches(table: pd.DataFrame) -> None:
 
 def _short(url: str) -> str:
     """Keep the end of a long URL, which is what names the page."""
+    url = str(wc.WebgraphWarning(url))  # with its secrets masked, as in any message
     return url if len(url) <= _URL_WIDTH else "…" + url[1 - _URL_WIDTH :]

@@ -17,19 +17,19 @@ MASK = "***"
 # These are matched against a name's words in lower case, with single spaces between them.
 _SECRET_NAME = re.compile(
     r".*(?:pass ?(?:word|wd|phrase|code|wort)|secret|token|signature|credential|authorization"
-    r"|cookie|(?:api|access|private|auth|subscription|licen[sc]e) ?key(?: ?id)?|sess(?:ion)? ?id"
-    r"|\be ?mail(?: ?address)?|\b(?:pwd?|jwt|otp|hmac|csrf|xsrf|cfid|ssn))s?(?: \d+| confirm\w*)?"
+    r"|cookie|nonce|(?:api|access|private|auth|subscription|licen[sc]e) ?key(?: ?id)?"
+    r"|sess(?:ion)? ?id|\be ?mail(?: ?address)?|\b(?:pwd?|pass|jwt|otp|hmac|csrf|cfid|ssn|hsenc)"
+    r")s?(?: \d+| confirm\w*)?"
     r"|aspsessionid.*|.* headers|headers"
 )
 # These may as well hold a keyword or a product's number, so their value decides.
-_DOUBTFUL_NAME = re.compile(
-    r"(?:.* )?(?:key|code|auth|pass|sig|sid|sess|session|state|ticket|hash)"
-)
+_DOUBTFUL_NAME = re.compile(r"(?:.* )?(?:key|code|auth|sig|sid|sess|session|state|ticket|hash)")
 _RANDOM = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{12}|[\da-f]{8}-[\da-f]{4}-")
 _WORD_BREAKS = re.compile(r"%5[BD]|[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 _ONE_TIME_LINK = "reset|verif|confirm|activat|unsubscri|invit|token"
 _SUSPECT = re.compile(rf"=|@|\*|%40|%2540|%3D|%3d|eyJ|\(S\(|{_ONE_TIME_LINK}")
+_JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*")
 _ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:[/?]|mailto:))\S+")
 _PARAMETER = re.compile(r"(?<=[?&;#])([^\s?&;#=/]{1,60})=(?=([^&#]+))")
 # The same inside a URL that is itself a parameter's value.
@@ -38,7 +38,6 @@ _IN_PATH = re.compile(rf"(?:{_ONE_TIME_LINK})[\w-]{{0,20}}/(?:[\w-]{{1,8}}/)?([\
 _ANYWHERE = re.compile(
     r"(?<![\w.+-])(?:[\w.+-]|%2B){1,64}(?:@|%(?:25)?40)(?:[\w-]+\.)+"
     r"(?!(?:png|jpe?g|gif|svg|webp|avif|css|js|html?|php)\b)[A-Za-z]{2,}"  # not logo@2x.png
-    r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"  # a JSON web token
     r"|(?<=/\(S\()\w+"  # the session of ASP.NET
     r"|\*{3}\d+of\d+"  # numbered by `masked_nodes`
 )
@@ -48,7 +47,8 @@ def masked(text: str) -> str:
     """Return a text with no password, token, session id or e-mail address in any of its URLs."""
     if not _SUSPECT.search(text):
         return text
-    return _ADDRESS.sub(lambda address: _masked_url(address[0]), without_credentials(text))
+    text = _JSON_WEB_TOKEN.sub(MASK, without_credentials(text))
+    return _ADDRESS.sub(lambda address: _masked_url(address[0]), text)
 
 
 def masked_value(value: Any, name: object = "") -> Any:
