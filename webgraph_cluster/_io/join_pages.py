@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import chain
 from typing import Any
 
 from .._graph.values import as_key, is_number
@@ -19,6 +18,7 @@ from .traffic_rows import rate_number
 _MAX_SPELLINGS = 20
 # What stands between the words of pages that are rolled up into one.
 _JOINTS = {"title": " | ", "text": "\n"}
+_SPELLINGS = (URL_AS_TYPED, OTHER_SPELLINGS)
 _ALL_VALUES = " (all values)"
 _OF_DEAD_URLS = "of URLs that are no pages"
 _NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|date|year|column \d+")
@@ -33,6 +33,7 @@ class PageJoiner:
         self.rows: dict[str, Row] = {}
         # All the rows of each page that has several or has a redirect's, and of each dead URL.
         self.several: dict[Hashable, list[Row]] = {}
+        self.with_moves: dict[Hashable, None] = {}
         self.traffic = TrafficJoiner(self.findings)
         self.unmerged: Counter[str] = Counter()
         resolver.listed = self.rows
@@ -66,6 +67,7 @@ class PageJoiner:
             if page != key or batch.is_rejected:
                 given = {n: v for n, v in given.items() if self.traffic.holds(export, n, v)}
             if page != key:
+                self.with_moves[page or (key,)] = None
                 self._count_non_page(typed, batch, is_moved=page is not None)
             elif typed != key and key != resolver.by_id.get(typed) and "://" in key:
                 given.setdefault(URL_AS_TYPED, without_credentials(typed.strip()))
@@ -83,19 +85,15 @@ class PageJoiner:
     def pages(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each page's key and attributes."""
         self.traffic.join(self.several)
-        for page, rows in self.several.items():
-            is_page = page in self.rows
-            fate = "moved from redirects to their destinations" if is_page else _OF_DEAD_URLS
-            if any(row.is_moved for row in rows):
-                for name, value in self.traffic.moved(page).items():
-                    self.findings.skip(f"{name} {fate}", value)
+        for page in self.with_moves:
+            fate = (
+                "moved from redirects to their destinations" if page in self.rows else _OF_DEAD_URLS
+            )
+            for name, value in self.traffic.moved(page).items():
+                self.findings.skip(f"{name} {fate}", value)
         for key, row in self.rows.items():
-            if key in self.several:
-                yield key, self._merged(key, self.several[key])
-            elif renamed := self.traffic.renamed.get(row.export):
-                yield key, {renamed.get(name, name): v for name, v in row.attributes.items()}
-            else:
-                yield key, row.attributes
+            rows = self.several.get(key, [])
+            yield key, self._merged(key, rows) if rows else self.traffic.as_given(row)
         self.findings.traffic_notes += [
             f"{name!r} is no known count or rate, and has several values for {counted(n, 'page')}. "
             f"The column has the largest, and {name + _ALL_VALUES!r} has them all."
@@ -119,27 +117,22 @@ class PageJoiner:
         listed = [row for row in rows if not row.is_moved]
         self.findings.skip("repeated pages", len(listed) - len({row.export for row in listed}))
         rolls_up = self.resolver.fold.rolls_up
-        if all(row.export in self.traffic.figures and not row.export.is_crawl for row in listed):
-            listed.sort(key=self.traffic.rank)
         if rolls_up:  # the home page first, in whatever order the rows came
             listed.sort(key=lambda row: (len(url := row.attributes.get(URL_AS_TYPED, key)), url))
-        figures, cells, crawled = self.traffic.of(key), defaultdict(list), set()
-        for row in listed:
-            for name, value in row.attributes.items():
-                if not self.traffic.holds(row.export, name, value):
-                    cells[name].append(value)
-                    if row.export.is_crawl:
-                        crawled.add(name)
-        order = chain(*(row.attributes for row in listed), figures)
-        merged = {name: figures.get(name) for name in order if name in figures or name in cells}
-        for name, found in cells.items():
-            values = [figures[name], *found] if name in figures else found
-            merged[name] = values[0]
+        figures = self.traffic.of(key) or {}
+        cells = self._other_cells(listed, figures)
+        if cells and figures and not rolls_up and all(map(self.traffic.is_report, listed)):
+            listed.sort(key=self.traffic.rank)
+            cells = self._other_cells(listed, figures)
+        merged = {name: values[0] for name, values in cells.items()} | figures
+        for name, values in cells.items():
+            if name in figures:
+                values.append(figures[name])
             if rolls_up and name in _JOINTS:
                 merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
-            elif name in (URL_AS_TYPED, OTHER_SPELLINGS) or len(set(map(as_key, values))) == 1:
+            elif len(values) == 1 or name in _SPELLINGS or len(set(map(as_key, values))) == 1:
                 continue
-            elif name not in crawled and name not in figures and _are_figures(name, values):
+            elif name not in figures and _are_figures(name, values, listed):
                 # Perhaps a count in a language that is not known here, so none may be lost.
                 values.sort(key=lambda value: (rate_number(value), as_key(value)), reverse=True)
                 merged |= {name: values[0], name + _ALL_VALUES: "; ".join(map(as_key, values))}
@@ -149,12 +142,24 @@ class PageJoiner:
                 self.findings.skip("values that differ, of which the first is kept", 1, example)
         return _with_spellings(key, merged, [row.attributes for row in listed])
 
+    def _other_cells(self, rows: list[Row], figures: dict[str, Any]) -> dict[str, list[Any]]:
+        """Return the values of each attribute, less those that went into the figures."""
+        cells, holds = defaultdict(list), self.traffic.holds
+        for row in rows:
+            for name, value in (row.attributes if figures else self.traffic.as_given(row)).items():
+                if not (figures and holds(row.export, name, value)):
+                    cells[name].append(value)
+        return cells
+
 
 def _spelling(name: str) -> str:
     return plain_name(str(name).replace("%", " percent "))
 
 
-def _are_figures(name: str, values: list[Any]) -> bool:
+def _are_figures(name: str, values: list[Any], rows: list[Row]) -> bool:
+    """Tell whether values might be traffic, unlike labels, or a crawler's sizes and times."""
+    if any(row.export.is_crawl and name in row.attributes for row in rows):
+        return False
     is_named_otherwise = not isinstance(name, str) or _NO_FIGURES.fullmatch(plain_name(name))
     return not is_named_otherwise and None not in map(rate_number, values)
 

@@ -16,7 +16,7 @@ from .._support.errors import counted
 from .._text.names import plain_name
 from .batches import URL_AS_TYPED, Columns, Export, Findings
 from .metrics import clicks_of, impressions_among, is_additive, kept_apart, weight_of
-from .traffic_rows import Entry, Rate, drop_section_impressions, rate_number, summed, totals
+from .traffic_rows import Entry, drop_section_impressions, rate_number, summed, totals
 
 _ROW_NUMBER = re.compile(r"column_\d+|Unnamed: \d+")
 _NAMED_IN_A_NOTE = 6
@@ -45,19 +45,19 @@ class Figures:
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         """Return the figures in one export's rows for a page."""
-        entries = [
-            Entry(url, is_moved, {name: given[name] for name in self.counts if name in given})
-            for _, url, given, is_moved in rows
-        ]
+        entries = []
+        for _, url, given, is_moved in rows:
+            counts = {name: given[name] for name in self.counts if name in given}
+            entries.append(Entry(url, is_moved, counts, {}))
         if len(rows) > 1 and self.impressions:
             drop_section_impressions(entries, self.impressions)
-        for row, entry in zip(rows, entries, strict=True):
+        for place, entry in enumerate(entries):
+            given = rows[place].attributes
             for name, (weight, clicks) in self.rates.items():
-                if rate_number(value := row.attributes.get(name)) is not None:
-                    above, below = entry.counts.get(clicks or ""), entry.counts.get(weight)
-                    below = below if below and is_number(below) else 0
-                    quotient = (above or 0, below) if is_number(above) else None
-                    entry.rates[name] = Rate(value, below, quotient)
+                if (number := rate_number(value := given.get(name))) is not None:
+                    below = rate_number(entry.counts.get(weight)) or 0
+                    above = rate_number(given.get(clicks)) if clicks else None
+                    entry.rates[name] = value, number, below, above
         return entries
 
 
@@ -145,16 +145,17 @@ class TrafficJoiner:
         own: defaultdict[Export, defaultdict[Hashable, list[Row]]]
         own = defaultdict(lambda: defaultdict(list))
         for page, rows in rows_by_page.items():
-            for row in rows:
-                if row.export in self.series:
-                    own[row.export][page].append(row)
+            found = [row for row in rows if row.export in self.figures]
+            # Most pages have traffic in one row at most, which then stands as it is.
+            for row in found if len(found) > 1 or (found and found[0].is_moved) else ():
+                own[row.export][page].append(row)
         kinds = defaultdict(list)
         for export, series in sorted(self.series.items(), key=lambda item: item[1].rank()):
             pages = self._without_repeats(export, own[export])
             series.pages = {page: self.figures[export].entries(r) for page, r in pages.items()}
             kinds[export.headings, export.segment].append(series)
-        found = [series for kind in kinds.values() for series in self._periods(self._once(kind))]
-        for series in sorted(found, key=_Series.rank):
+        added = [series for kind in kinds.values() for series in self._periods(self._once(kind))]
+        for series in sorted(added, key=_Series.rank):
             is_copy = self.joined.repeats(series)
             if is_copy:
                 self._count_copy(series)
@@ -162,14 +163,24 @@ class TrafficJoiner:
                 self._keep_apart(series, shared)
             self.joined.add(series, is_copy=is_copy)
 
-    def of(self, page: Hashable) -> dict[str, Any]:
-        """Return the figures of a page with several rows."""
-        return summed(self.joined.pages.get(page, []))
+    def of(self, page: Hashable) -> dict[str, Any] | None:
+        """Return the figures of a page, if several rows or a redirect gave them."""
+        return summed(self.joined.pages[page]) if page in self.joined.pages else None
+
+    def as_given(self, row: Row) -> dict[str, Any]:
+        """Return a row's attributes, under new names where they are kept apart."""
+        renamed = self.renamed.get(row.export)
+        given = row.attributes
+        return {renamed.get(name, name): v for name, v in given.items()} if renamed else given
 
     def moved(self, page: Hashable) -> dict[str, Any]:
         """Return the counts that a page has from URLs other than its own."""
         entries = self.joined.pages.get(page, ())
         return totals((entry for entry in entries if entry.is_moved), self.joined.names)
+
+    def is_report(self, row: Row) -> bool:
+        """Tell whether a row is from a table of traffic that is no crawl."""
+        return row.export in self.figures and not row.export.is_crawl
 
     def rank(self, row: Row) -> tuple[float, str, str]:
         """Put first the row of a report that has the most traffic."""
@@ -194,7 +205,7 @@ class TrafficJoiner:
         series, counts = self.series[export], self.figures[export].counts
         kept, lines, names = dict(pages), [], list(series.names)
         for page, rows in pages.items():
-            if len({row.url for row in rows}) < len(rows):
+            if len(rows) > 1 and len({row.url for row in rows}) < len(rows):
                 keys = [
                     (_line(row, series.names), *(as_key(row.attributes.get(n)) for n in names))
                     for row in rows

@@ -69,6 +69,7 @@ def _heading(column: object) -> str:
     return plain_name(_SLASH.sub(" per ", _APART.sub("", str(column))).replace("%", " percent "))
 
 
+@lru_cache(maxsize=4_096)
 def is_metric(column: str) -> bool:
     """Tell whether a column measures traffic, and so holds no pages."""
     return _names_count(_heading(column)) or _heading(column) in ("ctr", "position")

@@ -4,8 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import mul
+from typing import Any
 
 from .._graph.values import is_number
 from .._urls.identity import canonical_url
@@ -14,12 +16,8 @@ _RATE = re.compile(r"(-?\d+(?:[.,]\d+)?)(\s*%)?")
 _CLOCK = re.compile(r"\d+(?::\d\d){1,2}")
 
 
-class Rate(NamedTuple):
-    """A rate as it was given, what it weighs, and the counts that it is the quotient of, if any."""
-
-    value: Any
-    weight: float
-    quotient: tuple[float, float] | None
+# A rate as it was given, its number, what it weighs, and the clicks if it is their rate.
+Rate = tuple[Any, float, float, float | None]
 
 
 @dataclass(slots=True)
@@ -29,17 +27,17 @@ class Entry:
     url: str
     is_moved: bool
     counts: dict[str, Any]
-    rates: dict[str, Rate] = field(default_factory=dict)
+    rates: dict[str, Rate]
 
 
 def totals(entries: Iterable[Entry], names: Collection[str]) -> dict[str, float]:
     """Return the sum of each of the counts that some entry has a number for."""
-    found: dict[str, list[float]] = {}
+    found: dict[str, float] = {}
     for entry in entries:
         for name, value in entry.counts.items():
             if name in names and is_number(value):
-                found.setdefault(name, []).append(value)
-    return {name: _sum(values) for name, values in found.items()}
+                found[name] = _plus(found.get(name, 0), value)
+    return found
 
 
 def drop_section_impressions(entries: list[Entry], impressions: Collection[str]) -> None:
@@ -64,51 +62,56 @@ def drop_section_impressions(entries: list[Entry], impressions: Collection[str])
 
 def summed(entries: list[Entry]) -> dict[str, Any]:
     """Return the counts added up, and the rates weighted again."""
-    # Text such as "<10" stays only where there is no number.
-    texts = sorted((n, v) for e in entries for n, v in e.counts.items() if isinstance(v, str))
-    merged = dict(texts) | totals(entries, {name for entry in entries for name in entry.counts})
-    rates = defaultdict(list)
+    merged: dict[str, Any] = {}
+    rates: dict[str, list[Rate]] = {}
     for entry in entries:
+        for name, value in entry.counts.items():
+            merged[name] = _plus(merged[name], value) if name in merged else value
         for name, rate in entry.rates.items():
-            rates[name].append(rate)
-    return merged | {name: _mean(found) for name, found in rates.items()}
+            rates.setdefault(name, []).append(rate)
+    for name, found in rates.items():
+        merged[name] = _mean(found) if len(found) > 1 else found[0][0]
+    return merged
 
 
 def rate_number(value: Any) -> float | None:
     """Return the number in a rate: a percentage as a fraction, and a duration in seconds."""
-    if not isinstance(value, str):
-        return value if is_number(value) and math.isfinite(value) else None
-    if match := _RATE.fullmatch(value):
+    if isinstance(value, str):
+        return _number_in(value)
+    return value if type(value) in (int, float) and math.isfinite(value) else None
+
+
+@lru_cache(maxsize=16_384)
+def _number_in(text: str) -> float | None:
+    if match := _RATE.fullmatch(text):
         return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
-    if _CLOCK.fullmatch(value):
-        return sum(int(part) * 60**place for place, part in enumerate(value.split(":")[::-1]))
+    if _CLOCK.fullmatch(text):
+        return sum(int(part) * 60**place for place, part in enumerate(text.split(":")[::-1]))
     return None
 
 
-def _sum(values: list[float]) -> float:
-    """Add up, to the same last digit in any order."""
-    total = sum(values)
-    return total if isinstance(total, int) else round(sum(sorted(values)), 9)
+def _plus(first: Any, second: Any) -> Any:
+    """Add two counts. Text such as "<10" stays only where there is no number."""
+    if type(first) is type(second) is int:
+        return first + second
+    numbers = list(filter(is_number, (first, second)))
+    return round(sum(numbers), 9) if numbers else min(first, second, key=str)
 
 
 def _mean(rates: list[Rate]) -> Any:
     """Return the weighted mean, written as the rates were."""
-    if len(rates) == 1:
-        return rates[0].value
-    weights = [rate.weight for rate in rates]
-    weights = weights if sum(weights) > 0 else [1] * len(rates)
-    numbers = [rate_number(rate.value) or 0 for rate in rates]
-    mean = math.fsum(n * w for n, w in zip(numbers, weights, strict=True)) / math.fsum(weights)
-    texts = [rate.value for rate in rates if isinstance(rate.value, str)]
-    model = max(texts, key=lambda text: ("," in text, text), default="")
-    quotients = [rate.quotient for rate in rates if rate.quotient]
-    if len(quotients) == len(rates) and (shown := sum(below for _, below in quotients)):
+    values, numbers, weights, clicks = zip(*rates, strict=True)
+    spelled = "".join([value for value in values if type(value) is str])
+    if not (weight := sum(weights)):
+        mean = math.fsum(numbers) / len(rates)
+    elif None in clicks:
+        mean = math.fsum(map(mul, numbers, weights)) / weight
+    else:
         # Counts are exact where a rate is rounded. A bare rate may still be in hundredths.
-        clicks, own = max(zip(quotients, numbers, strict=True))
-        is_scaled = "%" not in model and clicks[1] and own * clicks[1] > 10 * clicks[0] > 0
-        mean = sum(above for above, _ in quotients) / shown * (100 if is_scaled else 1)
-    if "%" in model:
-        return f"{round(100 * mean, 2):g}%".replace(".", "," if "," in model else ".")
-    if ":" in model:
+        is_scaled = "%" not in spelled and sum(map(mul, numbers, weights)) > 10 * sum(clicks)
+        mean = sum(clicks) / weight * (100 if is_scaled else 1)
+    if "%" in spelled:
+        return f"{round(100 * mean, 2):g}%".replace(".", "," if "," in spelled else ".")
+    if ":" in spelled:
         return f"{round(mean) // 3600:02}:{round(mean) // 60 % 60:02}:{round(mean) % 60:02}"
     return round(mean, 6)

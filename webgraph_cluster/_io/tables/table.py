@@ -201,7 +201,7 @@ def table_from_rows(
 
 def _is_report_header(row: list[str], header: Sequence[str]) -> bool:
     """Tell whether a row names a count where the table's own header does, and holds no page."""
-    has_count = any(is_metric(a) and is_metric(b) for a, b in zip(row, header, strict=False))
+    has_count = any(is_metric(b) and is_metric(a) for a, b in zip(row, header, strict=False))
     return has_count and not any(map(is_address, row))
 
 
