@@ -37,6 +37,7 @@ QUERY = _names(
     "requêtes les plus fréquentes, consultas principales"
 )
 SEGMENT = _names("segment, segment name, comparison, segmento, vergleich, comparaison, セグメント")
+DAY = _names("date, day, datum, fecha, data, jour, дата, 日付, 日期, 날짜")
 ID = _names("id, node, node id, page id, vertex, vertex id")
 TITLE = _names(
     "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"

@@ -16,7 +16,7 @@ _DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
 
 
 def row_exports(table: Table, keys: Sequence[str], is_crawl: bool) -> list[Export]:
-    """Return each row's export. A repeated header begins another, and so does each segment."""
+    """Return each row's export. A repeated header begins another, as does each segment or day."""
     headings = frozenset(map(plain_name, table.columns))
     exports: list[Export] = []
     parts = [(0, table.comments), *table.parts]
@@ -31,6 +31,14 @@ def row_exports(table: Table, keys: Sequence[str], is_crawl: bool) -> list[Expor
             pairs = list(zip(exports, segments, strict=True))
             split = {pair: replace(pair[0], segment=pair[1]) for pair in set(pairs)}
             exports = [split[pair] for pair in pairs]
+    for column in () if is_crawl else named(table.columns, names.DAY)[:1]:
+        days = list(map(as_key, table.columns[column]))
+        # With one date for each page, it may be the day of publication.
+        if len(set(days)) == 1 or len(set(zip(keys, days, strict=True))) > len(set(keys)):
+            spans = {day: period_of([day, day]) or (day, day) for day in set(days) if day}
+            dated = [(e, spans.get(day, e.period)) for e, day in zip(exports, days, strict=True)]
+            by_day = {pair: replace(pair[0], period=pair[1]) for pair in set(dated)}
+            exports = [by_day[pair] for pair in dated]
     return exports
 
 
