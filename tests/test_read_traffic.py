@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import webgraph_cluster as wc
+from webgraph_cluster._cli.main import main
 from webgraph_cluster._cli.traffic import traffic_column
 
 from .samples import SITE
@@ -167,6 +168,74 @@ def test_the_dates_in_search_consoles_archive(tmp_path, month, clicks):
             archive.writestr("Pages.csv", HEADER + rows)
             archive.writestr("Dates.csv", f"Date,Clicks\n2026-{days}-01,1\n2026-{days}-28,2\n")
     assert read(tmp_path / "a.zip", tmp_path / "b.zip").nodes[A]["Clicks"] == clicks
+
+
+def month(clicks, pages=range(20)):
+    """Page 1 has 5 clicks in every month."""
+    return "".join(f"{SITE}/{n},{5 if n == 1 else clicks}\n" for n in pages)
+
+
+def total(G, name="Clicks"):
+    return sum(column(G, name).values())
+
+
+# 195, 1,905 and 19,005 clicks.
+MONTHS = {"a": month(10), "b": month(100, range(1, 21)), "c": month(1000, range(1, 21))}
+MONTHS["e"] = MONTHS["a"].replace(",10", ",9", 1)
+
+
+def pasted(write, files):
+    texts = {name: "".join(map(MONTHS.get, name)) for name in files.split()}
+    return [write("Page,Clicks\n" + text, f"{name}.csv") for name, text in texts.items()]
+
+
+@pytest.mark.parametrize("files", ["ab a", "ab b", "ab a b", "aba", "abab", "aba b"])
+def test_a_period_counts_once_wherever_it_is_pasted(write, files):
+    assert total(read(*pasted(write, files))) == 2100
+
+
+@pytest.mark.parametrize(
+    ("files", "clicks", "apart"),
+    [("a e", 195, {"e": 194}), ("a b e", 2100, {"e": 194}), ("ab bc", 20910, {"ab": 2100})],
+)
+def test_near_copies_are_no_periods(write, files, clicks, apart):
+    G = read(*pasted(write, files))
+    assert total(G) == clicks
+    assert {name: total(G, f"Clicks (from {name}.csv)") for name in apart} == apart
+
+
+@pytest.mark.parametrize("files", ["ae", "aae", "abca"])
+def test_copies_that_cannot_be_told_from_periods_are_refused(write, files):
+    with pytest.raises(wc.InputError, match="a file or a header of its own"):
+        wc.read(*pasted(write, files))
+
+
+@pytest.mark.parametrize("date", ["2026-01-0{}", "2026010{}", "Jan {} 2026"])
+@pytest.mark.parametrize(
+    ("second", "clicks"), [({2: 200, 3: 200}, 600), ({2: 150, 3: 9}, 409), ({3: 200}, 600)]
+)
+def test_a_day_in_two_files_counts_once(write, date, second, clicks):
+    files = (
+        "".join(f"{A},{date.format(d)},{n}\n" for d, n in days.items())
+        for days in ({1: 200, 2: 200}, second)
+    )
+    G = read(*(write("Page,Date,Clicks\n" + rows, f"{n}.csv") for n, rows in enumerate(files)))
+    assert total(G) == clicks
+
+
+def test_a_total_stands_for_its_parts(write):
+    rows = f"{A},Total,10\n{A},mobile,6\n{A},desktop,4\n{B},mobile,1\n{B},desktop,2\n"
+    header = "Page,Device category,Clicks\n"
+    assert column(wc.read(write(header + rows)), "Clicks") == {A: 10, B: 3}
+    assert total(wc.read(write("Page,Query,Clicks\n" + rows))) == 23
+    with pytest.raises(wc.InputError, match="either the totals or their parts"):
+        wc.read(write(header + rows.replace("Total,10", "Total,7")))
+
+
+def test_notes_reach_the_summary_and_the_report(write, tmp_path):
+    assert main(["audit", *map(str, pasted(write, "a b")), "-o", str(tmp_path / "out")]) == 0
+    for name in ("summary.txt", "report.html"):
+        assert "added up as different periods" in (tmp_path / "out" / name).read_text("utf-8")
 
 
 def test_a_second_dimension_adds_up(write):

@@ -4,15 +4,15 @@ The choice is made for whole exports: two months may well give one page the same
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations, product
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from .._graph.values import as_key, is_number
-from .._support.errors import counted
+from .._support.errors import InputError, counted
 from .._text.names import plain_name
 from .batches import URL_AS_TYPED, Columns, Export, Findings
 from .metrics import clicks_of, impressions_among, is_additive, kept_apart, weight_of
@@ -20,6 +20,14 @@ from .traffic_rows import Entry, drop_section_impressions, rate_number, summed, 
 
 _ROW_NUMBER = re.compile(r"column_\d+|Unnamed: \d+")
 _NAMED_IN_A_NOTE = 6
+_TOTAL = re.compile(
+    r"\(?(?:(?:grand |sub)?total[es]?|all(?: devices| users)?"
+    r"|gesamt|summe|totaal|итого|合計|总计)\)?",
+    re.IGNORECASE,
+)
+# Visitors may well search for "total".
+_SEARCHED = re.compile(r"quer|keyword|term|such|requ[eê]te|consulta|クエリ", re.IGNORECASE)
+_MANY, _NEARLY_ALL = 10, 0.9
 
 
 class Row(NamedTuple):
@@ -87,6 +95,15 @@ class _Series:
                 has_evidence = has_evidence or any(a[n] for a, b in pairs for n in a if n in b)
         return has_evidence
 
+    def nearly_repeats(self, other: "_Series") -> bool:
+        """Tell whether more pages have an equal row in both than two periods would give."""
+        names = sorted(filter(is_additive, self.names & other.names))
+        found = (
+            [{key for key in _by_counts(s.pages[page], names) if any(key)} for s in (self, other)]
+            for page in self.pages.keys() & other.pages.keys()
+        )
+        return _nearly_all([bool(a & b) for a, b in found if a or b])
+
     def add(self, other: "_Series", *, is_copy: bool = False) -> None:
         """Take the other's figures or, from a copy, only those that are new."""
         for page, theirs in other.pages.items():
@@ -151,7 +168,8 @@ class TrafficJoiner:
                 own[row.export][page].append(row)
         kinds = defaultdict(list)
         for export, series in sorted(self.series.items(), key=lambda item: item[1].rank()):
-            pages = self._without_repeats(export, own[export])
+            pages = {page: self._without_parts(r) for page, r in own[export].items()}
+            pages = self._without_repeats(export, pages)
             series.pages = {page: self.figures[export].entries(r) for page, r in pages.items()}
             kinds[export.headings, export.segment].append(series)
         added = [series for kind in kinds.values() for series in self._periods(self._once(kind))]
@@ -198,27 +216,70 @@ class TrafficJoiner:
             name in figures.counts or (name in figures.rates and rate_number(value) is not None)
         )
 
+    def _without_parts(self, rows: list[Row]) -> list[Row]:
+        """Let the rows that are marked as a URL's total stand for its other rows."""
+        export = rows[0].export
+        if len(rows) == 1 or export.is_crawl or not any(map(_totalled, rows)):
+            return rows
+        by_url: defaultdict[str, defaultdict[tuple[str, ...], list[Row]]]
+        by_url, kept = defaultdict(lambda: defaultdict(list)), []
+        for row in rows:
+            by_url[row.url][_totalled(row)].append(row)
+        figures = self.figures[export]
+        for levels in by_url.values():
+            columns = max(levels, key=lambda names: (len(names), names))
+            whole, parts = (
+                totals(figures.entries(levels[level]), figures.counts) for level in (columns, ())
+            )
+            if parts and all(whole.get(name, 0) < n for name, n in parts.items()):
+                raise InputError(
+                    f"{self.series[export].label} has a row that {columns[0]!r} marks as a total, "
+                    "but the other rows of its page add up to more. Delete either the totals or "
+                    "their parts."
+                )
+            kept += levels[columns]
+        self.findings.skip("rows of traffic that a row of totals includes", len(rows) - len(kept))
+        return kept
+
     def _without_repeats(
-        self, export: Export, pages: Mapping[Hashable, list[Row]]
-    ) -> Mapping[Hashable, list[Row]]:
-        """Count equal rows once, unless other rows show that the table holds several periods."""
+        self, export: Export, pages: dict[Hashable, list[Row]]
+    ) -> dict[Hashable, list[Row]]:
+        """Count equal rows once, unless other rows show that they are of several periods."""
         series, counts = self.series[export], self.figures[export].counts
-        kept, lines, names = dict(pages), [], list(series.names)
+        kept, names = dict(pages), list(series.names)
+        lines: defaultdict[tuple[Hashable, tuple[str, ...]], list[Row]] = defaultdict(list)
         for page, rows in pages.items():
-            if len(rows) > 1 and len({row.url for row in rows}) < len(rows):
-                keys = [
-                    (_line(row, series.names), *(as_key(row.attributes.get(n)) for n in names))
-                    for row in rows
-                ]
-                distinct = dict(zip(keys, rows, strict=True))
-                before, after = (Counter(key[0] for key in own) for own in (keys, distinct))
-                lines += [(n, after[line]) for line, n in before.items() if n > 1]
-                kept[page] = list(distinct.values())
-        if any(n_distinct > 1 for _, n_distinct in lines):
+            if len({row.url for row in rows}) < len(rows):
+                kept[page] = []
+                for row in rows:
+                    lines[page, _line(row, series.names)].append(row)
+        # Lines with as many rows come from as many periods: the most that any of them shows.
+        by_size, shown = defaultdict(list), defaultdict(list)
+        for (page, _), rows in lines.items():
+            distinct = {tuple(as_key(r.attributes.get(n)) for n in names): r for r in rows}
+            by_size[len(rows)].append((page, list(distinct.values())))
+            if len(rows) > 1 and any(r.attributes.get(n) for r in rows for n in counts):
+                shown[len(rows)].append(len(distinct))
+        is_pasted = all(max(found) < n for n, found in shown.items())
+        for n, found in shown.items():
+            most = max(found) if is_pasted else n
+            is_unclear = is_pasted and any(d < most and (d > 1 or n < max(shown)) for d in found)
+            if is_unclear or _nearly_all([d < most for d in found]):
+                raise InputError(
+                    f"{series.label} has both equal and different rows of traffic for the same "
+                    "URLs, so copies cannot be told from periods. Give each export a file or a "
+                    "header of its own."
+                )
+        if any(max(found) > 1 for found in shown.values()):
             self._note_periods(f"rows for the same URLs in {series.label}", counts)
-        if any(n == n_distinct for n, n_distinct in lines):
+        if not is_pasted:
             return pages
-        self.findings.skip("equal rows of traffic, counted once", sum(n - d for n, d in lines))
+        for n, own in by_size.items():
+            most = max(shown.get(n, [1]))
+            for page, rows in own:
+                kept[page] += rows * most if len(rows) == 1 else rows
+        n_equal = sum(len(pages[page]) - len(rows) for page, rows in kept.items())
+        self.findings.skip("equal rows of traffic, counted once", n_equal)
         return kept
 
     def _once(self, kind: list[_Series]) -> list[_Series]:
@@ -234,11 +295,16 @@ class TrafficJoiner:
         return kept
 
     def _periods(self, kind: list[_Series]) -> list[_Series]:
-        """Add up the exports of one kind, unless they count the same pages on the same days."""
+        """Add up the exports of one kind, unless they share days or nearly all their figures."""
         kept: list[_Series] = []
         added = defaultdict(list)
+        twins = defaultdict(set)
+        for earlier, series in combinations(kind, 2):
+            if all(earlier.overlaps(series)) and earlier.nearly_repeats(series):
+                twins[series].update(earlier.exports)
         for series in kind:
-            fitting = (s for s in kept if not (any(s.overlaps(series)) and s.shares_pages(series)))
+            free = (s for s in kept if twins[series].isdisjoint(s.exports))
+            fitting = (s for s in free if not (any(s.overlaps(series)) and s.shares_pages(series)))
             if first := next(fitting, None):
                 if first.shares_pages(series) or not all(first.overlaps(series)):
                     added[kept.index(first)].append(_dated(series))
@@ -263,7 +329,8 @@ class TrafficJoiner:
                 entry.rates = {renamed.get(n, n): v for n, v in entry.rates.items()}
         self.findings.traffic_notes.append(
             f"Kept apart, and added to nothing: {_listed(map(repr, renamed.values()))}. Another "
-            "export has the same heading, and other columns, another segment or the same days."
+            "export has the same heading, and other columns, another segment, the same days or "
+            "nearly the same figures."
         )
 
     def _count_copy(self, series: _Series) -> None:
@@ -287,7 +354,35 @@ def _alike(ours: list[Entry], theirs: list[Entry]) -> list[tuple[list[Entry], li
     for side, entries in enumerate((ours, theirs)):
         for entry in entries:
             by_url[entry.url][side].append(entry)
-    return [pair for pair in by_url.values() if all(pair)]
+    return [pair for both in by_url.values() if all(both) for pair in _contained(*both) or [both]]
+
+
+def _contained(ours: list[Entry], theirs: list[Entry]) -> list[tuple[list[Entry], list[Entry]]]:
+    """Pair equal rows if one side has all of the other's, as a table of several periods does."""
+    first, second = ({name for entry in side for name in entry.counts} for side in (ours, theirs))
+    known, again = (_by_counts(side, sorted(first & second)) for side in (ours, theirs))
+    pairs = [([a], [b]) for key in known for a, b in zip(known[key], again[key], strict=False)]
+    return pairs if len(pairs) in (sum(map(len, side.values())) for side in (known, again)) else []
+
+
+def _by_counts(entries: list[Entry], names: list[str]) -> dict[tuple[Any, ...], list[Entry]]:
+    found = defaultdict(list)
+    for entry in entries:
+        if not entry.counts.keys().isdisjoint(names):
+            found[tuple(as_key(v) if (v := entry.counts.get(n)) else "" for n in names)].append(
+                entry
+            )
+    return found
+
+
+def _nearly_all(votes: list[bool]) -> bool:
+    return len(votes) >= _MANY and sum(votes) >= _NEARLY_ALL * len(votes)
+
+
+def _totalled(row: Row) -> tuple[str, ...]:
+    """Return the columns in which a row says that it is the total of others."""
+    marked = (str(n) for n, v in row.attributes.items() if type(v) is str and _TOTAL.fullmatch(v))
+    return tuple(name for name in marked if not _SEARCHED.search(name))
 
 
 def _are_equal(first: dict[str, float], second: dict[str, float]) -> bool:
@@ -306,7 +401,7 @@ def _line(row: Row, figures: set[str]) -> tuple[str, ...]:
 
 def _dated(series: _Series) -> str:
     period = series.exports[0].period
-    return f"{series.label} ({' to '.join(period)})" if period else series.label
+    return f"{series.label} ({' to '.join(dict.fromkeys(period))})" if period else series.label
 
 
 def _listed(items: Iterable[str]) -> str:
