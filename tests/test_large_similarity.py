@@ -5,8 +5,7 @@ import pytest
 
 import webgraph_cluster as wc
 from webgraph_cluster import _tuning
-from webgraph_cluster._similarity import nearest
-from webgraph_cluster._topics.method import cells, rare_terms
+from webgraph_cluster._similarity import cells, nearest, rare_terms
 
 
 @pytest.fixture(scope="module")

@@ -9,10 +9,10 @@ from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.hierarchy import roots_at
 from .._support.errors import check_cluster_count, check_count
+from .._support.kmeans import kmeans, reproducible
 from .._support.matrices import indicator, scale_rows, squared_lengths, unit_rows
 from .._support.memory import require_memory
 from .._support.parallel import progress
-from .._topics.method.kmeans import kmeans, reproducible
 from .._topics.model.centers import CenterRule
 from .average_link.tree import to_linkage
 from .result import paper_clustering

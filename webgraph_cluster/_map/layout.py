@@ -8,8 +8,8 @@ from scipy import sparse
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._similarity.nearest import nearest
+from .._support.kmeans import reproducible
 from .._support.matrices import indicator, rows_by_label, scale_rows
-from .._topics.method.kmeans import reproducible
 from .circles import pack_circles, sunflower
 from .features import PageFeatures, page_features
 from .spreading import spread

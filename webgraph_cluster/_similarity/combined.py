@@ -12,10 +12,10 @@ from .. import _tuning as tuning
 from .._features.content import Content
 from .._features.stacked import Features
 from .._graph.pages import Pages
+from .._support.kmeans import kmeans, reproducible
 from .._support.matrices import evenly_spaced, indicator, sample_rows, scale_rows, unit
 from .._support.parallel import map_threads
 from .._topics.method.ensemble import one_partition
-from .._topics.method.kmeans import kmeans, reproducible
 from .._topics.method.refine import Refiner
 from .._topics.method.signals import combine
 from .._topics.method.spectral import embed, embed_by_sample

@@ -31,7 +31,7 @@ def best_pairs(measure: Measure, rows: np.ndarray | slice, k: int | None, floor:
 
 def approximate_pairs(features: Features, k: int, floor: float, threads: int | None) -> Edges:
     """Return what `best_pairs` would for all rows, less some pairs that lie far apart."""
-    from .._topics.method.cells import approximate_nearest
+    from .cells import approximate_nearest
 
     scores, others = approximate_nearest(features, k, threads)
     is_kept = (others >= 0) & (scores > floor)

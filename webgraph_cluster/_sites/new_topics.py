@@ -10,10 +10,10 @@ from .._features.content import Content
 from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
+from .._support.kmeans import reproducible
 from .._support.matrices import rows_by_label, sample_rows
 from .._topics.describe import by_size, name_groups
 from .._topics.method.batches import find_batches
-from .._topics.method.kmeans import reproducible
 from .._topics.naming.names import NO_RELATIVES
 from .templates.rules import learn_rules
 

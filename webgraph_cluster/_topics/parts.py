@@ -7,12 +7,12 @@ from .. import _tuning as tuning
 from .._features.content import Content
 from .._features.link_signal import link_vectors
 from .._features.stacked import Features
+from .._support.kmeans import reproducible
 from .._support.matrices import sample_rows
 from .._urls.locales import locales
 from .describe import by_size
 from .draft import Draft
 from .method.batches import find_batches
-from .method.kmeans import reproducible
 from .method.steps import Options, find_topics
 
 

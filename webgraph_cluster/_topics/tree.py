@@ -9,9 +9,9 @@ import numpy as np
 from .._results.clustering import Clustering
 from .._results.topic_tree import TopicTree
 from .._support.files import PathLike
+from .._support.kmeans import reproducible
 from .cluster import Run, run_method
 from .describe import describe
-from .method.kmeans import reproducible
 from .method.steps import Options
 from .model.fitting import fit_signals
 from .naming.names import Relatives

@@ -8,8 +8,8 @@ import numpy as np
 from ..._graph.arrays import Node
 from ..._map.features import PageFeatures
 from ..._results.topic_tree import TopicTree
+from ..._support.kmeans import reproducible
 from ..._topics.describe import name_groups
-from ..._topics.method.kmeans import reproducible
 from ..._topics.naming.names import Relatives
 from .packing import packed
 

@@ -7,8 +7,8 @@ import pandas as pd
 from ..._features.content import Content
 from ..._graph.pages import Pages
 from ..._support.errors import check_count
+from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
-from ..._topics.method.kmeans import one_openmp_thread, reproducible
 
 
 def suggest_links(

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.stacked import Features
+from ..._support.kmeans import fill_clusters, kmeans
 from ..._support.matrices import indicator, sample_rows, unit, unit_rows
 from ..._support.parallel import map_threads
-from .kmeans import fill_clusters, kmeans
 from .refine import Refiner, refined
 from .spectral import embed
 

@@ -5,8 +5,8 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.stacked import Features
+from ..._support.kmeans import fill_clusters
 from ..._support.matrices import sample_rows, scale_rows
-from .kmeans import fill_clusters
 from .neighbors import neighborhoods
 from .refine import Refiner
 

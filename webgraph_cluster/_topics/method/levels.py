@@ -11,9 +11,9 @@ from ..._features.stacked import Features
 from ..._graph.pages import Pages
 from ..._links.louvain import louvain
 from ..._links.modularity import modularity
+from ..._similarity.cells import approximate_nearest
 from ..._support.matrices import indicator, rows_by_label, sample_rows
 from ..._support.parallel import map_threads
-from .cells import approximate_nearest
 from .link_communities import link_subtopics
 from .neighbors import communities, mutual, neighborhoods
 from .refine import Refiner

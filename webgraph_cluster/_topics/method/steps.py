@@ -10,8 +10,8 @@ from ... import _tuning as tuning
 from ..._features.content import Content
 from ..._features.stacked import Features
 from ..._support.errors import counted, warn
+from ..._support.kmeans import reproducible
 from .batches import Batches
-from .kmeans import reproducible
 from .sizes import dissolve_small, least_pages, top_up_small
 
 if TYPE_CHECKING:

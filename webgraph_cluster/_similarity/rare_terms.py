@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from ..._features.stacked import Features
-from ..._features.tfidf import document_frequency
-from ..._support.matrices import scale_columns
-from ..._support.products import pair_products
-from ..._support.top import best_entries
+from .._features.stacked import Features
+from .._features.tfidf import document_frequency
+from .._support.matrices import scale_columns
+from .._support.products import pair_products
+from .._support.top import best_entries
 
 # Each page looks up its weightiest terms among those of this many pages or fewer.
 _MOST_PAGES = 1_000
