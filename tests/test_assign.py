@@ -83,7 +83,7 @@ def test_format_version_1_still_opens():
         (lambda text: text.replace('"labels":[0', '"labels":[1'), "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "[1, 2]", "no saved clustering"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 3}), "newer.*Upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 99}), "newer.*Upgrade"),
     ],
 )
 def test_damaged_and_newer_files(shop, tmp_path, damage, message):

@@ -139,7 +139,7 @@ def files_in(folder):
         "cluster shop.csv --partition pages.csv -o .",
         "match pages.csv shop.csv -o pages.csv",
         "match shop.csv page?.csv -o alias.csv",
-        "assign . shop.csv -o .",
+        "assign . pages.csv -o . --force",
     ],
 )
 def test_no_input_is_overwritten(run, shop, line):

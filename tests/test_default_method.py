@@ -7,14 +7,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
 from sklearn.metrics import adjusted_mutual_info_score
 
 import webgraph_cluster as wc
 from benchmarks.corpora import load_task
-from webgraph_cluster._features.stacked import Features
+from webgraph_cluster._features.model_files import require_file
 from webgraph_cluster._links.louvain import louvain
-from webgraph_cluster._topics.method.refine import Refiner
+from webgraph_cluster._support.matrices import cosines_with_others
 
 from . import samples
 from .samples import SITE, by_label, site
@@ -162,18 +161,19 @@ def test_bad_options(shop, options, message):
         wc.cluster(shop, **options)
 
 
-def test_refined_scores_are_leave_one_out_cosines():
-    rng = np.random.default_rng(0)
-    rows = (rng.random((30, 12)) * (rng.random((30, 12)) < 0.5)).astype("f4")
-    refiner = Refiner(Features.of(sparse.csr_array(rows)), np.arange(30) % 4, 4)
-    labels = refiner.sweep(np.arange(30), 5)
-    sums = [
+def test_cosines_leave_a_row_out_of_its_own_group():
+    rng, labels = np.random.default_rng(0), np.arange(30) % 5 - 1
+    rows = rng.random((30, 12)) * (rng.random((30, 12)) < 0.5) / 4
+    others = [
         [rows[(labels == c) & (np.arange(30) != r)].sum(axis=0) for c in range(4)]
         for r in range(30)
     ]
-    expected = np.einsum("rt,rct->rc", rows, sums) / np.maximum(np.linalg.norm(sums, axis=2), 1e-9)
-    scale = np.sqrt(np.square(rows).sum(axis=1).mean())
-    np.testing.assert_allclose(refiner.scores(np.arange(30)), scale * expected, atol=1e-4)
+    expected = np.einsum("rt,rct->rc", rows, others) / np.linalg.norm(others, axis=2)
+    sums = np.array([rows[labels == c].sum(axis=0) for c in range(4)])
+    lengths, squares = np.linalg.norm(sums, axis=1), np.square(rows).sum(axis=1)
+    np.testing.assert_allclose(
+        cosines_with_others(rows @ sums.T, lengths, squares, labels), expected
+    )
 
 
 def test_louvain_is_as_good_as_networkxs():
@@ -188,7 +188,10 @@ def test_louvain_is_as_good_as_networkxs():
 def test_quality_on_the_real_tasks(corpora, task):
     peers = pd.read_csv(corpora / "baselines.csv", index_col="task")
     scores = pd.Series(
-        {n: ami(G := task(n), wc.cluster(G, int(peers.at[n, "labels"]))) for n in peers.index}
+        {
+            n: ami(G := task(n), wc.cluster(G, int(peers.at[n, "labels"]), semantic=False))
+            for n in peers.index
+        }
     )
     floors = peers[["bigram_kmeans", "tfidf_lsa_kmeans", "louvain_links"]].max(axis=1) - 0.1
     assert scores.mean() >= 0.58
@@ -196,7 +199,7 @@ def test_quality_on_the_real_tasks(corpora, task):
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("handbook_multilingual", 0.5), ("gimp_de", 0.6), ("selfhosted", 0.3)]
+    ("name", "floor"), [("handbook_multilingual", 0.5), ("gimp_de", 0.6), ("selfhosted", 0.45)]
 )
 def test_real_languages_and_platforms_are_no_topics(corpora, name, floor):
     G = load_task(corpora / "more_tasks" / name)
@@ -215,9 +218,7 @@ def test_the_real_model_groups_by_meaning(tmp_path):
     placed = wc.assign(site("/terrier"), wc.Clustering.load(tmp_path / "saved.json"))
     assert placed.membership[f"{SITE}/terrier"] == groups.membership[f"{SITE}/puppy"]
 
-    from huggingface_hub import hf_hub_download
-
-    folder = Path(hf_hub_download(groups.parameters["semantic"], "tokenizer.json")).parent
+    folder = require_file(groups.parameters["semantic"], "tokenizer.json").parent
     assert wc.cluster(G, 2, semantic=folder) == groups
     with pytest.raises(wc.InputError, match=r"No onnx/model\.onnx"):
         wc.cluster(G, 2, semantic=tmp_path)

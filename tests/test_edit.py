@@ -168,8 +168,8 @@ def test_any_edits_leave_the_others_alone_and_the_sums_exact(steps):
         groups = after
     model = groups._model
     vectors = encode(Pages.of(SHOP), model, 1)
-    blank = regrouped(model, np.full(len(groups), -1), len(groups))
-    afresh = with_moves(blank, vectors, np.full(len(pages), -1), groups._labels)
+    blank = regrouped(model, np.full(model.n_clusters, -1), model.n_clusters)
+    afresh = with_moves(blank, vectors, np.full(len(pages), -1), groups._placement.homes)
     for name, profile in model.profiles.items():
         assert (profile.sums != afresh.profiles[name].sums).nnz == 0
 

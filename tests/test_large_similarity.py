@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster import _tuning
-from webgraph_cluster._similarity import cells, nearest, rare_terms
+from webgraph_cluster._similarity import cells, combined, nearest, rare_terms
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +14,7 @@ def manual():
 
 @pytest.fixture
 def low_limits(monkeypatch):
-    monkeypatch.setattr(_tuning, "ENSEMBLE_SAMPLE", 300)
+    monkeypatch.setattr(combined, "_DIRECTION_SAMPLE", 300)
     monkeypatch.setattr(nearest, "EXACT_PAGES", 300)
     monkeypatch.setattr(cells, "_PAGES_PER_CELL", 20)
     monkeypatch.setattr(cells, "_PROBES", 4)

@@ -95,7 +95,7 @@ def hub(tmp_path, monkeypatch):
 
 
 def embed(model="tests/tiny"):
-    sentence_model._load.cache_clear()
+    sentence_model.load_model.cache_clear()
     return sentence_model.embed_passages(["a a a"], model)[0].round(4).tolist()
 
 

@@ -1,4 +1,8 @@
 import json
+import os
+import socket
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -8,9 +12,9 @@ import pytest
 import webgraph_cluster as wc
 from webgraph_cluster._features import sentence_model
 
-from .samples import site
+from .samples import shop, site
 
-STATES = np.array([[[1, 8], [5, 2], [3, 2], [99, 99]]], np.float32)
+STATES = np.array([[1, 8], [5, 2], [3, 2]], np.float32)
 
 
 @pytest.fixture
@@ -19,9 +23,9 @@ def model(tmp_path):
 
     def with_pooling(**settings):
         folder = Path(tempfile.mkdtemp(dir=tmp_path))
-        for name in ("onnx/model.onnx", "tokenizer.json"):
-            file = sentence_model._require_file(sentence_model.DEFAULT_MODEL, name)
-            (folder / file.name).symlink_to(file)
+        for name in ("onnx/model_quantized.onnx", "tokenizer.json"):
+            file = sentence_model.require_file(sentence_model.DEFAULT_MODEL, name)
+            (folder / file.name.replace("_quantized", "")).symlink_to(file)
         (folder / "1_Pooling").mkdir()
         (folder / "1_Pooling/config.json").write_text(json.dumps(settings))
         return folder
@@ -33,18 +37,17 @@ def model(tmp_path):
     ("pooling", "vector"),
     [("mean", [3, 4]), ("cls", [1, 8]), ("max", [5, 8]), ("lasttoken", [3, 2])],
 )
-def test_pooling_leaves_out_the_padding(pooling, vector):
-    np.testing.assert_allclose(sentence_model.pooled(STATES, np.array([3]), pooling), [vector])
+def test_pooling(pooling, vector):
+    np.testing.assert_allclose(sentence_model._POOLINGS[pooling](STATES), vector)
 
 
 def test_a_model_pools_as_its_files_say(model):
-    def embed(folder, **options):
-        return sentence_model.embed_passages(["hiking boots"], str(folder), **options)
+    def embed(folder):
+        return sentence_model.embed_passages(["hiking boots"], str(folder))
 
     mean, flagged = embed(model(pooling_mode_mean_tokens=True)), model(pooling_mode_max_tokens=True)
     assert (embed(flagged) > mean).all()
     assert np.array_equal(embed(model(pooling_mode="max")), embed(flagged))
-    assert np.array_equal(embed(flagged, pooling_v1=True), mean)
     with pytest.raises(wc.InputError, match="pools by weightedmean"):
         embed(model(pooling_mode_weightedmean_tokens=True))
 
@@ -56,3 +59,82 @@ def test_a_folder_is_saved_as_an_absolute_path(model, monkeypatch):
     monkeypatch.chdir(folder)
     assert groups.parameters["semantic"] == str(folder.resolve())
     assert not wc.assign(site("/terrier"), groups).unplaced
+
+
+HOSTS = {
+    "food": "bbcgoodfood seriouseats easyrecipes bakingschool pastalover healthykitchen soupclub "
+    "breadmaker dinnerideas saladdays cookingtime tastymeals",
+    "money": "wallstreetoasis stockmarket investorhub cheaploans taxadvice bankrates creditcards "
+    "pensionplans mortgagebroker financenews tradingdesk wealthfund",
+}
+
+
+def hosts():
+    return wc.from_pages(
+        {"url": f"{host}.com", "label": topic} for topic in HOSTS for host in HOSTS[topic].split()
+    )
+
+
+def test_words_that_run_together_are_split():
+    split = sentence_model.load_model(sentence_model.DEFAULT_MODEL).split
+    runs = ["bbcgoodfood", "wallstreetoasis", "database", "kubernetes"]
+    assert list(map(split, runs)) == ["bbc good food", "wall street oasis", *runs[2:]]
+
+
+def test_bare_hosts_are_read_for_their_meaning_by_default():
+    G = hosts()
+    groups = wc.cluster(G, 2)
+    assert groups.parameters["semantic"] == sentence_model.DEFAULT_MODEL
+    assert {len({G.nodes[page]["label"] for page in group}) for group in groups} == {1}
+    assert wc.cluster(G, 2, semantic=False).parameters["semantic"] is False
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        lambda n: {"text": "boots and tents " * 100},
+        lambda n: {"embedding": [n % 2, 1]},
+        lambda n: {"title": f"Die Häuser sind nicht sehr groß, aber wir haben {n} Gärten"},
+    ],
+)
+def test_long_text_own_vectors_and_other_languages_need_no_model(attributes):
+    G = shop()
+    for n, page in enumerate(G.nodes.values()):
+        page.clear()
+        page.update(attributes(n))
+    assert wc.cluster(G).parameters["semantic"] is False
+
+
+def test_a_large_corpus_is_embedded_by_a_sample_that_assign_repeats(monkeypatch):
+    monkeypatch.setattr("webgraph_cluster._tuning.EMBEDDED_WORDS", 3_000)
+    G = shop(100)
+    groups = wc.cluster(G)
+    assert 0.2 < groups.parameters["embedded_share"] < 0.5
+    assert list(map(len, groups)) == [100] * 3
+    read = [(wc.explain(G, groups, page).set_index("signal")["score"]["semantic"]) for page in G]
+    share = np.mean([np.any(score) for score in read])
+    assert share == pytest.approx(groups.parameters["embedded_share"], abs=0.1)
+
+
+def test_with_no_network_the_run_goes_on_and_a_saved_model_says_what_it_needs(tmp_path):
+    wc.cluster(hosts(), 2).save(tmp_path / "saved.json")
+    program = f"""
+import webgraph_cluster as wc
+from tests.samples import shop
+print(wc.cluster(shop(), semantic=False).parameters["semantic"], flush=True)
+print(wc.topic_tree(shop()).levels[0].parameters["semantic"])
+wc.assign(shop(), wc.Clustering.load({str(tmp_path / "saved.json")!r}))
+"""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            env=os.environ | hub | {"HF_HUB_CACHE": str(tmp_path)},
+            cwd=Path(__file__).parents[1],
+            capture_output=True,
+            text=True,
+        )
+    assert done.stdout.split() == ["False", "False"]
+    assert done.stderr.count("WebgraphWarning: The sentence model could not be fetched") == 1
+    assert "This clustering needs the sentence model" in done.stderr

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import webgraph_cluster as wc
 from webgraph_cluster._features import tokenizer
-from webgraph_cluster._features.tokenizer import CURRENT_TOKENIZER, count_token_terms
+from webgraph_cluster._features.tokenizer import count_words_and_grams, terms_of
 from webgraph_cluster._graph.arrays import node_url
 from webgraph_cluster._text.token_lines import count_lines, word_lines
 from webgraph_cluster._text.words import words
@@ -37,17 +37,17 @@ def test_words_as_bytes(some):
     assert as_counters(*count_lines(word_lines(some))) == [Counter(words(text)) for text in some]
 
 
-@given(st.lists(st.tuples(urls.filter(bool), st.sampled_from(["en", "de"])), max_size=5))
-@example([("http://a.org/und/2und", "de"), ("http://a.org/und", "en")])
-def test_grams_as_numbers(some):
-    pairs = [(token, language) for url, language in some for token in url_tokens(url)]
-    wanted = [Counter(CURRENT_TOKENIZER.terms("url", *pair)) for pair in pairs]
-    assert as_counters(*count_token_terms(CURRENT_TOKENIZER, "url", pairs)) == wanted
+@given(st.lists(urls.filter(bool), max_size=5), st.sampled_from([["en"], ["en", "de"]]))
+@example(["http://a.org/und/2und", "http://a.org/3fa9c2/b2b/mp3"], ["de"])
+def test_grams_as_numbers(some, languages):
+    tokens = [token for url in some for token in url_tokens(url)]
+    wanted = [Counter(terms_of("url", token, languages[0], languages)) for token in tokens]
+    assert as_counters(*count_words_and_grams(tokens, languages)) == wanted
 
 
 def test_either_way_gives_the_same_clusters(monkeypatch):
     G = wc.load_dataset("postgres")
     G = G.subgraph(sorted(G)[::5])
     plain = wc.cluster(G, 6)
-    monkeypatch.setattr(tokenizer, "MANY_CONTENTS", 0)
+    monkeypatch.setattr(tokenizer, "_MANY_CONTENTS", 0)
     assert wc.cluster(G, 6).to_frame().equals(plain.to_frame())

@@ -58,7 +58,9 @@ class _Audit:
         """Cluster by what pages say if most say anything, so that folders can be judged by it."""
         count, threads = self.options.n_clusters, self.options.threads
         weights = {"url": 0} if self.ignores_urls else {}
-        self.found = wc.cluster(self.content, count, weights=weights, threads=threads)
+        self.found = wc.cluster(
+            self.content, count, semantic=self.options.semantic, weights=weights, threads=threads
+        )
         if self.ignores_urls and self.found.unplaced and len(self.found) > 1:
             return wc.assign(self.content, wc.from_partition(self.content, self.found))
         return self.found

@@ -15,7 +15,7 @@ from .output import print_clusters, print_table, printable, write_results
 
 def cluster(options: Namespace) -> None:
     """Cluster the inputs, and write all results."""
-    tuned = options.semantic or options.model or options.weight
+    tuned = options.semantic is True or options.model or options.weight
     tuned = tuned or options.across or options.unweighted
     if options.method != "default" and (tuned or options.resolution != 1 or options.min_size != 1):
         raise wc.InputError(
@@ -71,7 +71,7 @@ def _run_method(
         )
         return topics.levels[topics.main_level], topics
     if k is None:
-        groups = wc.cluster(G, seed=seed, threads=threads)
+        groups = wc.cluster(G, semantic=options.semantic, seed=seed, threads=threads)
         k = max(len(groups) - bool(groups.unplaced), 1)
         print(f"No -k was given, so the count is the default method's: {k}.\n")
     if options.method == "ngram":
@@ -86,7 +86,7 @@ def demo(options: Namespace) -> None:
     """Cluster the bundled manual."""
     folder, G = OutputFolder.of(options, [], RESULTS), wc.load_dataset("postgres")
     print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
-    topics = wc.topic_tree(G)
+    topics = wc.topic_tree(G, semantic=False)
     groups = topics.levels[topics.main_level]
     write_results(G, groups, topics, folder, options.title, "label")
 

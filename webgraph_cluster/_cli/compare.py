@@ -31,7 +31,9 @@ def compare(options: Namespace) -> None:
     elif options.by == "types":
         groups = wc.url_templates(before)
     else:
-        groups = wc.cluster(before, options.n_clusters, threads=options.threads)
+        groups = wc.cluster(
+            before, options.n_clusters, semantic=options.semantic, threads=options.threads
+        )
     table = wc.compare(before, after, groups, threads=options.threads)
     traffic = traffic_column(before)
     with folder.writing() as scratch:

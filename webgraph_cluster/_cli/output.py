@@ -35,8 +35,12 @@ def print_clusters(groups: wc.Clustering, kind: str = "name", file: str = "clust
     """Print the first clusters with their sizes and patterns."""
     table = groups.to_frame().head(_PRINTED_CLUSTERS)
     last = "keywords" if groups.method == "url_templates" else "pattern"
-    columns = table.index, table["size"].map("{:,}".format), table["name"], table[last]
-    print_table(["#", "pages", kind, last], list(zip(*columns, strict=True)))
+    columns = [table.index, table["size"].map("{:,}".format), table["name"], table[last]]
+    header = ["#", "pages", kind, last]
+    if "stability" in table:
+        header.insert(2, "stability")
+        columns.insert(2, table["stability"].map("{:.2f}".format).replace("nan", ""))
+    print_table(header, list(zip(*columns, strict=True)), ["stability"])
     if len(groups) > len(table):
         print(f"and {len(groups) - len(table):,} more in {file}")
 

@@ -1,6 +1,7 @@
 """The command's arguments and help."""
 
 import argparse
+from collections.abc import Callable
 from typing import NoReturn
 
 import webgraph_cluster as wc
@@ -9,14 +10,6 @@ from .match import RULE_FILES
 
 METHODS = ("default", "urlsim", "combined", "ngram", "hits", "kmedoids")
 
-# The names of the functions behind the methods work too.
-_METHOD_OF = {
-    "cluster": "default",
-    "auto": "default",
-    "average_link": "urlsim",
-    "ngram_kmeans": "ngram",
-    "hits_clusters": "hits",
-}
 _EXAMPLES = {
     "cluster": [
         "cluster urls.txt -o out",
@@ -90,10 +83,6 @@ def _examples(lines: list[str]) -> str:
     return "examples:\n" + "\n".join(f"  webgraph-cluster {line}" for line in lines)
 
 
-def _method(name: str) -> str:
-    return _METHOD_OF.get(name.replace("-", "_"), name)
-
-
 def _weight(text: str) -> tuple[str, float]:
     name, _, value = text.partition("=")
     try:
@@ -111,10 +100,9 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
         help="URL lists, exports, edge lists, crawls, sitemaps",
     )
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
-    add("-k", "--n-clusters", "--clusters", type=int, metavar="N", help="found if not given")
+    add("-k", "--n-clusters", type=int, metavar="N", help="found if not given")
     add(
         "--method",
-        type=_method,
         choices=METHODS,
         default="default",
         help="urlsim and combined cut an average-link tree. With no -k, hits follows its paper "
@@ -130,7 +118,7 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
     add("--label", default="label", metavar="COLUMN", help="true labels, for purity")
     add("--threads", type=int, metavar="N", help="one for each core if not given")
     add = parser.add_argument_group("the default method").add_argument
-    add("--semantic", action="store_true", help="also use a sentence model (the semantic extra)")
+    _semantic_option(add)
     add("--model", metavar="NAME", help="the hub name or folder of another sentence model")
     add("--resolution", type=float, default=1.0, metavar="R", help="2 is finer, 0.5 coarser")
     add("--min-size", type=int, default=1, metavar="N", help="the fewest pages in a cluster")
@@ -163,6 +151,7 @@ def _audit_options(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="+", metavar="INPUT", help="a site's pages, links and clicks")
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
     add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")
+    _semantic_option(add)
     add("--top", type=int, default=5, metavar="N", help="links to suggest a page: %(default)s")
     add("--title", metavar="TEXT", help="the report's title")
     add("--threads", type=int, metavar="N", help="one for each core if not given")
@@ -176,6 +165,7 @@ def _compare_options(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
     add("--by", choices=("topics", "types"), default="topics", help="%(default)s if not given")
     add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")
+    _semantic_option(add)
     add("--clustering", metavar="FILE", help="saved clusters to use, or the folder that holds them")
     add("--threads", type=int, metavar="N", help="one for each core if not given")
     _reading_options(parser)
@@ -213,6 +203,16 @@ def _assign_options(parser: argparse.ArgumentParser) -> None:
         "--whole-files", action="store_true", help="one partition a file, if cells hold line breaks"
     )
     _reading_options(parser)
+
+
+def _semantic_option(add: Callable[..., object]) -> None:
+    add(
+        "--semantic",
+        action=argparse.BooleanOptionalAction,
+        default="auto",
+        help="always use a sentence model, or never use it or the network. By default it reads "
+        "English pages with few words, and is fetched once",
+    )
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

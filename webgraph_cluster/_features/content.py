@@ -1,52 +1,71 @@
-"""The signals that a set of pages has, and the weights that a user gives them."""
+"""Describe: the signals that a set of pages has, and the weights that a user gives them."""
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from .. import _tuning as tuning
 from .._graph.pages import Pages
-from .._support.errors import InputError
+from .._results.model import VectorSpace, WordSpace
+from .._support.errors import InputError, either, warn
 from .._support.files import PathLike
+from .model_files import DEFAULT_MODEL, model_name
 from .page_words import PageWords
-from .sentence_model import DEFAULT_MODEL, model_name
+from .sentence_model import MAX_TOKENS, load_model, passages_of
 from .vector_signals import VectorSignal, vector_signal
 from .word_signals import WORD_SIGNALS, WordSignal, word_signals
 
 SIGNALS = (*WORD_SIGNALS, "links", "embedding", "semantic")
 
-Signal = WordSignal | VectorSignal
+Semantic = bool | Literal["auto"] | PathLike
 
 
 class Content:
-    """Pages, with those of their signals that are not turned off by a weight of 0."""
+    """Pages, with those of their signals that are not turned off by a weight of 0.
+
+    `embedded_share` is that of an earlier result, whose sample the sentence model reads again.
+    """
 
     def __init__(
         self,
         pages: Pages,
-        semantic: bool | PathLike = False,
+        semantic: Semantic = False,
         weights: Mapping[str, float] | None = None,
         threads: int | None = None,
+        embedded_share: float = 1.0,
     ) -> None:
         self.pages, self.words, self.given = pages, PageWords(pages), _checked(weights or {})
-        self.model = (
-            DEFAULT_MODEL if semantic is True else model_name(semantic) if semantic else None
-        )
         wanted = [name for name in SIGNALS if self.given.get(name) != 0]
         self.has_links = "links" in wanted and bool(pages.links.nnz)
-        self.signals: dict[str, Signal] = {**word_signals(self.words, wanted, threads)}
-        sources = {"embedding": None} | ({"semantic": self.model} if self.model else {})
-        for name, model in sources.items():
-            if name in wanted and (signal := vector_signal(self.words, model, threads)):
-                self.signals[name] = signal
+        found: dict[str, Any] = word_signals(self.words, wanted, threads)
+        found["embedding"] = "embedding" in wanted and vector_signal(pages, None, 1.0, threads)
+        if semantic == "auto":
+            is_needed = "semantic" in wanted and not found["embedding"] and self._needs_model()
+            semantic = bool(self.given.get("semantic")) or (is_needed and _model_is_at_hand())
+            embedded_share = _affordable_share(pages) if semantic else 1.0
+        if semantic and "semantic" in wanted:
+            model = DEFAULT_MODEL if semantic is True else model_name(semantic)
+            found["semantic"] = vector_signal(pages, model, embedded_share, threads)
+        pairs = {name: pair for name, pair in found.items() if pair}
+        self.spaces: dict[str, WordSpace | VectorSpace] = {n: p[0] for n, p in pairs.items()}
+        self.signals: dict[str, WordSignal | VectorSignal] = {n: p[1] for n, p in pairs.items()}
         absent = [name for name, weight in self.given.items() if weight and name not in self.names]
         if absent and len(pages) > 2:
             raise InputError(
                 f"weights names {absent[0]!r}, but these pages have no {absent[0]} that any two of "
                 f"them share. Their signals are: {', '.join(self.names) or 'none'}."
             )
+
+    @classmethod
+    def as_recorded(
+        cls, pages: Pages, parameters: Mapping[str, Any], threads: int | None
+    ) -> "Content":
+        """Describe pages by the signals that the `parameters` of a result name."""
+        turned_off = dict.fromkeys(parameters.get("ignored", ()), 0.0)
+        share = parameters.get("embedded_share", 1.0)
+        return cls(pages, parameters.get("semantic", False), turned_off, threads, share)
 
     @property
     def names(self) -> list[str]:
@@ -56,20 +75,57 @@ class Content:
     @property
     def parameters(self) -> dict[str, Any]:
         """What a result records, so that the same signals can be made again."""
-        ignored = [name for name in SIGNALS if self.given.get(name) == 0]
-        return {"semantic": self.model or False, "weight": self.pages.link_weight} | (
-            {"ignored": ignored} if ignored else {}
-        )
+        recorded: dict[str, Any] = {"semantic": False, "weight": self.pages.link_weight}
+        if isinstance(space := self.spaces.get("semantic"), VectorSpace):
+            recorded["semantic"] = space.model
+            if space.share < 1:
+                recorded["embedded_share"] = space.share
+        if ignored := [name for name in SIGNALS if self.given.get(name) == 0]:
+            recorded["ignored"] = ignored
+        return recorded
 
-    def shares(self, trust: Mapping[str, float]) -> dict[str, float]:
-        """Return weights that sum to 1: those given, and the rest shared out by trust."""
-        fixed = {name: float(self.given[name]) for name in trust if name in self.given}
-        floor = tuning.LEAST_WEIGHT * (sum(trust.values()) or 1)
-        learned = {name: max(value, floor) for name, value in trust.items() if name not in fixed}
-        left = max(1 - sum(fixed.values()), 0) / (sum(learned.values()) or 1)
-        shares = {name: value * left for name, value in learned.items()} | fixed
-        total = sum(shares.values())
-        return {name: round(float(shares[name] / total), 6) for name in SIGNALS if name in shares}
+    def _needs_model(self) -> bool:
+        """Tell whether the pages have few words, and those in English."""
+        # The model reads URLs, titles and text together, and would bring back one that is off.
+        is_free = all(self.given.get(name) != 0 for name in ("url", "title", "text"))
+        # Among fewer pages than fill half a neighbourhood, its trust cannot be tested.
+        is_testable = 2 * len(self.pages) > tuning.FEWEST_NEIGHBORS
+        if not (is_free and is_testable) or sum(self.given.values()) >= 1:
+            return False
+        sample = self.pages.take(self.pages.sample(tuning.SAMPLE // 2))
+        lengths = [len(text.split(maxsplit=tuning.FEW_WORDS)) for text in sample.texts]
+        has_few = np.median(lengths) < tuning.FEW_WORDS and len(set(passages_of(sample))) > 1
+        return bool(has_few and self.words.spoken[0] == "en")
+
+
+def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[str, float]:
+    """Return weights that sum to 1: those given, and the rest shared out by merit."""
+    fixed = {name: float(given[name]) for name in merits if name in given}
+    learned = {name: value for name, value in merits.items() if name not in fixed}
+    left = max(1 - sum(fixed.values()), 0) / (sum(learned.values()) or 1)
+    shares = {name: value * left for name, value in learned.items()} | fixed
+    total = sum(shares.values())
+    return {name: round(float(shares[name] / total), 6) for name in SIGNALS if name in shares}
+
+
+def _model_is_at_hand() -> bool:
+    try:
+        load_model(DEFAULT_MODEL)
+    except InputError:
+        warn(
+            "The sentence model could not be fetched or loaded, so pages are compared by their own "
+            f"words alone. {either('semantic=False', '--no-semantic')} does so without trying."
+        )
+        return False
+    return True
+
+
+def _affordable_share(pages: Pages) -> float:
+    """Return the share of the pages that the model can read in its time."""
+    passages = passages_of(pages.take(pages.sample(tuning.SAMPLE // 2)))
+    # Starting on a passage takes as long as a few words do.
+    words = np.mean([min(len(passage.split()), MAX_TOKENS) + 4 for passage in passages])
+    return min(round(float(tuning.EMBEDDED_WORDS / words / len(pages)), 6), 1.0)
 
 
 def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:

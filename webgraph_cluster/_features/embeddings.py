@@ -8,8 +8,8 @@ import numpy as np
 
 from .._graph.pages import Pages
 from .._support.errors import InputError, counted
-from .page_words import PageWords
-from .sentence_model import DEFAULT_MODEL, embed_passages, model_name
+from .model_files import DEFAULT_MODEL, model_name
+from .sentence_model import embed_passages, load_model, passages_of
 
 
 def add_embeddings(G: nx.Graph, model: Any = DEFAULT_MODEL, *, threads: int | None = None) -> None:
@@ -23,8 +23,8 @@ def add_embeddings(G: nx.Graph, model: Any = DEFAULT_MODEL, *, threads: int | No
     G : networkx graph or view
         Through a view, only the visible pages get one.
     model : str, path or object with ``encode``
-        The hub name or folder of a sentence model with an ONNX export, which needs the
-        ``semantic`` extra: all-MiniLM-L6-v2 by default. Or any object whose ``encode`` turns a
+        The hub name or folder of a sentence model with an ONNX export:
+        all-MiniLM-L6-v2 by default. Or any object whose ``encode`` turns a
         list of strings into a row of numbers for each, such as a ``SentenceTransformer``.
     threads : int, optional
         For a model given by name.
@@ -47,7 +47,7 @@ def add_embeddings(G: nx.Graph, model: Any = DEFAULT_MODEL, *, threads: int | No
             f"not a {type(model).__name__}."
         )
     pages = Pages.of(G, links=False)
-    passages = PageWords(pages).passages()
+    passages = passages_of(pages, load_model(model_name(model)).split if is_name else str)
     distinct, vector_of = sorted(set(passages) - {""}), {}
     if distinct:
         found = (

@@ -17,7 +17,7 @@ from .._text.counts import count_terms, on_common_terms, over_terms
 from .._text.languages import OPENING_LENGTH, corpus_languages, page_languages, stop_words
 from .._urls.terms import address_words, host_and_rest, is_readable
 from .tfidf import document_frequency, inverse_document_frequency
-from .tokenizer import CURRENT_TOKENIZER, Tokenizer, count_tokens
+from .tokenizer import count_tokens
 
 # A word of the running text says less about a page than one of its title or URL.
 _TEXT_PROMINENCE = 0.5
@@ -44,10 +44,9 @@ class PageWords:
     def __init__(
         self,
         pages: Pages,
-        tokenizer: Tokenizer = CURRENT_TOKENIZER,
         languages: Sequence[str] | None = None,
     ) -> None:
-        self.pages, self.tokenizer, self._languages = pages, tokenizer, languages
+        self.pages, self._languages = pages, languages
 
     @cached_property
     def _openings(self) -> list[str]:
@@ -86,23 +85,22 @@ class PageWords:
         return self._count("anchors", self.pages.anchors)
 
     def _count(self, signal: str, contents: Sequence[str]) -> Counts:
-        return Counts(*count_tokens(self.tokenizer, signal, contents))
+        return Counts(*count_tokens(signal, contents))
 
-    def passages(self) -> list[str]:
-        """Return what a sentence model reads of each page."""
-        pages = self.pages
-        return list(map(self.tokenizer.passage, pages.urls, pages.titles, pages.texts))
+    @cached_property
+    def spoken(self) -> Sequence[str]:
+        """The pages' languages or, for bare URLs, those of their paths."""
+        if any(self._openings):
+            return self.languages
+        # One path is too short to tell a language, but many together are not.
+        urls = self.pages.urls[:: len(self.pages) // _PATH_SAMPLE + 1]
+        paths = (word for url in urls for word in address_words(host_and_rest(url)[1]))
+        return corpus_languages([" ".join(filter(is_readable, paths))])
 
     @cached_property
     def unfit_for_names(self) -> frozenset[str]:
         """The stop words of the pages' languages, and fillers."""
-        languages = self.languages
-        if not any(self._openings):
-            # One path is too short to tell a language, but many together are not.
-            urls = self.pages.urls[:: len(self.pages) // _PATH_SAMPLE + 1]
-            paths = (word for url in urls for word in address_words(host_and_rest(url)[1]))
-            languages = corpus_languages([" ".join(filter(is_readable, paths))])
-        return _FILLERS.union(*map(stop_words, languages))
+        return _FILLERS.union(*map(stop_words, self.spoken))
 
     def is_showable(self, word: str) -> bool:
         """Tell a word that may stand in a name from an id, a stop word or a Japanese ending."""

@@ -1,12 +1,12 @@
 """Rows that are part sparse and part dense."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from .._support.matrices import squared_lengths
-from .tfidf import document_frequency
+from .._support.matrices import indicator, scale_rows, squared_lengths
 
 
 class Features(NamedTuple):
@@ -16,12 +16,18 @@ class Features(NamedTuple):
     vectors: np.ndarray
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array | np.ndarray) -> "Features":
-        """Return a matrix as features, with the other part empty."""
-        size = matrix.shape[0]
-        if isinstance(matrix, np.ndarray):
-            return cls(sparse.csr_array((size, 0), dtype=np.float32), matrix)
-        return cls(matrix, np.zeros((size, 0), np.float32))
+    def stacked(
+        cls, signals: Mapping[str, Any], factors: Mapping[str, float], size: int
+    ) -> "Features":
+        """Put signals side by side, so that a dot product is Σ factor × the signal's own."""
+        terms, vectors = (
+            [sparse.csr_array((size, 0), dtype=np.float32)],
+            [np.zeros((size, 0), np.float32)],
+        )
+        for name, rows in signals.items():
+            scaled = rows.astype(np.float32, copy=False) * np.float32(factors[name] ** 0.5)
+            (terms if sparse.issparse(rows) else vectors).append(scaled)
+        return cls(sparse.hstack(terms, format="csr"), np.hstack(vectors))
 
     @property
     def size(self) -> int:
@@ -36,10 +42,26 @@ class Features(NamedTuple):
         """Return the rows that are not all zero."""
         return np.flatnonzero((np.diff(self.terms.indptr) > 0) | self.vectors.any(axis=1))
 
-    def take(self, rows: np.ndarray) -> "Features":
-        """Return some of the rows, less the sparse columns that only one of them uses."""
-        if len(rows) == self.size:
-            return self
-        terms = self.terms[rows]
-        shared = np.flatnonzero(document_frequency(terms) > 1)
-        return Features(terms[:, shared], self.vectors[rows])
+    def scaled(self, factors: np.ndarray) -> "Features":
+        """Return each row multiplied by its factor."""
+        return Features(
+            scale_rows(self.terms, factors), self.vectors * factors.astype(np.float32)[:, None]
+        )
+
+    def sums(self, labels: np.ndarray, k: int) -> "Features":
+        """Return the sum of each group's rows."""
+        members = indicator(labels, k)
+        return Features(members @ self.terms, members @ self.vectors)
+
+    def centroids(self, labels: np.ndarray, k: int) -> "Features":
+        """Return those sums at unit length."""
+        sums = self.sums(labels, k)
+        return sums.scaled(np.maximum(sums.squared_lengths(), 1e-30) ** -0.5)
+
+    def products(self, rows: slice | np.ndarray, others: "Features") -> np.ndarray:
+        """Return the dot products of some rows with all of `others`."""
+        from .._support.products import add_products
+
+        products = self.vectors[rows] @ others.vectors.T
+        add_products(self.terms[rows], others.terms.T.tocsr(), products)
+        return products

@@ -8,32 +8,46 @@ from .._graph.pages import Pages
 from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
-from .page_words import PageWords
 
 
 class VectorSignal(NamedTuple):
     """Centred rows of unit length, or zeros."""
 
-    space: VectorSpace
     vectors: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "VectorSignal":
+        """Return some of the pages, less what they have in common."""
+        return VectorSignal(center(self.vectors[rows], _mean(self.vectors[rows])))
+
+    def shuffled(self, rng: np.random.Generator) -> np.ndarray:
+        """Return vectors with the same spread and no groups: each principal axis is permuted."""
+        filled = self.vectors.any(axis=1)
+        axes, strengths, _ = np.linalg.svd(self.vectors[filled], full_matrices=False)
+        shuffled = np.zeros((len(self.vectors), len(strengths)), np.float32)
+        shuffled[filled] = unit(rng.permuted(axes, axis=0) * strengths)
+        return shuffled
 
 
 def vector_signal(
-    page_words: PageWords, model: str | None, threads: int | None
-) -> VectorSignal | None:
-    """Return the pages' embeddings less what they have in common, if any have one."""
-    vectors = raw_vectors(page_words, model, threads)
-    given = vectors.any(axis=1)
-    if given.sum() < 2:
-        return None
-    mean = vectors[given].mean(axis=0, dtype=np.float64).round(6)
-    centered = center(vectors, mean)
-    return VectorSignal(VectorSpace(model, mean), centered) if centered.any() else None
+    pages: Pages, model: str | None, share: float, threads: int | None
+) -> tuple[VectorSpace, VectorSignal] | None:
+    """Return the pages' embeddings less what they have in common, if any two have one."""
+    vectors = _raw_vectors(pages, model, share, threads)
+    space = VectorSpace(model, _mean(vectors).round(6), share)
+    centered = center(vectors, space.mean)
+    return (space, VectorSignal(centered)) if centered.any() else None
 
 
-def centered_vectors(page_words: PageWords, space: VectorSpace, threads: int | None) -> np.ndarray:
+def centered_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> np.ndarray:
     """Return further pages as vectors of a signal."""
-    vectors = raw_vectors(page_words, space.model, threads)
+    try:
+        vectors = _raw_vectors(pages, space.model, space.share, threads)
+    except InputError as error:
+        if space.model is None:
+            raise
+        raise InputError(
+            f"This clustering needs the sentence model that made it. {error}"
+        ) from error
     if not vectors.any():
         return np.zeros((len(vectors), len(space.mean)), np.float32)
     if vectors.shape[1] != len(space.mean):
@@ -44,16 +58,21 @@ def centered_vectors(page_words: PageWords, space: VectorSpace, threads: int | N
     return center(vectors, space.mean)
 
 
-def raw_vectors(page_words: PageWords, model: str | None, threads: int | None) -> np.ndarray:
-    """Return rows of unit length, with zeros for pages that have nothing to embed."""
-    pages = page_words.pages
-    if model is not None and len(pages):
-        from .sentence_model import embed_passages
+def _raw_vectors(pages: Pages, model: str | None, share: float, threads: int | None) -> np.ndarray:
+    """Return rows of unit length, with zeros for pages that have none or are not in the sample."""
+    if model is None:
+        return stored_vectors(pages)
+    from .sentence_model import embed_pages
 
-        is_v1 = page_words.tokenizer.name == "1"
-        found = embed_passages(page_words.passages(), model, threads, pooling_v1=is_v1)
-        return unit(found.astype(np.float32))
-    return stored_vectors(pages)
+    rows = np.flatnonzero(pages.ranks < share)
+    found = unit(embed_pages(pages.take(rows), model, threads))
+    vectors = np.zeros((len(pages), found.shape[1]), np.float32)
+    vectors[rows] = found
+    return vectors
+
+
+def _mean(vectors: np.ndarray) -> np.ndarray:
+    return vectors.sum(axis=0, dtype=np.float64) / max(np.count_nonzero(vectors.any(axis=1)), 1)
 
 
 def stored_vectors(pages: Pages) -> np.ndarray:
@@ -80,6 +99,7 @@ def stored_vectors(pages: Pages) -> np.ndarray:
 
 def center(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """Take the mean from each row that is not all zeros, and restore unit length."""
-    offsets = vectors - mean.astype(np.float32)
-    is_given = vectors.any(axis=1) & (np.abs(offsets).max(axis=1, initial=0) > 1e-5)
-    return unit(offsets * is_given[:, None])
+    rows, centered = np.flatnonzero(vectors.any(axis=1)), np.zeros(vectors.shape, np.float32)
+    offsets = vectors[rows] - mean.astype(np.float32)
+    centered[rows] = unit(offsets * (np.abs(offsets).max(axis=1, initial=0) > 1e-5)[:, None])
+    return centered

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import compress, repeat
+from itertools import compress, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,12 @@ from scipy import sparse
 
 from .. import _tuning as tuning
 from .._results.model import WordSpace
-from .._support.matrices import scale_columns, scale_rows, squared_lengths
+from .._support.matrices import scale_rows, squared_lengths, used_columns
 from .._support.parallel import blocks, map_threads
-from .._text.counts import on_common_terms, over_terms
+from .._text.counts import count_terms, on_common_terms, over_terms
 from .page_words import Counts, PageWords
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
-from .tokenizer import MANY_CONTENTS, count_token_terms
+from .tokenizer import count_words_and_grams, stem_terms
 
 WORD_SIGNALS = ("url", "title", "anchors", "text")
 
@@ -23,71 +23,100 @@ _ROWS_PER_BLOCK = 12_000
 
 
 class WordSignal(NamedTuple):
-    """Pages as rows of at most unit length, with all that is needed to add more."""
+    """Pages as rows of at most unit length, and the counts that those were made from."""
 
-    space: WordSpace
     vectors: sparse.csr_array
+    tokens: sparse.csr_array  # pages × tokens
+    token_terms: sparse.csr_array  # tokens × terms
+
+    @classmethod
+    def of(cls, tokens: sparse.csr_array, token_terms: sparse.csr_array) -> "WordSignal":
+        """Weigh the terms by these pages alone."""
+        counts = tokens @ token_terms
+        return cls(_weighted(counts, _idf([counts]))[0], tokens, token_terms)
+
+    def take(self, rows: np.ndarray) -> "WordSignal":
+        """Return some of the pages, to whom what they all share means nothing."""
+        used, tokens = used_columns(self.tokens[rows])
+        return self.of(tokens, used_columns(self.token_terms[used])[1])
+
+    def shuffled(self, rng: np.random.Generator) -> sparse.csr_array:
+        """Return the vectors of pages that are as long, and whose tokens are dealt at random."""
+        tokens, order = self.tokens, np.arange(self.tokens.nnz)
+        # A token of most pages stays, since dealing it out would give many two and others none.
+        dealt = np.flatnonzero(2 * document_frequency(tokens)[tokens.indices] <= tokens.shape[0])
+        order[dealt] = rng.permutation(dealt)
+        arrays = tokens.data[order], tokens.indices[order], tokens.indptr
+        return self.of(sparse.csr_array(arrays, tokens.shape), self.token_terms).vectors
 
 
 def word_signals(
     page_words: PageWords, names: Iterable[str], threads: int | None = None
-) -> dict[str, WordSignal]:
+) -> dict[str, tuple[WordSpace, WordSignal]]:
     """Return those of the named signals that the pages have. URL and title share their terms."""
-    signals, is_large = {}, len(page_words.pages) >= MANY_CONTENTS
+    signals = {}
     for group in (("url", "title"), ("anchors",), ("text",)):
         present = [name for name in group if name in names and getattr(page_words, name).terms]
         if not present:
             continue
-        terms, counts = signal_counts(page_words, present, shared_only=is_large, threads=threads)
-        frequency = document_frequency(sum(counts[1:], counts[0]))
-        size = int(np.count_nonzero(sum(np.diff(part.indptr) for part in counts)))
-        # A term of one page joins it to nothing, and a term of all pages sets none apart.
-        shared = np.flatnonzero((frequency > 1) & (frequency < len(page_words.pages)))
-        kept = [terms[column] for column in shared.tolist()]
-        idf = (inverse_document_frequency(frequency[shared], size) ** tuning.IDF_POWER).round(4)
-        for name, part in zip(present, counts, strict=True):
-            weighted = tfidf(part[:, shared], idf)
-            if weighted.nnz:
-                lengths = np.sqrt(squared_lengths(weighted))
-                softening = round(
-                    tuning.SOFTENING * float(lengths[lengths > 0].mean(dtype=float)), 4
-                )
-                space = WordSpace(kept, idf, softening)
-                signals[name] = WordSignal(space, soften(weighted, softening))
+        tables = [_shared_folders(getattr(page_words, name)) for name in present]
+        terms, tokens, token_terms = _token_counts(page_words, group[0], tables)
+        # Numbers are ids and dates, and no topics. Their terms sort together.
+        numbers = np.arange(bisect_left(terms, " 0"), bisect_left(terms, " :"))
+        token_terms.data[np.isin(token_terms.indices, numbers)] = 0
+        token_terms.eliminate_zeros()
+        counts = [_sorted_product(part, token_terms, threads) for part in tokens]
+        idf = _idf(counts)
+        kept = np.flatnonzero(idf)
+        vocabulary = [terms[column] for column in kept.tolist()]
+        for name, own_tokens, own_counts in zip(present, tokens, counts, strict=True):
+            vectors, softening = _weighted(own_counts[:, kept], idf[kept])
+            if vectors.nnz:
+                space = WordSpace(vocabulary, idf[kept], softening)
+                signals[name] = space, WordSignal(vectors, own_tokens, token_terms)
     return signals
 
 
 def word_vectors(page_words: PageWords, name: str, space: WordSpace) -> sparse.csr_array:
     """Return further pages as vectors of a signal. Terms that it lacks are dropped."""
-    terms, (counts,) = signal_counts(page_words, [name])
-    vectors = soften(tfidf(over_terms(counts, terms, space.terms), space.idf), space.softening)
-    return vectors if space.confirmation is None else scale_columns(vectors, space.confirmation)
+    terms, (tokens,), token_terms = _token_counts(page_words, name, [getattr(page_words, name)])
+    counts = tokens @ over_terms(token_terms, terms, space.terms)
+    return _weighted(counts, space.idf, space.softening)[0]
 
 
-def with_confirmation(signal: WordSignal, confirmation: np.ndarray) -> WordSignal:
-    """Return a signal that keeps only these shares of its terms."""
-    space = signal.space._replace(confirmation=confirmation)
-    return WordSignal(space, scale_columns(signal.vectors, confirmation))
+def _idf(parts: list[sparse.csr_array]) -> np.ndarray:
+    """Return each term's weight in some signals of the same pages."""
+    frequency = document_frequency(sum(parts[1:], parts[0]))
+    n_filled = np.count_nonzero(sum(np.diff(part.indptr) for part in parts))
+    idf = inverse_document_frequency(frequency, int(n_filled)) ** tuning.IDF_POWER
+    # A term of one page joins it to nothing, and a term of all pages sets none apart.
+    return idf.round(4) * ((frequency > 1) & (frequency < parts[0].shape[0]))
 
 
-def signal_counts(
-    page_words: PageWords,
-    names: Sequence[str],
-    *,
-    shared_only: bool = False,
-    threads: int | None = 1,
-) -> tuple[list[str], list[sparse.csr_array]]:
-    """Return the terms of the named signals, and each signal's counts of them.
+def _weighted(
+    counts: sparse.csr_array, idf: np.ndarray, softening: float | None = None
+) -> tuple[sparse.csr_array, float]:
+    """Return TF-IDF rows v as v / √(|v|² + softening²), and the softening."""
+    vectors = tfidf(counts, idf)
+    vectors.eliminate_zeros()
+    squares = squared_lengths(vectors)
+    if softening is None:
+        lengths = np.sqrt(squares[squares > 0], dtype=float)
+        softening = round(tuning.SOFTENING * float(lengths.mean()), 4) if len(lengths) else 1.0
+    return scale_rows(vectors, (squares + softening**2) ** -0.5), softening
 
-    With `shared_only`, some terms that only one page has may be left out.
-    """
-    tables = [getattr(page_words, name) for name in names]
-    found, counts = on_common_terms(list(map(_shared_folders, tables)) if shared_only else tables)
-    pairs: Iterable[tuple[str, str]] = zip(found, repeat(page_words.languages[0]))
-    if len(page_words.languages) > 1:
+
+def _token_counts(
+    page_words: PageWords, name: str, tables: Sequence[Counts]
+) -> tuple[list[str], list[sparse.csr_array], sparse.csr_array]:
+    """Return the terms, each table's counts of tokens, and each token's counts of the terms."""
+    found, counts = on_common_terms(tables)
+    if name == "text":
         pairs, counts = _by_language(page_words, found, counts)
-    terms, by_token = count_token_terms(page_words.tokenizer, names[0], pairs)
-    return terms, [_sorted_product(part, by_token, threads) for part in counts]
+        terms, token_terms = count_terms(starmap(stem_terms, pairs))
+    else:
+        terms, token_terms = count_words_and_grams(found, page_words.languages)
+    return terms, counts, token_terms
 
 
 def _sorted_product(
@@ -119,6 +148,8 @@ def _by_language(
     page_words: PageWords, tokens: list[str], counts: list[sparse.csr_array]
 ) -> tuple[list[tuple[str, str]], list[sparse.csr_array]]:
     """Return the pairs of token and language that occur, and counts with a column for each."""
+    if len(page_words.languages) == 1:
+        return [(token, page_words.languages[0]) for token in tokens], counts
     offsets = page_words.language_of * len(tokens)
     codes = [part.indices + offsets.repeat(np.diff(part.indptr)) for part in counts]
     used = np.unique(np.concatenate(codes))
@@ -132,8 +163,3 @@ def _by_language(
         )
         for part, its in zip(counts, codes, strict=True)
     ]
-
-
-def soften(vectors: sparse.csr_array, softening: float) -> sparse.csr_array:
-    """Scale rows to a length that nears 1 as they grow."""
-    return scale_rows(vectors, (squared_lengths(vectors) + softening**2) ** -0.5)

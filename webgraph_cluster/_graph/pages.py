@@ -12,6 +12,7 @@ from scipy import sparse
 
 from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quoted
 from .._support.masking import masked
+from .._support.matrices import lowest
 from .._urls.folding import Folding
 from .arrays import Node, folding_of, node_url, require_graph, sorting_order
 from .links import Links
@@ -77,8 +78,30 @@ class Pages:
         """The URLs with their secrets, which tell the pages apart and must not be shown."""
         return [self.folding(node_url(node)) for node in self.nodes]
 
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """A number from 0 to 1 for each page, as if drawn at random but the same in any corpus."""
+        keys = (url or str(node) for url, node in zip(self.urls, self.nodes, strict=True))
+        hashes = pd.util.hash_array(
+            np.array([key.encode(errors="replace") for key in keys], object)
+        )
+        return (hashes >> np.uint64(11)) / 2.0**53
+
+    def sample(self, limit: int) -> np.ndarray:
+        """Return at most `limit` rows. A corpus that has grown a little gives nearly the same."""
+        return lowest(self.ranks, limit)
+
     def __len__(self) -> int:
         return len(self.nodes)
+
+    def contents(self, signal: str) -> Sequence[str]:
+        """Return each page's "url", "title", "anchors" or "text"."""
+        return {
+            "url": self.urls,
+            "title": self.titles,
+            "anchors": self.anchors,
+            "text": self.texts,
+        }[signal]
 
     def take(self, rows: np.ndarray) -> "Pages":
         """Return the pages at `rows`, with the links among them."""

@@ -199,13 +199,14 @@ class Clustering(Sequence[frozenset[Node]]):
         -------
         pandas.DataFrame
             Its name, size, keywords, URL pattern, most central page, and top authority and hub.
-            Page types have their ``regex`` too, which is empty if it no longer gives the members.
+            Clusters that were found have a ``stability`` from 0 to 1: how far resampled runs repeat
+            each. Page types have a ``regex``, which is empty if it no longer gives the members.
 
         Examples
         --------
         >>> import webgraph_cluster as wc
         >>> list(wc.cluster(wc.load_dataset("ten_pages"), 2).to_frame())
-        ['name', 'size', 'keywords', 'pattern', 'center', 'authority', 'hub']
+        ['name', 'size', 'keywords', 'pattern', 'center', 'authority', 'hub', 'stability']
         """
         table = pd.DataFrame(
             {
@@ -218,6 +219,8 @@ class Clustering(Sequence[frozenset[Node]]):
                 "hub": pd.Series([s.hub for s in self._summaries], dtype=object),
             }
         ).rename_axis("cluster")
+        if any(summary.stability is not None for summary in self._fitted):
+            table["stability"] = np.array([summary.stability for summary in self._summaries], float)
         if self._model.rules is not None:
             table.insert(4, "regex", self._regexes)
         return table
@@ -320,7 +323,7 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def __repr__(self) -> str:
         last = "keywords" if self._shows_patterns_as_names else "pattern"
-        shown = self.to_frame()[["name", "size", last]].head(_SHOWN_CLUSTERS)
+        shown = self.to_frame().filter(["name", "size", "stability", last]).head(_SHOWN_CLUSTERS)
         return self._heading() + ("\n" + shown.to_string(max_colwidth=50) if len(self) else "")
 
     def _repr_html_(self) -> str:

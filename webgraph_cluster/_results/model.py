@@ -15,15 +15,11 @@ REGEX = "regex"
 
 
 class WordSpace(NamedTuple):
-    """How counts of terms become a page's vector. `idf` has a value for each term.
-
-    So has `confirmation`, if any: the share of each term that is kept once a vector is scaled.
-    """
+    """How counts of terms become a page's vector. `idf` has a value for each term."""
 
     terms: Sequence[str]
     idf: np.ndarray
     softening: float
-    confirmation: np.ndarray | None = None
 
 
 class VectorSpace(NamedTuple):
@@ -31,6 +27,7 @@ class VectorSpace(NamedTuple):
 
     model: str | None
     mean: np.ndarray
+    share: float = 1.0  # the model reads the pages whose rank is below this
 
 
 class Profile(NamedTuple):
@@ -65,10 +62,10 @@ class Model(NamedTuple):
     """
 
     scales: Mapping[str, float]
+    floors: Mapping[str, float]  # what each signal that a page has adds to the fit of mere chance
     sizes: np.ndarray  # how many pages each cluster was fitted on
     profiles: Mapping[str, Profile]
     centers: Centers | None
-    tokenizer: str
     folding: Folding
     languages: Sequence[str]
     link_weight: str | None  # the attribute that weighs links

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+# The home of a page that the user put in no cluster.
+ASIDE = -2
+
 
 class Placement(NamedTuple):
     """Arrays with an entry for each page. -1 stands for no cluster."""
@@ -11,21 +14,28 @@ class Placement(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray
     runners_up: np.ndarray
-    # Whether the model was fitted on the page where it is, as against `assign` having put it
-    # there. A settled page in no cluster was set aside by the user.
-    settled: np.ndarray
+    # The cluster whose sums hold each page. A page from `assign` has none, and one that moved in
+    # the fit's last round keeps the one that it was scored with.
+    homes: np.ndarray
 
     @classmethod
     def nowhere(cls, size: int) -> "Placement":
         """Return the placement of pages that are in no cluster."""
-        return cls(np.full(size, -1), np.zeros(size), np.full(size, -1), np.zeros(size, bool))
+        return cls(np.full(size, -1), np.zeros(size), np.full(size, -1), np.full(size, -1))
 
     def take(self, rows: np.ndarray) -> "Placement":
         """Return a copy of the entries at `rows`. A row of -1 gives a page in no cluster."""
         arrays = zip(self, Placement.nowhere(1), strict=True)
         return Placement(*(np.concatenate(both)[rows] for both in arrays))
 
+    def renumbered(self, numbers: np.ndarray) -> "Placement":
+        """Return the same where each cluster has its entry in `numbers`."""
+        new = np.append(numbers, [ASIDE, -1])
+        labels, runners_up = new[self.labels], new[self.runners_up]
+        runners_up[runners_up == labels] = -1
+        return Placement(labels, self.scores, runners_up, new[self.homes])
+
     @property
-    def homes(self) -> np.ndarray:
-        """The cluster whose sums hold each page."""
-        return np.where(self.settled, self.labels, -1)
+    def voters(self) -> np.ndarray:
+        """The cluster that each page's links speak for."""
+        return np.where(self.homes >= 0, self.homes, self.labels)

@@ -10,18 +10,19 @@ from typing import Any
 from .._graph.arrays import Node
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, format_of, mark_replaceable, opened
-from . import format_v1, format_v2
+from .format import content_of, fields_of
+from .migrations import from_version_1, from_version_2
 from .model import Model, WordSpace
-from .placement import Placement
+from .placement import ASIDE, Placement
 
 FORMAT = "webgraph-cluster clustering"
-VERSION = 2
+VERSION = 3
 
 _OTHER_FORMATS = frozenset(
     ".csv .tsv .txt .xlsx .xls .parquet .jsonl .jl .html .htm .xml .gexf .graphml .gml .png .pdf "  # noqa: SIM905
     ".zip".split()
 )
-_READERS = {1: format_v1.fields_of, 2: format_v2.fields_of}
+_MIGRATIONS = {1: [from_version_1, from_version_2], 2: [from_version_2], 3: []}
 
 
 def save(fields: Mapping[str, Any], path: PathLike) -> None:
@@ -32,7 +33,7 @@ def save(fields: Mapping[str, Any], path: PathLike) -> None:
         raise InputError(
             f"{path}: a clustering is saved as JSON. End its name in .json, or use write_tables."
         )
-    content = format_v2.content_of(fields)
+    content = content_of(fields)
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -68,7 +69,10 @@ def load(path: PathLike) -> dict[str, Any]:
             "one, edit cluster_name in pages.csv and give that file as the partition."
         )
     try:
-        fields = _READERS[version](document["content"])  # type: ignore[index]
+        content = document["content"]
+        for migrate in _MIGRATIONS[version]:  # type: ignore[index]
+            content = migrate(content)
+        fields = fields_of(content)
         _check(fields["_nodes"], fields["_placement"], len(fields["_fitted"]), fields["_model"])
     except (AttributeError, LookupError, TypeError, ValueError, re.error) as error:
         raise InputError(damaged) from error
@@ -78,7 +82,7 @@ def load(path: PathLike) -> dict[str, Any]:
 
 def _check(nodes: Sequence[Node], placement: Placement, k: int, model: Model) -> None:
     """Refuse parts that do not fit each other."""
-    numbers = [placement.labels, placement.runners_up]
+    numbers = [placement.labels, placement.runners_up, placement.homes[placement.homes != ASIDE]]
     fits = [model.n_clusters == k, *(array.shape == (len(nodes),) for array in placement)]
     for space, sums, lengths in model.profiles.values():
         width = len(space.idf if isinstance(space, WordSpace) else space.mean)

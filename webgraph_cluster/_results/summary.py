@@ -23,6 +23,7 @@ class Summary(NamedTuple):
     hubs: Ranked = ()
     color: int = -1
     is_named_by_user: bool = False
+    stability: float | None = None
 
     @property
     def authority(self) -> Node | None:

@@ -15,8 +15,8 @@ from .._support.matrices import rows_by_label, sample_rows, unit
 from .._support.parallel import blocks, map_threads
 from .._support.products import add_products, padded
 from .._support.top import best_columns
-from .._topics.method.spectral import main_directions
 from .rare_terms import RareTerms
+from .spectral import main_directions
 
 _DIMENSIONS = 64
 _PAGES_PER_CELL = 400

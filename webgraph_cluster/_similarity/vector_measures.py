@@ -32,7 +32,7 @@ class DotMeasure(Measure):
     @property
     def features(self) -> Features | None:
         if self.dense is None:
-            return Features.of(self.vectors)
+            return Features(self.vectors, np.zeros((self.size, 0), np.float32))
         return Features(self.vectors, self.dense)
 
     def for_rows(self, rows: np.ndarray) -> Measure:

@@ -78,7 +78,7 @@ def compare(
     label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
     new_labels[~is_added] = [label_of[key] for key in new_keys[~is_added]]
     is_unknown = is_added & (groups._rows(new.nodes) < 0)
-    topics, new_names = new_topics(after, new, groups, new_labels, is_unknown, min_size, threads)
+    topics, new_names = new_topics(new, groups, new_labels, is_unknown, min_size, threads)
     new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
 
     names = _row_names(groups, new_names, old_labels, new_labels)

@@ -1,8 +1,7 @@
 """Groups of new pages that belong together, and fit none of the known clusters."""
 
-from typing import Any
+from collections.abc import Callable
 
-import networkx as nx
 import numpy as np
 from scipy import sparse
 
@@ -11,21 +10,20 @@ from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._support.kmeans import reproducible
-from .._support.matrices import rows_by_label, sample_rows
+from .._support.matrices import cosines_with_others, rows_by_label, sample_rows
 from .._topics.describe import by_size, name_groups
-from .._topics.method.batches import find_batches
 from .._topics.naming.names import NO_RELATIVES
 from .templates.rules import learn_rules
 
 _SAMPLE = 2_500
 _RESOLUTION = 0.5
+_NEIGHBORS = 15
 # A new topic's pages fit the nearest cluster worse than its members do, and fit one another
 # this many times better.
 _BETTER_TOGETHER = 1.5
 
 
 def new_topics(
-    G: nx.Graph,
     pages: Pages,
     groups: Clustering,
     labels: np.ndarray,
@@ -44,13 +42,12 @@ def new_topics(
         rows = np.flatnonzero(is_new & (labels < 0))
         rules, found[rows] = learn_rules([pages.urls[row] for row in rows.tolist()], min_size)
         return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
-    from .._topics.method.signals import combine
+    from .._topics.method.signals import Signals
+    from .._topics.method.weigh import weighed_features
 
-    turned_off = dict.fromkeys(groups.parameters.get("ignored", ()), 0.0)
-    content = Content(pages, groups.parameters.get("semantic", False), turned_off, threads)
-    batches = find_batches(G, content, None)._replace(originals=np.arange(len(pages)))
+    content = Content.as_recorded(pages, groups.parameters, threads)
     with reproducible():
-        features = combine(content, batches, 0, threads).features
+        features = weighed_features(Signals.of(content), 0, threads)
         found = by_size(_misfit_groups(features, np.where(is_new, -1, labels), is_new, min_size))
     return found, _names(content, found, groups.names)
 
@@ -68,14 +65,18 @@ def _misfit_groups(
     """Return a number for each row that is in a new topic. `labels` are -1 for new rows."""
     from scipy.sparse.csgraph import connected_components
 
-    from .._topics.method.refine import Refiner
-
     together = _communities(features, is_new)
     k, count, new_rows = max(labels.max() + 1, 1), together.max() + 1, np.flatnonzero(is_new)
     if not count:
         return together
-    refiner = Refiner(features, np.where(together >= 0, k + together, labels), k + count)
-    typical, scores = _typical_fits(refiner, labels, k), refiner.scores(new_rows)
+    homes = np.where(together >= 0, k + together, labels)
+    sums, squares = features.sums(homes, k + count), features.squared_lengths()
+
+    def fits_of(rows: np.ndarray) -> np.ndarray:
+        products, lengths = features.products(rows, sums), sums.squared_lengths() ** 0.5
+        return cosines_with_others(products, lengths, squares[rows], homes[rows])
+
+    typical, scores = _typical_fits(fits_of, labels, k), fits_of(new_rows)
     # Pages follow what they fit best, so that strays return to the known clusters.
     chosen = np.where(scores.max(axis=1) > 0, scores.argmax(axis=1) - k, -1)
     is_topic, is_closer = np.zeros(count, bool), np.zeros((count, count), bool)
@@ -93,23 +94,26 @@ def _misfit_groups(
     return found
 
 
-def _typical_fits(refiner: Any, labels: np.ndarray, k: int) -> np.ndarray:
+def _typical_fits(
+    fits_of: Callable[[np.ndarray], np.ndarray], labels: np.ndarray, k: int
+) -> np.ndarray:
     """Return how well each known cluster's own members fit it."""
     rows = np.flatnonzero(labels >= 0)
     rows = rows[sample_rows(len(rows), 4 * _SAMPLE, np.random.default_rng(0))]
-    fits = refiner.scores(rows)[np.arange(len(rows)), labels[rows]]
+    fits = fits_of(rows)[np.arange(len(rows)), labels[rows]]
     return np.bincount(labels[rows], fits, k) / np.maximum(np.bincount(labels[rows], None, k), 1)
 
 
 def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:
     """Group a sample of the new pages by the nearest neighbours that they are of one another."""
-    from .._topics.method.neighbors import communities, neighborhoods
+    from .._topics.method.neighbors import communities, neighbor_graph
 
     rng = np.random.default_rng(0)
     parts = [np.flatnonzero(is_new), np.flatnonzero(~is_new)]
     new_rows, old_rows = (rows[sample_rows(len(rows), _SAMPLE, rng)] for rows in parts)
     rows = np.union1d(new_rows, old_rows)
-    near, places = neighborhoods(features.take(rows)).near, np.flatnonzero(is_new[rows])
+    products = features.products(rows, Features(features.terms[rows], features.vectors[rows]))
+    near, places = neighbor_graph(products, _NEIGHBORS)[0], np.flatnonzero(is_new[rows])
     among = sparse.csr_array(near[places][:, places])
     found = np.full(features.size, -1)
     found[new_rows] = communities(among, _RESOLUTION, rng)

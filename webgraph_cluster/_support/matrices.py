@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-_RUN = 128
+_RUNS = 8_192
 
 
 def squared_lengths(vectors: sparse.csr_array) -> np.ndarray:
@@ -55,10 +55,41 @@ def sample_rows(size: int, limit: int, rng: np.random.Generator) -> np.ndarray:
     return np.arange(size) if size <= limit else np.sort(rng.choice(size, limit, replace=False))
 
 
+def lowest(ranks: np.ndarray, limit: int) -> np.ndarray:
+    """Return the places of at most `limit` lowest ranks, in order."""
+    return np.sort(np.argsort(ranks, kind="stable")[:limit])
+
+
 def shuffled_runs(size: int, rng: np.random.Generator) -> np.ndarray:
-    """Shuffle ``range(size)`` in short runs. Neighbouring rows share data that is then cached."""
-    runs = rng.permutation(-(-size // _RUN))[:, None] * _RUN + np.arange(_RUN)
+    """Shuffle ``range(size)``, in short runs if it is large, since near rows share a cache."""
+    length = size // _RUNS + 1
+    runs = rng.permutation(-(-size // length))[:, None] * length + np.arange(length)
     return runs[runs < size]
+
+
+def used_columns(matrix: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    """Return the columns that hold any entry, and the matrix of those alone."""
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    arrays = matrix.data, columns.astype(matrix.indptr.dtype), matrix.indptr
+    return used, sparse.csr_array(arrays, shape=(matrix.shape[0], len(used)))
+
+
+def cosines_with_others(
+    products: np.ndarray, lengths: np.ndarray, squares: np.ndarray, homes: np.ndarray
+) -> np.ndarray:
+    """Return x·S / |S| for each row x and each group's sum S, with x taken out of its own.
+
+    Otherwise a row's rare terms would vouch for it wherever it was put. `products` holds x·S,
+    `lengths` |S|, `squares` x·x, and `homes` the group whose sum holds each row, if any.
+    """
+    cosines = products / np.where(lengths > 0, lengths, np.inf)
+    rows = np.flatnonzero(homes >= 0)
+    product, own = products[rows, homes[rows]], squares[rows]
+    rest = lengths[homes[rows]] ** 2 - 2 * product + own
+    # What rounding leaves of a row that is alone in its group is no company.
+    rest = np.where(rest > 1e-3 * own, rest, np.inf)
+    cosines[rows, homes[rows]] = np.clip((product - own) / np.sqrt(rest), -1, 1)
+    return cosines
 
 
 def unit(points: np.ndarray) -> np.ndarray:

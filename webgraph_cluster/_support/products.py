@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from .compiled import csr_arrays, kernel
+from .matrices import used_columns
 
 _COMMON = 6  # a term of one document in this many
 
@@ -31,6 +32,15 @@ def padded(postings: sparse.csr_array) -> sparse.csr_array:
     documents[places], values[places] = postings.indices, postings.data
     kind = np.int32 if len(documents) < 2**31 else np.int64
     return sparse.csr_array((values, documents.astype(kind), starts.astype(kind)), postings.shape)
+
+
+def gram_matrix(vectors: sparse.csr_array | np.ndarray) -> np.ndarray:
+    """Return the dot products of all rows with one another."""
+    if isinstance(vectors, np.ndarray):
+        return vectors @ vectors.T
+    rows, products = used_columns(vectors)[1], np.zeros((vectors.shape[0],) * 2, np.float32)
+    add_products(rows, padded(rows.T.tocsr()), products)
+    return products
 
 
 def gram_product(postings: sparse.csr_array, dense: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
-from .._results.placement import Placement
+from .._results.placement import ASIDE, Placement
 from .given import as_clustering
 from .model.scoring import Scorer
 
@@ -19,8 +19,8 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
     """Place the pages of a graph in existing clusters, which keep their numbers and names.
 
     A page that the clustering already holds stays where it is. A new page joins the cluster
-    that it fits best, by the signals or the measure that made the clusters; one that has
-    nothing in common with any is ``(unplaced)``.
+    that it fits best, by the signals or the measure that made the clusters; one that fits
+    none better than by chance is ``(unplaced)``.
 
     Parameters
     ----------
@@ -58,7 +58,7 @@ def place(pages: Pages, clustering: Clustering, threads: int | None) -> Placemen
     placement = clustering._placement.take(clustering._rows(pages.nodes))
     # A page whose only neighbours are new waits until they are placed.
     for _ in range(_MAX_HOPS):
-        waiting = np.flatnonzero((placement.labels < 0) & ~placement.settled)
+        waiting = np.flatnonzero((placement.labels < 0) & (placement.homes != ASIDE))
         placement = Scorer(pages, model, placement, threads=threads).score(waiting, move=True)
         is_placed = placement.labels[waiting] >= 0
         placed, left = waiting[is_placed], waiting[~is_placed]

@@ -1,14 +1,14 @@
 """The default method."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from numbers import Real
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from .._features.content import Content
+from .. import _tuning as tuning
+from .._features.content import Content, Semantic
 from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
@@ -22,14 +22,17 @@ from .._support.errors import (
     either,
     option,
     quoted,
+    warn,
 )
-from .._support.files import PathLike
+from .._support.kmeans import reproducible
+from .._support.parallel import thread_count
 from .describe import describe
-from .method.batches import find_batches
-from .method.sizes import least_pages
-from .method.steps import Options, Topics, find_topics
-from .model.fitting import fit_signals
+from .method.batches import Batches, find_batches, rows_of_pages
+from .model.fitting import fit_signals, refine
 from .partitions import Partition, read_partition
+
+if TYPE_CHECKING:
+    from .method.weigh import Weighed
 
 
 def cluster(
@@ -38,7 +41,7 @@ def cluster(
     *,
     examples: Any = None,
     across: str | Literal[False] | None = None,
-    semantic: bool | PathLike = False,
+    semantic: Semantic = "auto",
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
     weight: str | None = "weight",
@@ -48,15 +51,17 @@ def cluster(
 ) -> Clustering:
     """Find the topics in a set of pages, from whichever of URLs, titles, text and links they have.
 
-    How far to trust each signal is learned from the pages themselves. Labels are never read.
+    Each signal is trusted as far as it beats a shuffled copy of itself, and the clusters are those
+    that resampled runs agree on. Labels are never read.
 
     Parameters
     ----------
     G : networkx graph or view
         A node's ``embedding`` attribute, where there is one, is a further signal.
     n_clusters : int, optional
-        By default the count is found from the data. Pages that have nothing in common with
-        any other form one more set, ``(unplaced)``.
+        By default the count is found, and is 1 if the pages have no more structure than chance.
+        Pages that fit no cluster better than by chance form one more set, ``(unplaced)``. With a
+        count, only those that share nothing do.
     examples : dict, optional
         From a name to a few pages, or any other form that `from_partition` takes. Each name
         grows into a cluster, and its examples stay in it. If `n_clusters` is larger, or is not
@@ -65,10 +70,11 @@ def cluster(
         Find topics that cut across groups of pages: those of ``"language"``, of ``"host"``, or
         of any node attribute. By default this is done for languages, where there are several,
         and the translations of a page are kept together. False does neither.
-    semantic : bool, str or path
-        Also read the pages with a sentence model: all-MiniLM-L6-v2 for True (a download of
-        90 MB, once), or the hub name or folder of another with an ONNX export.
-        Needs the ``semantic`` extra.
+    semantic : "auto", bool, str or path
+        Also read the pages with a sentence model. ``"auto"`` does so for English pages with few
+        words and no ``embedding``, if all-MiniLM-L6-v2 is at hand or can be fetched (23 MB, once).
+        True always does, and False never touches the network. Or give the hub name or folder of
+        another model with an ONNX export. The result's ``parameters`` tell which was used.
     seed : int
     weights : dict, optional
         Shares of trust for any of ``"url"``, ``"title"``, ``"anchors"``, ``"text"``, ``"links"``,
@@ -97,10 +103,8 @@ def cluster(
     >>> wc.cluster(G, examples={"Reference": ["example.com/docs/api/get"]}).names
     ['Reference', 'guide']
     """
-    options = Options(seed, resolution, min_size, threads)
-    return run_method(
-        G, n_clusters, options, examples, across, semantic, weights, weight
-    ).clustering
+    settings = examples, across, semantic, seed, weights, weight, resolution, min_size, threads
+    return run_method(G, n_clusters, *settings).clustering
 
 
 class Run(NamedTuple):
@@ -108,40 +112,77 @@ class Run(NamedTuple):
 
     clustering: Clustering
     content: Content
-    topics: Topics
+    rows: np.ndarray  # each page's row in `weighed`, which it shares with its translations
+    weighed: "Weighed | None"
 
 
 def run_method(
     G: nx.Graph,
     n_clusters: int | None,
-    options: Options,
     examples: Any,
     across: str | bool | None,
-    semantic: bool | PathLike,
+    semantic: Semantic,
+    seed: int,
     weights: Mapping[str, float] | None,
     weight: str | None,
+    resolution: float,
+    min_size: int,
+    threads: int | None,
 ) -> Run:
-    """Do the work of `cluster`."""
-    seed, resolution, min_size, threads = options
-    pages = Pages.of(G, weight=weight)
-    _check_options(len(pages), n_clusters, seed, resolution, min_size)
+    """Do the work of `cluster`: describe, weigh, divide, fit and name."""
+    from .method.divide import Options, divide
+    from .method.examples import least_pages
+    from .method.signals import Signals
+    from .method.weigh import weigh
+
+    pages, options = Pages.of(G, weight=weight), Options(seed, resolution, min_size, threads)
+    _check_options(len(pages), n_clusters, *options)
     given = _read_examples(G, pages, examples, n_clusters, min_size)
     content = Content(pages, semantic, weights, threads)
-    batches = find_batches(G, content, across)
-    with ThreadPoolExecutor(1) as pool:
-        # Names need the model that tells languages, which takes a second to unpack.
-        if threads != 1:
-            pool.submit(lambda: content.words.unfit_for_names)
-        topics = find_topics(content, batches, n_clusters, options, given.labels)
-    fit = fit_signals(content, topics.labels, topics.weights, threads)
     settings = {"seed": seed, "resolution": resolution, "min_size": min_size, "across": across}
     parameters = {"n_clusters": n_clusters, **content.parameters, **settings}
-    return Run(describe(content.words, fit, "cluster", parameters, given.names), content, topics)
+    groups, originals = find_batches(G, content, across)
+    rows = rows_of_pages(
+        originals, given.labels, least_pages(given.labels, n_clusters or 1, min_size)
+    )
+    if not len(pages):
+        empty = describe(content.words, fit_signals(content, rows, {}), "cluster", parameters)
+        return Run(empty, content, rows, None)
+
+    with reproducible():
+        signals, seeds = Signals.of(content, Batches(groups, rows)), _by_row(rows, given.labels)
+        limit = max(min(tuning.SAMPLE, signals.n_embedded), 2 * (n_clusters or 1))
+        weighed = weigh(signals, content.given, seed, threads, limit, np.flatnonzero(seeds >= 0))
+        division = divide(weighed, n_clusters, options, seeds)
+        labels, keeps_count = division.labels[rows], bool(n_clusters or given.keys)
+        # Examples stay, and so do translations, which must not part.
+        is_fixed = (given.labels >= 0) | (np.bincount(rows)[rows] > 1) | (not labels.max())
+        fit = refine(
+            content, labels, weighed.trust.shares, is_fixed, min_size, keeps_count, threads
+        )
+    stability = division.stability(_by_row(rows, fit.placement.labels))
+    found = describe(content.words, fit, "cluster", parameters, given.names, stability=stability)
+
+    if not weighed.trust.beats_chance and len(pages) > 2 and n_clusters != 1 and not given.keys:
+        result = (
+            f"these {n_clusters:,} clusters are arbitrary" if n_clusters else "they are one group"
+        )
+        warn(f"These pages have no more structure than chance would give, so {result}.")
+    return Run(found, content, rows, weighed)
+
+
+def _by_row(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return the label of each row, from those of its pages."""
+    found = np.full(rows.max() + 1, -1)
+    np.maximum.at(found, rows, labels)
+    return found
 
 
 def _read_examples(
     G: nx.Graph, pages: Pages, examples: Any, n_clusters: int | None, min_size: int
 ) -> Partition:
+    from .method.examples import least_pages
+
     if examples is None or (isinstance(examples, Mapping) and not examples):
         return Partition(np.full(len(pages), -1), ())
     given = read_partition(G, pages.nodes, examples, strict=True)
@@ -167,8 +208,14 @@ def _read_examples(
 
 
 def _check_options(
-    size: int, n_clusters: int | None, seed: int, resolution: float, min_size: int
+    size: int,
+    n_clusters: int | None,
+    seed: int,
+    resolution: float,
+    min_size: int,
+    threads: int | None,
 ) -> None:
+    thread_count(threads)
     check_count("seed", seed, 0)
     check_count("min_size", min_size)
     if not isinstance(resolution, Real) or not 0 < resolution < np.inf:

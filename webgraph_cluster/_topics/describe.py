@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import _tuning as tuning
 from .._features.page_words import PageWords
 from .._graph.pages import Pages
 from .._links.authority import hits_within
@@ -21,6 +20,8 @@ from .naming.names import NO_RELATIVES, Relatives, cluster_names
 from .naming.patterns import PatternFinder
 
 _TOP_PAGES = 5
+# Past this, words are counted on a sample.
+_MANY_PAGES = 50_000
 # A sample for words has this many pages of a cluster, and twice as many of all the others.
 _OWN_PAGES = _OTHER_PAGES = 600
 
@@ -41,6 +42,7 @@ def describe(
     names: Mapping[int, str] | None = None,
     centers: Iterable[int] = (),
     relatives: Relatives = NO_RELATIVES,
+    stability: Iterable[float] = (),
 ) -> Clustering:
     """Number a fit's clusters by size, and name those that the user has not, in `names`.
 
@@ -50,11 +52,18 @@ def describe(
     numbers = np.full(fit.model.n_clusters + 1, -1)
     numbers[fit.placement.labels[is_placed]] = labels[is_placed]
     model = regrouped(fit.model, numbers[:-1], fit.model.n_clusters)
-    placement = fit.placement._replace(labels=labels, runners_up=numbers[fit.placement.runners_up])
+    placement = fit.placement.renumbered(numbers[:-1])
+    steadiness = {int(numbers[old]): float(value) for old, value in enumerate(stability)}
     names = {int(numbers[old]): name for old, name in (names or {}).items()}
     center_of = {int(labels[row]): words.pages.nodes[row] for row in centers}
     blanks = [
-        Summary(names.get(n, ""), center=center_of.get(n), color=n, is_named_by_user=n in names)
+        Summary(
+            names.get(n, ""),
+            center=center_of.get(n),
+            color=n,
+            is_named_by_user=n in names,
+            stability=steadiness.get(n),
+        )
         for n in range(fit.model.n_clusters)
     ]
     summaries = summarize(
@@ -64,7 +73,7 @@ def describe(
         blanks,
         range(len(blanks)),
         relatives.renumbered(numbers.tolist()),
-        by_sample=len(labels) > tuning.MANY_PAGES,
+        by_sample=len(labels) > _MANY_PAGES,
     )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(

@@ -1,6 +1,5 @@
 """A clustering while it is being edited."""
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,12 +7,12 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .. import _tuning as tuning
 from .._features.content import Content
 from .._features.page_words import PageWords
 from .._graph.arrays import Node
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
+from .._results.placement import ASIDE
 from .._results.summary import Summary, checked_name
 from .._support.errors import InputError
 from .describe import summarize
@@ -22,6 +21,9 @@ from .model.centers import with_centers, with_owners
 from .model.scoring import Scorer, encode
 from .model.sums import regrouped, with_moves
 from .partitions import read_partition
+
+# Past this, an edit scores again only the pages that it moves, merges or splits.
+_MANY_PAGES = 10_000
 
 
 class Draft:
@@ -51,9 +53,8 @@ class Draft:
         self.model, self.summaries = self.original._model, list(self.original._fitted)
         self.changed: set[int] = set()
         self.dropped: set[int] = set()
-        self.is_large = len(self.pages) > tuning.MANY_TO_EDIT
-        self._moved = np.zeros(len(self.pages), bool)
-        self._turnover: Counter[int] = Counter()  # pages that joined or left each cluster
+        self.is_large = len(self.pages) > _MANY_PAGES
+        self._stale = np.full(len(self.pages), not self.is_large)
         self._encoded: tuple[np.ndarray, dict[str, Any]] | None = None
 
     @property
@@ -94,8 +95,10 @@ class Draft:
         name = checked_name(name, {self.summaries[other].name for other in others})
         self.summaries[number] = self.summaries[number]._replace(name=name, is_named_by_user=True)
 
-    def forget_name(self, number: int) -> None:
+    def renew(self, number: int, stability: float | None = None) -> None:
         """Have a cluster named afresh, unless the user named it or some of its pages are hidden."""
+        self.summaries[number] = self.summaries[number]._replace(stability=stability)
+        self._stale |= self.labels == number
         if not self.summaries[number].is_named_by_user and self._is_shown(number):
             patterns = (
                 [pattern for pattern, _ in rules[number]] if (rules := self.model.rules) else []
@@ -108,7 +111,6 @@ class Draft:
         new_numbers = np.where(np.isin(np.arange(k), numbers), kept, np.arange(k))
         self._renumber(new_numbers, k)
         self.changed.add(kept)
-        self._turnover[kept] += len(self.placement.labels)
         self.dropped |= set(numbers) - {kept}
         return kept
 
@@ -127,18 +129,21 @@ class Draft:
             model = model._replace(
                 centers=with_centers(others, vectors[centers.measure], targets, targets)
             )
-        self._moved[shown] = True
-        self._turnover.update([*self.placement.labels[rows].tolist(), *targets.tolist()])
+        self._stale[shown] = True
         sources = set(self.placement.labels[rows].tolist()) - {-1}
-        self.model, self.placement.labels[rows], self.placement.settled[rows] = model, targets, True
+        self.model, self.placement.labels[rows] = model, targets
+        self.placement.homes[rows] = np.where(targets < 0, ASIDE, targets)
         self.changed |= sources | set(targets.tolist()) - {-1}
+        # A cluster stays while it has pages, here or among those that it was fitted on.
         self.dropped |= {
-            n for n in sources - set(self.placement.labels.tolist()) if not model.sizes[n]
+            number
+            for number in sources - set(self.placement.labels.tolist())
+            if model.sizes[number] == np.count_nonzero(self.placement.homes == number)
         }
 
     def finish(self) -> Clustering:
         """Close the gaps in the numbers, score the pages again and describe what changed."""
-        stale = self._stale_rows()
+        stale = np.flatnonzero(self._stale)
         is_kept = ~np.isin(np.arange(len(self.summaries)), list(self.dropped))
         numbers = np.where(is_kept, is_kept.cumsum() - 1, -1)
         self._renumber(numbers, int(is_kept.sum()))
@@ -169,26 +174,9 @@ class Draft:
             total_cost=None,
         )
 
-    def _stale_rows(self) -> np.ndarray:
-        """Return the rows of `pages` to score again, which in a small corpus are all."""
-        if not self.is_large:
-            return np.arange(len(self.pages))
-        sizes = Counter(self.placement.labels.tolist())
-        shaken = [
-            number
-            for number, count in self._turnover.items()
-            if number >= 0 and count > tuning.SLIGHT_CHANGE * sizes[number]
-        ]
-        return np.flatnonzero(self._moved | np.isin(self.labels, shaken))
-
     def _renumber(self, numbers: np.ndarray, k: int) -> None:
         self.model = regrouped(self.model, numbers, k)
-        labels, runners_up = (
-            np.append(numbers, -1)[old]
-            for old in (self.placement.labels, self.placement.runners_up)
-        )
-        runners_up[runners_up == labels] = -1
-        self.placement = self.placement._replace(labels=labels, runners_up=runners_up)
+        self.placement = self.placement.renumbered(numbers)
 
     def _is_shown(self, number: int) -> bool:
         shown = np.count_nonzero(self.labels == number)

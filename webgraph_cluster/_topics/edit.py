@@ -6,14 +6,17 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from .. import _tuning as tuning
+from .._features.content import Content
 from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME, checked_name
-from .._support.errors import InputError, check_count, counted, quoted
+from .._support.errors import InputError, check_count, counted, quoted, warn
+from .._support.kmeans import reproducible
+from .describe import by_size
 from .draft import Draft
-from .method.steps import Options
-from .parts import find_parts
+from .method.batches import Batches, find_batches, rows_of_pages
 
 
 def merge_clusters(
@@ -58,7 +61,7 @@ def merge_clusters(
         draft.move(unplaced, np.full(len(unplaced), kept))
     if name is not None or given:
         draft.set_name(kept, given[0] if name is None else name)
-    draft.forget_name(kept)
+    draft.renew(kept)
     return draft.finish()
 
 
@@ -109,13 +112,41 @@ def split_cluster(
             f"Cannot split the cluster {quoted(cluster)} in {n_clusters or 2}, since this graph "
             f"shows {counted(len(members), 'page')} of it. Ask for fewer parts, or widen the view."
         )
-    parts = find_parts(G, draft, members, n_clusters, Options(seed, threads=threads))
+    parts, stability = _parts(G, draft, members, n_clusters, seed)
     first = number if number >= 0 else draft.add_cluster()
     targets = np.array([first, *(draft.add_cluster() for _ in range(parts.max())), number])
     is_moved = (parts >= 0) | (number >= 0)
     draft.move(members[is_moved], targets[parts[is_moved]], recenter=True)
-    draft.forget_name(first)
+    for target, value in zip(targets.tolist(), stability.tolist(), strict=False):
+        draft.renew(target, value)
     return draft.finish()
+
+
+def _parts(
+    G: nx.Graph, draft: Draft, members: np.ndarray, n_clusters: int | None, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each member's part, the largest first, or -1 for a stray; and their stability."""
+    from .method.divide import Options, divide
+    from .method.signals import Signals
+    from .method.weigh import weigh
+
+    parameters, options = draft.original.parameters, Options(seed, threads=draft.threads)
+    content = Content.as_recorded(draft.pages.take(members), parameters, draft.threads)
+    groups, originals = find_batches(G, content, parameters.get("across"))
+    rows = rows_of_pages(originals, np.full(len(members), -1), n_clusters or 2)
+    with reproducible():
+        limit = max(tuning.SAMPLE // 2, 2 * (n_clusters or 2))
+        weighed = weigh(Signals.of(content, Batches(groups, rows)), {}, seed, draft.threads, limit)
+        division = divide(weighed, n_clusters, options)
+        if not division.labels.max():
+            division = divide(weighed, 2, options)
+    if not weighed.trust.beats_chance:
+        warn(
+            "This cluster has no more structure than chance would give, so its parts are arbitrary."
+        )
+    parts = np.empty_like(division.labels)
+    parts[rows] = by_size(division.labels[rows])
+    return parts[rows], division.stability(parts)
 
 
 def move_pages(

@@ -62,10 +62,19 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     fits = sum(parts.values(), np.zeros(len(groups._fitted)))
     ranked = [number for number in np.argsort(-fits, kind="stable").tolist() if fits[number] > 0]
     own, rows = int(placement.labels[row[0]]), []
+    is_clear = (
+        bool(ranked) and fits.max() > scorer.chance(row, similarities, np.array(ranked[:1]))[0]
+    )
     if own >= 0:
         ranked = [own, *(number for number in ranked if number != own)]
-    elif groups._rows([node])[0] >= 0 or not ranked:
-        reason = "it was left out" if ranked else "it has nothing in common with any cluster"
+    elif groups._rows([node])[0] >= 0 or not is_clear:
+        reason = (
+            "it fits no cluster better than by chance"
+            if ranked
+            else "it has nothing in common with any cluster"
+        )
+        if ranked and is_clear:
+            reason = "it was left out"
         rows.append((UNPLACED_NAME, "", 0.0, reason))
     evidence, names = Evidence(scorer, int(row[0])), groups.names
     for number in ranked[: top - len(rows)]:

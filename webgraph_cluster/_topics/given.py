@@ -5,11 +5,11 @@ from typing import Any
 
 import networkx as nx
 
-from .._features.content import Content
+from .._features.content import Content, Semantic
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
+from .._results.placement import ASIDE
 from .._support.errors import InputError
-from .._support.files import PathLike
 from .describe import describe
 from .model.fitting import fit_signals
 from .partitions import Partition, read_partition
@@ -19,7 +19,7 @@ def from_partition(
     G: nx.Graph,
     partition: Any,
     *,
-    semantic: bool | PathLike = False,
+    semantic: Semantic = False,
     weights: Mapping[str, float] | None = None,
     encoding: str | None = None,
     threads: int | None = None,
@@ -76,5 +76,5 @@ def described(content: Content, given: Partition, threads: int | None) -> Cluste
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
     labels, names = given.labels, given.names
     fit = fit_signals(content, labels, threads=threads)
-    fit.placement.settled[list(given.aside)] = True
+    fit.placement.homes[list(given.aside)] = ASIDE
     return describe(content.words, fit, "from_partition", content.parameters, names)

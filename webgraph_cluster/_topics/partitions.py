@@ -13,6 +13,7 @@ from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._graph.values import present
 from .._io.tables.partition_table import partition_rows
 from .._results.clustering import Clustering
+from .._results.placement import ASIDE
 from .._results.summary import UNPLACED_NAME
 from .._support.credentials import without_credentials
 from .._support.errors import InputError, quoted, warn
@@ -92,8 +93,10 @@ def _pairs(
     """Return what messages should begin with, and each page with its cluster."""
     if isinstance(given, Clustering):
         names, held = given.names, given._placement.take(given._rows(finder.nodes))
-        places = zip(finder.nodes, held.labels.tolist(), held.settled.tolist(), strict=True)
-        return "", [(node, names[n]) for node, n, is_settled in places if n >= 0 or is_settled]
+        places = zip(
+            finder.nodes, held.labels.tolist(), (held.homes == ASIDE).tolist(), strict=True
+        )
+        return "", [(node, names[n]) for node, n, is_aside in places if n >= 0 or is_aside]
     if isinstance(given, os.PathLike | pd.DataFrame):
         origin, rows = partition_rows(given, encoding)
         known = (

@@ -1,20 +1,22 @@
 """The default method at several scales."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Literal
 
 import networkx as nx
 import numpy as np
 
+from .._features.content import Semantic
 from .._results.clustering import Clustering
 from .._results.topic_tree import TopicTree
-from .._support.files import PathLike
 from .._support.kmeans import reproducible
 from .cluster import Run, run_method
 from .describe import describe
-from .method.steps import Options
 from .model.fitting import fit_signals
 from .naming.names import Relatives
+
+_MOST_COARSER = _MOST_FINER = 2
 
 
 def topic_tree(
@@ -22,7 +24,7 @@ def topic_tree(
     n_clusters: int | None = None,
     *,
     across: str | Literal[False] | None = None,
-    semantic: bool | PathLike = False,
+    semantic: Semantic = "auto",
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
     weight: str | None = "weight",
@@ -33,7 +35,7 @@ def topic_tree(
     """Find topics at up to five nested levels, one of which is what `cluster` gives.
 
     Coarser levels group those clusters, and finer ones split them. A level is added only where
-    the pages show one.
+    the pages show one beyond chance.
 
     Parameters
     ----------
@@ -53,26 +55,37 @@ def topic_tree(
     >>> wc.topic_tree(G, 2).paths["http://a.org/tents/dome/3"]
     ('tents', 'dome')
     """
-    from .method.levels import nested_levels
+    from .method.divide import Options
+    from .method.levels import coarser_levels, finer_levels
 
-    options = Options(seed, resolution, min_size, threads)
-    run = run_method(G, n_clusters, options, None, across, semantic, weights, weight)
-    labels = np.full(run.topics.rows.max(initial=-1) + 1, -1)
-    labels[run.topics.rows] = run.clustering._placement.labels
-    with reproducible():
-        coarser, finer = nested_levels(run.topics, run.content.pages, labels, options)
+    settings = None, across, semantic, seed, weights, weight, resolution, min_size, threads
+    run, options = run_method(G, n_clusters, *settings), Options(seed, 1.0, min_size, threads)
     levels = [run.clustering]
+    if run.weighed is None:
+        return TopicTree(tuple(levels), 0)
+    labels = np.full(run.weighed.signals.size, -1)
+    labels[run.rows] = run.clustering._placement.labels
+    main = labels, np.array([summary.stability for summary in run.clustering._fitted])
+    with reproducible():
+        coarser = list(islice(coarser_levels(run.weighed, labels, options), _MOST_COARSER))
+        below = finer_levels(run.weighed.signals, main, run.content.given, options)
+        finer = list(islice(below, _MOST_FINER))
     for found in coarser:
-        levels.insert(0, _level(run, found[run.topics.rows], levels[0], levels, threads))
+        levels.insert(0, _level(run, found, levels[0], levels, threads))
     for found in finer:
-        levels.append(_level(run, found[run.topics.rows], levels[-1], levels, threads))
+        levels.append(_level(run, found, levels[-1], levels, threads))
     return TopicTree(tuple(levels), len(coarser))
 
 
 def _level(
-    run: Run, labels: np.ndarray, beside: Clustering, others: list[Clustering], threads: int | None
+    run: Run,
+    level: tuple[np.ndarray, np.ndarray],
+    beside: Clustering,
+    others: list[Clustering],
+    threads: int | None,
 ) -> Clustering:
     """Fit and name a level. `beside` is the next one towards the main level."""
+    labels, stability = level[0][run.rows], level[1]
     placed, sizes, names = labels >= 0, np.bincount(beside._labels), beside.names
     relative_of = np.zeros(labels.max() + 1, np.int64)
     relative_of[labels[placed]] = beside._labels[placed]
@@ -84,6 +97,8 @@ def _level(
         children={n: [names[child] for child in children] for n, children in inside.items()},
         taken=[name for level in others for name in level.names],
     )
-    fit = fit_signals(run.content, labels, run.topics.weights, threads)
+    fit = fit_signals(run.content, labels, run.clustering.weights, threads)
     parameters = {**run.clustering.parameters, "n_clusters": len(relative_of)}
-    return describe(run.content.words, fit, "topic_tree", parameters, relatives=relatives)
+    return describe(
+        run.content.words, fit, "topic_tree", parameters, relatives=relatives, stability=stability
+    )

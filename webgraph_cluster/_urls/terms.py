@@ -10,6 +10,15 @@ PLUMBING = frozenset(
     "www com org net edu html htm shtml xhtml php phtml asp aspx jsp cfm cgi "  # noqa: SIM905
     "http https index default utm".split()
 )
+# These tell a kind of file, a route or a platform. They may group pages, but mean no topic.
+FURNITURE = frozenset(
+    "amp archive archives article articles atom blob blog blogs blogspot comments content detail "  # noqa: SIM905
+    "details docs en feature feed feedburner feedproxy feeds gif gifv github gitlab id image "
+    "images img imgur item jpeg jpg json livejournal main master medium mp4 node page pages pdf "
+    "pgtype png post posts readme ref rss site sites status stories story substack tree tumblr "
+    "txt typepad uploads url view watch webp weebly wiki wixsite wordpress wp xml youtu "
+    "youtube".split()
+)
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_WORD_LENGTH = 40

@@ -81,7 +81,7 @@ def explorer_data(
         "about": _about(G, groups),
     }
     if len(rows):
-        votes = link_votes(whole.either_way, placement.labels, groups._model.n_clusters)[rows]
+        votes = link_votes(whole.either_way, placement.voters, groups._model.n_clusters)[rows]
         data |= _mapped(pages, groups, tree, placement.take(rows), votes, threads)
     return Explored(data, pages.nodes, groups)
 
@@ -126,6 +126,7 @@ def _clusters(
                 "keywords": [word for word, _ in summary.keywords],
                 "pattern": summary.pattern,
                 "regex": regexes[number],
+                "stability": summary.stability,
                 "groups": groups_above(tree, number),
                 "omittedPages": len(left_out),
                 "omittedTotals": [float(values[left_out].sum()) for values in amounts.values()],
@@ -161,7 +162,7 @@ def _mapped(
         else None,
         "levels": levels_of_tree(tree, pages.nodes)
         if tree
-        else levels_below(described, labels, groups.names, threads),
+        else levels_below(pages, groups, labels, threads),
     }
 
 

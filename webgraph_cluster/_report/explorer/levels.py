@@ -1,12 +1,15 @@
 """The topics above and below the clusters."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from ..._features.content import Content
 from ..._graph.arrays import Node
-from ..._map.features import PageFeatures
+from ..._graph.pages import Pages
+from ..._results.clustering import Clustering
 from ..._results.topic_tree import TopicTree
 from ..._support.kmeans import reproducible
 from ..._topics.describe import name_groups
@@ -28,30 +31,27 @@ def levels_of_tree(tree: TopicTree, nodes: Sequence[Node]) -> list[dict[str, Any
 
 
 def levels_below(
-    described: PageFeatures, labels: np.ndarray, names: list[str], threads: int | None
+    pages: Pages, groups: Clustering, labels: np.ndarray, threads: int | None
 ) -> list[dict[str, Any]]:
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
-    from ..._topics.method.levels import subtopics
+    from ..._topics.method.divide import Options
+    from ..._topics.method.levels import finer_levels
+    from ..._topics.method.signals import Signals
 
-    levels, taken = [], list(names)  # type: ignore[var-annotated]
-    while len(levels) < _FINER_LEVELS and (labels >= 0).any():
-        present, labels = np.unique(labels, return_inverse=True)
-        labels, names = labels - (present[0] < 0), [names[n] for n in present if n >= 0]
-        with reproducible():
-            finer = subtopics(described.features, labels, 0, 1, threads)
-        if finer.max() == labels.max():
-            break
-        parents = np.zeros(finer.max() + 1, np.int64)
+    content, names = Content.as_recorded(pages, groups.parameters, threads), groups.names
+    main, options = (labels, np.zeros(len(groups._fitted))), Options(threads=threads)
+    with reproducible():
+        found = list(islice(finer_levels(Signals.of(content), main, {}, options), _FINER_LEVELS))
+    levels, taken = [], list(names)
+    for finer, stability in found:
+        parents = np.full(len(stability), -1)
         parents[finer[finer >= 0]] = labels[finer >= 0]
-        is_whole = np.bincount(parents)[parents] == 1
+        is_whole = np.bincount(parents + 1)[parents + 1] == 1
         same, split = (
             {int(n): names[parents[n]] for n in np.flatnonzero(kind)}
             for kind in (is_whole, ~is_whole)
         )
-        labels, names = (
-            finer,
-            name_groups(described.words, finer, Relatives(same, split, {}, taken)),
-        )
+        labels, names = finer, name_groups(content.words, finer, Relatives(same, split, {}, taken))
         taken += names
         levels.append(_level(names, labels))
     return levels

@@ -1,6 +1,5 @@
 """Pairs of pages that might be linked, and the evidence for each."""
 
-from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +38,9 @@ class Likeness:
             name: unit(rows) if isinstance(rows := signal.vectors, np.ndarray) else unit_rows(rows)
             for name, signal in content.signals.items()
         }
-        scaled = [rows * np.float32(len(self.vectors) ** -0.5) for rows in self.vectors.values()]
-        terms = [sparse.csr_array((size, 0), dtype=np.float32), *filter(sparse.issparse, scaled)]
-        dense = [np.zeros((size, 0), np.float32), *filterfalse(sparse.issparse, scaled)]
-        features = Features(sparse.hstack(terms, "csr"), np.hstack(dense))
+        features = Features.stacked(
+            self.vectors, {n: 1 / len(self.vectors) for n in self.vectors}, size
+        )
         self.nearest = nearest(features, 2 * self.proposed, threads)
         self.mentions = _mention_factors(content.words)
 

@@ -1,1 +1,1 @@
-"""The steps of the default method, on matrices of features."""
+"""The steps of the default method that find groups: weigh, then divide."""

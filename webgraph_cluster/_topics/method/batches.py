@@ -9,13 +9,10 @@ import pandas as pd
 
 from ... import _tuning as tuning
 from ..._features.content import Content
-from ..._features.stacked import Features
 from ..._graph.values import as_key
 from ..._support.errors import InputError, option, quoted
-from ..._support.matrices import indicator
 from ..._urls.locales import locales
 from ..._urls.terms import host_and_rest
-from .spectral import main_directions
 
 
 class Batches(NamedTuple):
@@ -58,19 +55,13 @@ def find_batches(G: nx.Graph, content: Content, across: str | bool | None) -> Ba
     return Batches(spoken if is_mixed else None, originals)
 
 
-def centered_within(features: Features, groups: np.ndarray, seed: int) -> Features:
-    """Return one signal in its main directions, less the mean of each page's group."""
-    points = (
-        main_directions(features.terms, tuning.BATCH_DIMENSIONS, seed)
-        if features.terms.nnz
-        else features.vectors
-    )
-    filled = np.where(points.any(axis=1), groups, -1)
-    members = indicator(filled, groups.max() + 1)
-    sizes = np.maximum(members.sum(axis=1), 1)
-    # A page that is alone in its group keeps all that it has.
-    means = (members @ points) * ((sizes - 1) / sizes**2)[:, None]
-    return Features.of((points - members.T @ means).astype(np.float32))
+def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> np.ndarray:
+    """Give translations one row, unless examples part them or fewer than `needed` would be left."""
+    alone, is_example = np.arange(len(originals)), examples >= 0
+    pairs = np.unique(np.column_stack([originals, examples])[is_example], axis=0)
+    parted = np.isin(originals, np.flatnonzero(np.bincount(pairs[:, 0]) > 1))
+    rows = pd.factorize(np.where(parted, len(originals) + alone, originals))[0]
+    return rows if rows.max(initial=-1) + 1 >= needed else alone
 
 
 def _numbered(values: Sequence[str]) -> np.ndarray:

@@ -4,56 +4,63 @@ import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._features.stacked import Features
 from ..._support.kmeans import fill_clusters
-from ..._support.matrices import sample_rows, scale_rows
-from .neighbors import neighborhoods
-from .refine import Refiner
+from ..._support.matrices import cosines_with_others, indicator, scale_rows
+from .weigh import Weighed
 
 _SMOOTHING_STEPS = 15
 
 
-def missed_topics(topics: np.ndarray, examples: np.ndarray, n_clusters: int | None) -> np.ndarray:
-    """Return `examples` with further labels, on the rows of the `topics` that they miss.
-
-    With `n_clusters` there are that many labels in all. Otherwise each topic that holds no
-    example gets one.
-    """
-    n_given, is_free, seeds = examples.max() + 1, examples < 0, examples.copy()
-    if n_clusters != n_given:
-        claims = np.bincount(topics[~is_free], minlength=topics.max() + 1)
-        sizes = np.bincount(topics[is_free], minlength=len(claims))
-        order = np.lexsort((-sizes, claims / np.maximum(sizes, 1e-9)))
-        missed = order[: n_clusters - n_given] if n_clusters else np.flatnonzero(claims == 0)
-        for number, topic in enumerate(missed, n_given):
-            seeds[is_free & (topics == topic)] = number
-    return seeds
+def least_pages(examples: np.ndarray, n_clusters: int, min_size: int) -> int:
+    """Count the pages that it takes to fill clusters, each of which holds its own examples."""
+    sizes = np.bincount(examples[examples >= 0], minlength=n_clusters)
+    return int(np.maximum(sizes, min_size).sum())
 
 
 def grow_examples(
-    features: Features, seeds: np.ndarray, examples: np.ndarray, k: int, rng: np.random.Generator
+    weighed: Weighed,
+    topics: np.ndarray,
+    examples: np.ndarray,
+    n_clusters: int | None,
+    min_size: int,
 ) -> np.ndarray:
-    """Return `k` clusters that start from the labels in `seeds`, and agree with `examples`."""
-    is_free = examples < 0
-    rows = sample_rows(features.size, tuning.GRAPH_SAMPLE, rng)
-    near = neighborhoods(features.take(rows)).near
-    walk = scale_rows(near, 1 / np.maximum(near.sum(axis=1), 1e-30))
+    """Return clusters that agree with `examples`, and more from the `topics` that those miss.
+
+    Each row's likeness to the examples is spread among its neighbours (Zhou et al. 2004).
+    """
+    seeds, is_free = _with_missed_topics(topics, examples, n_clusters, min_size), examples < 0
+    k, similarities = n_clusters or seeds.max() + 1, weighed.similarities
+    walk = scale_rows(weighed.graph, 1 / np.maximum(weighed.graph.sum(axis=1), 1e-30))
 
     def likeness(labels: np.ndarray) -> np.ndarray:
-        scores = Refiner(features, labels, k).scores(rows)
-        return scores / (scores.std() or 1)
+        members = indicator(labels, k)
+        products = (members @ similarities).T
+        lengths = np.sqrt(np.maximum((members @ products).diagonal(), 0))
+        return cosines_with_others(products, lengths, similarities.diagonal(), labels)
 
     # Some examples are like every page. That is taken off, or their clusters would swallow all.
     first = likeness(seeds)
-    first = _smoothed(first - first.mean(axis=0), walk, tuning.EXAMPLE_SMOOTHING)
-    labels, scores = examples.copy(), first
-    for _ in range(tuning.EXAMPLE_ROUNDS):
-        labels[rows] = np.where(is_free[rows], scores.argmax(axis=1), examples[rows])
-        grown = _smoothed(likeness(labels), walk, tuning.EXAMPLE_SMOOTHING**2)
-        scores = first + tuning.GROWN_WEIGHT * grown
-    labels[rows] = np.where(is_free[rows], scores.argmax(axis=1), examples[rows])
-    labels = Refiner(features, labels, k).sweep(np.flatnonzero(labels < 0), 1)
-    return fill_clusters(labels, k, is_free)
+    scores = first = _smoothed(first - first.mean(axis=0), walk, tuning.EXAMPLE_SMOOTHING)
+    for _ in range(tuning.ROUNDS):
+        grown = likeness(np.where(is_free, scores.argmax(axis=1), examples))
+        scores = first + tuning.GROWN_WEIGHT * _smoothed(grown, walk, tuning.EXAMPLE_SMOOTHING**2)
+    return fill_clusters(np.where(is_free, scores.argmax(axis=1), examples), k, is_free)
+
+
+def _with_missed_topics(
+    topics: np.ndarray, examples: np.ndarray, n_clusters: int | None, min_size: int
+) -> np.ndarray:
+    """Return `examples` with a further label for each topic that holds none, or up to a count."""
+    n_given, is_free, seeds = examples.max() + 1, examples < 0, examples.copy()
+    claims, sizes = (
+        np.bincount(topics[m] + 1, None, topics.max() + 2)[1:] for m in (~is_free, is_free)
+    )
+    order = np.lexsort((-sizes, claims / np.maximum(sizes, 1e-9)))
+    room = (len(topics) - least_pages(examples, n_given, min_size)) // min_size
+    count = n_clusters - n_given if n_clusters else min(np.count_nonzero(claims == 0), room)
+    for number, topic in enumerate(order[: max(count, 0)], n_given):
+        seeds[is_free & (topics == topic)] = number
+    return seeds
 
 
 def _smoothed(scores: np.ndarray, walk: sparse.csr_array, share: float) -> np.ndarray:

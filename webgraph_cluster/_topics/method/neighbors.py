@@ -1,87 +1,57 @@
 """Graphs of nearest neighbours among rows, and their communities."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._features.stacked import Features
-from ..._links.louvain import louvain
-from ..._support.matrices import indicator, scale_rows
+from ..._links.louvain import between_groups, louvain
+from ..._support.matrices import scale_rows
 from ..._support.parallel import blocks
-from ..._support.products import add_products, padded
 
 _BAND = 512
 
 
-class Neighborhoods(NamedTuple):
-    """Symmetric graphs of each row's few and many neighbours, and how much closer the many are."""
+def neighbor_graph(similarities: np.ndarray, wanted: int = 0) -> tuple[sparse.csr_array, float]:
+    """Return a symmetric graph in which each row gives its nearest others a weight of 1 in all.
 
-    near: sparse.csr_array
-    wide: sparse.csr_array
-    contrast: float
-
-
-def neighborhoods(features: Features) -> Neighborhoods:
-    """Compare all rows. Each gives its neighbours a weight of 1 in all."""
-    size = features.size
-    many = min(
-        max(round(tuning.NEIGHBORS_PER_ROOT * size**0.5), 2 * tuning.NEAR_NEIGHBORS), size // 2
-    )
-    if not many:
-        nothing = sparse.csr_array((size, size), dtype=np.float32)
-        return Neighborhoods(nothing, nothing, 0.0)
-    few, postings = min(tuning.NEAR_NEIGHBORS, many), padded(features.terms.T.tocsr())
-    near, wide, contrasts = [], [], []
+    Also return the contrast: how much closer those are than the average row.
+    """
+    size = len(similarities)
+    wanted = wanted or max(round(tuning.NEIGHBORS_PER_ROOT * size**0.5), tuning.FEWEST_NEIGHBORS)
+    count, bands, contrasts = max(min(wanted, size // 2), 1), [], []
     for band in blocks(size, _BAND):
-        scores = features.vectors[band] @ features.vectors.T
-        add_products(features.terms[band], postings, scores)
+        scores = similarities[band].copy()
         np.fill_diagonal(scores[:, band], 0)
-        top = np.sort(np.partition(scores, -many, axis=1)[:, -many:], axis=1)
+        top = np.partition(scores, -count, axis=1)[:, -count:]
+        contrasts.extend((top.mean(axis=1) - scores.mean(axis=1))[top.max(axis=1) > 0])
         # Ties with the last neighbour all stay, or the order of equal pages would make clusters.
-        bars = np.maximum(top[:, [0, -few]] * np.float32(0.9999), 1e-6)
-        rows, columns = np.nonzero(scores >= bars[:, :1])
-        values = scores[rows, columns]
-        wide.append(sparse.csr_array((values, (rows, columns)), shape=scores.shape))
-        is_near = values >= bars[rows, 1]
-        near.append(
-            sparse.csr_array(
-                (values[is_near], (rows[is_near], columns[is_near])), shape=scores.shape
-            )
-        )
-        contrasts.append((top.mean(axis=1) - scores.mean(axis=1))[top[:, -1] > 0])
-    found = np.concatenate(contrasts)
-    near_graph, wide_graph = (mutual(sparse.vstack(bands, "csr")) for bands in (near, wide))
-    return Neighborhoods(near_graph, wide_graph, float(found.mean()) if len(found) else 0.0)
-
-
-def mutual(graph: sparse.csr_array) -> sparse.csr_array:
-    """Scale each row to sum to 1, and add the transpose."""
+        usual = np.square(top.clip(0)).sum(axis=1) / np.maximum(top.clip(0).sum(axis=1), 1e-30)
+        bars = np.maximum(0.9999 * top[:, 0], tuning.FAINTEST_NEIGHBOR * usual)
+        is_near = scores >= np.maximum(bars, 1e-6)[:, None]
+        starts = np.concatenate([[0], is_near.sum(axis=1).cumsum()]).astype(np.int32)
+        columns = np.nonzero(is_near)[1].astype(np.int32)
+        bands.append(sparse.csr_array((scores[is_near], columns, starts), scores.shape))
+    graph = sparse.vstack(bands, "csr") if len(bands) > 1 else bands[0]
     shares = scale_rows(graph, 1 / np.maximum(graph.sum(axis=1), 1e-30))
-    return sparse.csr_array(shares + shares.T)
+    return sparse.csr_array(shares + shares.T), float(np.mean(contrasts or [0]))
 
 
 def communities(graph: sparse.csr_array, resolution: float, rng: np.random.Generator) -> np.ndarray:
-    """Return Louvain's communities, with -1 for rows that have no neighbour."""
-    labels, is_alone = louvain(graph, resolution, rng), np.diff(graph.indptr) == 0
-    labels[is_alone] = -1
-    return np.unique(labels, return_inverse=True)[1] - is_alone.any()
-
-
-def count_communities(labels: np.ndarray) -> int:
-    """Count the communities that are more than a few stray rows beside the others."""
-    sizes = np.bincount(labels[labels >= 0])
-    sizes = sizes[sizes > 1]
-    return int(np.count_nonzero(sizes >= tuning.STRAY_SHARE * sizes.mean())) if len(sizes) else 1
+    """Return Louvain's communities, with -1 for rows that are alone or among a few strays."""
+    labels = louvain(graph, resolution, rng)
+    sizes = np.bincount(labels)
+    usual = sizes[sizes > 1].mean() if sizes.max() > 1 else 0
+    is_kept = sizes >= max(tuning.STRAY_SHARE * usual, 2)
+    return np.where(is_kept, is_kept.cumsum() - 1, -1)[labels]
 
 
 def merged_down(
     graph: sparse.csr_array, labels: np.ndarray, k: int, resolution: float
 ) -> np.ndarray:
     """Join communities until `k` are left, each time the two that do modularity most good."""
-    members = indicator(labels, labels.max() + 1).astype(np.float64)
-    between = (members @ graph @ members.T).toarray()
+    if labels.max() < k:
+        return labels
+    between = between_groups(graph, labels + 1).toarray()[1:, 1:].astype(np.float64)
     between /= between.sum() or 1
     gains = between - resolution * np.outer(between.sum(axis=1), between.sum(axis=1))
     np.fill_diagonal(gains, -np.inf)

@@ -1,93 +1,80 @@
-"""All that is known of pages, as one set of features in which each signal has its due weight."""
+"""All that is known of some rows, each of which is a page or the translations of one."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..._features.content import Content
-from ..._features.link_signal import link_vectors
-from ..._features.stacked import Features
-from ..._features.word_signals import WordSignal, with_confirmation
-from ..._support.matrices import indicator, scale_rows
-from .batches import Batches, centered_within
-from .trust import Verdict, judge
+from ..._features.link_signal import LinkSignal
+from ..._features.vector_signals import VectorSignal
+from ..._features.word_signals import WordSignal
+from ..._support.matrices import indicator, scale_rows, unit
+from .batches import Batches
+
+Signal = WordSignal | VectorSignal | LinkSignal
 
 
-class Combined(NamedTuple):
-    """The features, and each signal's share of trust. Translations of a page share one row."""
+class Signals(NamedTuple):
+    """The rows in each signal, and their order for samples."""
 
-    features: Features
-    weights: dict[str, float]
-    # The features with URL terms in full, confirmed or not. They are made only if asked for.
-    with_whole_urls: Callable[[], Features]
+    by_name: dict[str, Signal]
+    ranks: np.ndarray
+    n_embedded: int  # the sentence model has read the rows of this many lowest ranks
+    batches: sparse.csr_array | None  # each row's share in each group that is no topic
 
+    @classmethod
+    def of(cls, content: Content, batches: Batches | None = None) -> "Signals":
+        """Return the signals of pages, with one row for each of `batches.originals`."""
+        pages, by_name = content.pages, dict[str, Signal](content.signals)
+        groups, originals = batches or (None, np.arange(len(pages)))
+        versions = indicator(originals, originals.max(initial=-1) + 1)
+        links, ranks = pages.links, np.ones(versions.shape[0])
+        np.minimum.at(ranks, originals, pages.ranks)
+        if len(ranks) < len(pages):
+            by_name = {name: _pooled(signal, versions) for name, signal in content.signals.items()}
+            between = versions @ links @ versions.T
+            links = sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
+        if content.has_links:
+            by_name["links"] = LinkSignal(links)
+        shares = None
+        if groups is not None:
+            counts = versions @ indicator(groups, groups.max() + 1).T
+            shares = scale_rows(sparse.csr_array(counts), 1 / versions.sum(axis=1))
+        n_embedded = np.count_nonzero(ranks < content.parameters.get("embedded_share", 2))
+        return cls(by_name, ranks, int(n_embedded), shares)
 
-def combine(content: Content, batches: Batches | None, seed: int, threads: int | None) -> Combined:
-    """Weigh the signals, and keep in `content` what is learned of URL terms.
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(self.ranks)
 
-    Call it inside `reproducible`.
-    """
-    groups, originals = batches or (None, np.arange(len(content.pages)))
-    versions = indicator(originals, originals.max(initial=-1) + 1)
-    parts = {name: Features.of(signal.vectors) for name, signal in content.signals.items()}
-    links = _between_rows(content.pages.links, versions)
-    if content.has_links and links.nnz:
-        parts["links"] = Features.of(link_vectors(links, np.random.default_rng(seed)))
-    for name, part in parts.items():
-        is_by_page = part.size == len(originals)
-        if groups is not None and is_by_page and name not in ("url", "links"):
-            part = centered_within(part, groups, seed)
-        parts[name] = _pooled(part, versions) if is_by_page else part
-    ones = dict.fromkeys(parts, 1.0)
-    verdict = judge(parts, links, seed, threads) if len(parts) > 1 else Verdict(ones, ones, None)
-    whole_parts = dict(parts)
-    if verdict.confirmation is not None and isinstance(url := content.signals["url"], WordSignal):
-        content.signals["url"] = with_confirmation(url, verdict.confirmation)
-        parts["url"] = _pooled(Features.of(content.signals["url"].vectors), versions)
-    shares = content.shares(dict.fromkeys(content.names, 0.0) | verdict.trust)
-    # Equal trust should mean an equal say, whatever the scale of a signal's similarities.
-    scales = {name: shares[name] / verdict.contrast[name] for name in parts if shares[name]}
-    whole_scales, size = dict(scales), versions.shape[0]
-    if "url" in scales:
-        whole_scales["url"] = shares["url"] / verdict.whole_url_contrast
-    whole = partial(stack, whole_parts, whole_scales, size)
-    return Combined(stack(parts, scales, size), shares, whole)
+    def take(self, rows: np.ndarray) -> "Signals":
+        """Describe some rows as if there were no others. A sampled model is left out."""
+        by_name = {
+            name: signal.take(rows)
+            for name, signal in self.by_name.items()
+            if name != "semantic" or self.n_embedded == self.size
+        }
+        batches = None if self.batches is None else self.batches[rows]
+        return Signals(by_name, self.ranks[rows], len(rows), batches)
 
+    def similarities(self, name: str, vectors: Any, rows: np.ndarray) -> np.ndarray:
+        """Return the dot products among the `vectors` of `rows`, less what their batches share."""
+        from ..._support.products import gram_matrix
 
-def _between_rows(links: sparse.csr_array, versions: sparse.csr_array) -> sparse.csr_array:
-    """Return the links between sets of translations, less those within one."""
-    if versions.shape[0] == versions.shape[1]:
-        return links
-    between = sparse.csr_array(versions @ links @ versions.T)
-    return sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
-
-
-def _pooled(part: Features, versions: sparse.csr_array) -> Features:
-    """Sum each page's translations, to the length that they have on average."""
-    if versions.shape[0] == versions.shape[1]:
-        return part
-    sums = Features(versions @ part.terms, versions @ part.vectors)
-    wanted = versions @ part.squared_lengths() / versions.sum(axis=1)
-    factors = np.sqrt(wanted / np.maximum(sums.squared_lengths(), 1e-30)).astype(np.float32)
-    terms = scale_rows(sums.terms, factors)
-    terms.sort_indices()
-    return Features(terms, sums.vectors * factors[:, None])
+        products = gram_matrix(vectors)
+        if self.batches is not None and name != "links":
+            members = self.batches[rows]
+            sizes = np.maximum(members.sum(axis=0), 1)
+            # A page that is alone in its group keeps all that it has.
+            means = scale_rows(members.T.tocsr(), (sizes - 1) / sizes**2)
+            for _ in ("rows", "columns"):
+                products = np.ascontiguousarray((products - members @ (means @ products)).T)
+        return products
 
 
-def stack(parts: Mapping[str, Features], scales: Mapping[str, float], size: int) -> Features:
-    """Put signals side by side, so that each adds its share of `scales` to a dot product."""
-    if len(scales) == 1:
-        return parts[next(iter(scales))]
-    factors = {name: np.float32(np.sqrt(s / sum(scales.values()))) for name, s in scales.items()}
-    terms = {name: parts[name].terms * factor for name, factor in factors.items()}
-    if "url" in terms and "title" in terms and terms["url"].shape == terms["title"].shape:
-        terms["url"] = terms["url"] + terms.pop("title")
-    vectors = [parts[name].vectors * factor for name, factor in factors.items()]
-    nothing = Features.of(np.zeros((size, 0), np.float32))
-    return Features(
-        sparse.hstack([nothing.terms, *terms.values()], format="csr"),
-        np.hstack([nothing.vectors, *vectors]),
-    )
+def _pooled(signal: WordSignal | VectorSignal, versions: sparse.csr_array) -> Signal:
+    if isinstance(signal, WordSignal):
+        return WordSignal.of(versions @ signal.tokens, signal.token_terms)
+    return VectorSignal(unit(versions @ signal.vectors))

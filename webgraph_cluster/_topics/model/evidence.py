@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._features.page_words import PageWords
 from ..._features.paper_vectors import paper_passages
-from ..._features.tokenizer import tokenizer_named
+from ..._features.tokenizer import terms_of, tokens_of
 from ..._results.model import SUM_UNIT, Centers, WordSpace
 from ..._support.errors import counted
 from ..._support.masking import masked
@@ -59,13 +59,12 @@ class Evidence:
         return self._shared_words(signal, by_term)
 
     def _shared_words(self, signal: str, by_term: Mapping[str, float]) -> str:
-        tokenizer = tokenizer_named(self.model.tokenizer)
-        content = {"url": self.page.urls, "title": self.page.titles, "text": self.page.texts}
-        content["anchors"] = self.page.anchors
-        (place,) = PageWords(self.page, tokenizer, self.model.languages).language_of
+        (place,) = PageWords(self.page, self.model.languages).language_of
         by_word, seen = {}, set()
-        for token in tokenizer.tokens(signal, content[signal][0]):
-            terms = tuple(tokenizer.terms(signal, token, self.model.languages[place]))
+        for token in tokens_of(signal, self.page.contents(signal)[0]):
+            terms = tuple(
+                terms_of(signal, token, self.model.languages[place], self.model.languages)
+            )
             if terms and terms not in seen:
                 seen.add(terms)
                 shared = [term for term in terms if by_term.get(term)]
@@ -93,7 +92,7 @@ class Evidence:
         return _strongest(by_term)
 
     def _linked_members(self, cluster: int) -> str:
-        pages, labels = self.scorer.pages, self.scorer.placement.labels
+        pages, labels = self.scorer.pages, self.scorer.placement.voters
         neighbors = (pages.links + pages.links.T)[[self.row]].tocsr().indices
         members = np.sort(neighbors[labels[neighbors] == cluster])
         if not len(members):

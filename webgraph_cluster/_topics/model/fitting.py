@@ -1,13 +1,14 @@
-"""Building a model from any labels."""
+"""Fit: building a model from any labels."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..._features.content import Content
-from ..._features.tokenizer import CURRENT_TOKENIZER
+from ... import _tuning as tuning
+from ..._features.content import Content, shares_of
 from ..._graph.pages import Pages
 from ..._results.model import REGEX, Centers, Model
 from ..._results.placement import Placement
@@ -17,12 +18,7 @@ from .centers import CenterRule, fit_centers
 from .scoring import Scorer, as_score
 from .sums import new_profile
 
-_SAMPLE = 3_000
 _SAMPLE_CELLS = 2_000_000
-# A signal in which members are hardly alike must not be blown up to look telling.
-_LEAST_TYPICAL = 0.05
-# With few labelled pages, learned weights stay near equal. This is the prior's mean and precision.
-_PRIOR_WEIGHT, _PRIOR_PRECISION = 2.0, 1.0
 
 
 class Fit(NamedTuple):
@@ -41,6 +37,51 @@ def fit_signals(
 ) -> Fit:
     """Sum up each cluster. With no `weights`, learn which signals tell the clusters apart."""
     return _scored(*_signal_scorer(content, labels, weights, threads))
+
+
+def refine(
+    content: Content,
+    labels: np.ndarray,
+    weights: Mapping[str, float],
+    is_fixed: np.ndarray,
+    min_size: int,
+    keeps_count: bool,
+    threads: int | None,
+) -> Fit:
+    """Fit a model, and move each page that is not fixed to the cluster that it fits best.
+
+    The fit is Σ share × similarity / typical similarity over the signals. For words and vectors
+    the similarity is x·S / |S|, where S is the sum of a cluster's other members: spherical k-means
+    (Dhillon and Modha 2001), leaving one out. For links it is the share of a page's neighbours.
+
+    Unless it `keeps_count`, pages that fit by mere chance are unplaced, and a cluster that is left
+    with under `min_size` pages is dissolved.
+    """
+    rounds, always_shares = tuning.ROUNDS, np.zeros(len(labels), bool)
+    for name in {"embedding", "semantic"} & set(weights) if keeps_count else ():
+        # Where vectors rule, every page that has one shares something with every cluster.
+        always_shares |= (weights[name] > 0.5) & content.signals[name].vectors.any(axis=1)
+    while True:
+        scorer, k = _signal_scorer(content, labels, weights, threads)[0], labels.max() + 1
+        placement = scorer.score(np.flatnonzero(~is_fixed), move=True, strict=not keeps_count)
+        moved, rounds = placement.labels, rounds - 1
+        is_small = np.bincount(moved + 1, minlength=k + 1)[1:] < max(
+            min_size, 1 if keeps_count else 2
+        )
+        if is_small.any() and not (keeps_count or is_small.all()):
+            labels = np.append(np.where(is_small, -1, (~is_small).cumsum() - 1), -1)[moved]
+            continue
+        is_kept = is_fixed | ((moved < 0) & always_shares)
+        moved[is_kept] = labels[is_kept]
+        while len(short := np.flatnonzero(np.bincount(moved + 1, minlength=k + 1)[1:] < min_size)):
+            is_kept |= np.isin(labels, short)
+            if (moved[is_kept] == labels[is_kept]).all():
+                break
+            moved[is_kept] = labels[is_kept]
+        if rounds <= 0 or np.array_equal(moved, labels):
+            scorer.placement = placement
+            return Fit(scorer.model, scorer.score(np.flatnonzero(is_kept)), weights)
+        labels = moved
 
 
 def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
@@ -69,25 +110,24 @@ def _signal_scorer(
     signals = {name: signal for name, signal in content.signals.items() if name in names}
     model = _blank_model(content.pages, labels, names, content.words.languages)
     profiles = {
-        n: new_profile(signal, labels, model.n_clusters, threads) for n, signal in signals.items()
+        name: new_profile(content.spaces[name], signal.vectors, labels, model.n_clusters, threads)
+        for name, signal in signals.items()
     }
     vectors = {name: signal.vectors for name, signal in signals.items()}
     model = model._replace(profiles=profiles)
     scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
-    return _calibrated(scorer, weights, content.shares)
+    return _calibrated(scorer, weights, partial(shares_of, given=content.given))
 
 
 def _blank_model(
     pages: Pages, labels: np.ndarray, names: Sequence[str], languages: Sequence[str]
 ) -> Model:
     sizes, scales = np.bincount(labels[labels >= 0]), dict.fromkeys(names, 1.0)
-    return Model(
-        scales, sizes, {}, None, CURRENT_TOKENIZER.name, pages.folding, languages, pages.link_weight
-    )
+    return Model(scales, {}, sizes, {}, None, pages.folding, languages, pages.link_weight)
 
 
 def _settled(labels: np.ndarray) -> Placement:
-    return Placement.nowhere(len(labels))._replace(labels=labels, settled=labels >= 0)
+    return Placement.nowhere(len(labels))._replace(labels=labels, homes=labels.copy())
 
 
 def _calibrated(
@@ -99,17 +139,22 @@ def _calibrated(
     labels, k = scorer.placement.labels, scorer.model.n_clusters
     if not k:
         return scorer, weights or {}
-    rows = evenly_spaced(np.flatnonzero(labels >= 0), min(_SAMPLE, _SAMPLE_CELLS // k + 1))
+    rows = evenly_spaced(
+        np.flatnonzero(labels >= 0), min(tuning.SAMPLE // 2, _SAMPLE_CELLS // k + 1)
+    )
     similarities, typical = scorer.similarities(rows), {}
     for name, table in similarities.items():
         own = table[np.arange(len(rows)), labels[rows]]
-        typical[name] = max(own[own > 1e-3].mean(), _LEAST_TYPICAL) if own.max() > 1e-3 else 1.0
+        typical[name] = (
+            max(own[own > 1e-3].mean(), tuning.LEAST_SIMILARITY) if own.max() > 1e-3 else 1.0
+        )
     if weights is None:
         has_company = scorer.model.sizes[labels[rows]] > 1
         tables = {name: table[has_company] / typical[name] for name, table in similarities.items()}
         weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
     scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
-    scorer.model = scorer.model._replace(scales=scales)
+    floors = {} if scorer.model.centers else {n: tuning.LEAST_EVIDENCE * weights[n] for n in scales}
+    scorer.model = scorer.model._replace(scales=scales, floors=floors)
     return scorer, weights
 
 
@@ -132,11 +177,13 @@ def _telling_weights(tables: Mapping[str, np.ndarray], labels: np.ndarray) -> di
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(np.einsum("pks,s->pk", stacked, weights), axis=1)
-        offsets = weights - _PRIOR_WEIGHT
-        value = _PRIOR_PRECISION * np.square(offsets).sum() / 2 - logs[rows, labels].sum()
+        offsets = weights - tuning.PRIOR_WEIGHT
+        value = np.square(offsets).sum() / 2 - logs[rows, labels].sum()
         expected = np.einsum("pk,pks->s", np.exp(logs), stacked)
-        return value, _PRIOR_PRECISION * offsets + expected - observed
+        return value, offsets + expected - observed
 
-    start = np.full(len(tables), _PRIOR_WEIGHT)
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(tables))
+    # No signal is silenced by learning, since it may be all that some pages have.
+    least = tuning.PRIOR_WEIGHT / 100
+    start = np.full(len(tables), tuning.PRIOR_WEIGHT)
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(least, None)] * len(tables))
     return dict(zip(tables, best.x.round(3).tolist(), strict=True))

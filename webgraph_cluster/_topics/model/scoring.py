@@ -1,19 +1,20 @@
 """Scoring pages against the clusters of a model. Every operation on a clustering comes here."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from ... import _tuning as tuning
 from ..._features.page_words import PageWords
-from ..._features.tokenizer import tokenizer_named
 from ..._features.vector_signals import centered_vectors
 from ..._features.word_signals import word_vectors
 from ..._graph.pages import Pages
 from ..._results.model import SUM_UNIT, Model, WordSpace
 from ..._results.placement import Placement
-from ..._support.matrices import indicator, scale_rows, squared_lengths
+from ..._support.matrices import cosines_with_others, indicator, scale_rows, squared_lengths
 from ..._support.parallel import blocks, map_threads
 from .centers import center_similarities, center_vectors
 
@@ -23,7 +24,7 @@ _ROWS_PER_BLOCK = 20_000
 
 def words_for(pages: Pages, model: Model) -> PageWords:
     """Return pages' words, folded and split as those of a model were."""
-    return PageWords(pages.folded(model.folding), tokenizer_named(model.tokenizer), model.languages)
+    return PageWords(pages.folded(model.folding), model.languages)
 
 
 def encode(
@@ -39,7 +40,7 @@ def encode(
     return {
         name: word_vectors(words, name, space)
         if isinstance(space, WordSpace)
-        else centered_vectors(words, space, threads)
+        else centered_vectors(words.pages, space, threads)
         for name, (space, _, _) in model.profiles.items()
     }
 
@@ -77,7 +78,7 @@ class Scorer:
         self.pages, self.model, self.vectors, self.threads = pages, model, vectors, threads
         self.placement, self.homes, self.votes = placement, placement.homes, None
         if "links" in model.scales:
-            self.votes = link_votes(pages.either_way, placement.labels, model.n_clusters)
+            self.votes = link_votes(pages.either_way, placement.voters, model.n_clusters)
         self.postings = {
             name: profile.sums.T.tocsr() * SUM_UNIT for name, profile in model.profiles.items()
         }
@@ -102,36 +103,32 @@ class Scorer:
             found["links"] = self.votes[rows].toarray()
         return found
 
-    def fits(self, rows: np.ndarray) -> np.ndarray:
-        """Return how well each of `rows` fits each cluster."""
-        fits = np.zeros((len(rows), self.model.n_clusters))
-        for name, similarities in self.similarities(rows).items():
-            fits += self.model.scales[name] * similarities
-        return fits
-
-    def score(self, rows: np.ndarray, *, move: bool = False) -> Placement:
+    def score(self, rows: np.ndarray, *, move: bool = False, strict: bool = True) -> Placement:
         """Return the placement with fresh scores and runners-up for `rows`.
 
-        With `move`, each of them goes to the cluster that it fits best, if it fits any.
+        With `move`, each goes to the cluster that it fits best, if it shares anything with that
+        and, where `strict`, more than by chance.
         """
         from ..._support.products import padded
 
-        labels, scores, runners_up, settled = (array.copy() for array in self.placement)
+        labels, scores, runners_up, homes = (array.copy() for array in self.placement)
 
         def score_block(block: slice) -> None:
-            some, fits = rows[block], self.fits(rows[block])
+            some, similarities = rows[block], self.similarities(rows[block])
+            fits = np.zeros((len(some), self.model.n_clusters))
+            for name, table in similarities.items():
+                fits += self.model.scales[name] * table
             if move:
-                labels[some] = _best(fits)
+                best = fits.argmax(axis=1)
+                chance = self.chance(some, similarities if strict else {}, best)
+                labels[some] = np.where(fits.max(axis=1) > chance, best, -1)
             placed = np.flatnonzero(labels[some] >= 0)
             scores[some] = 0
             scores[some[placed]] = as_score(fits[placed, labels[some[placed]]])
             fits[placed, labels[some[placed]]] = 0
-            runners_up[some] = _best(fits)
+            runners_up[some] = np.where(fits.max(axis=1) > 0, fits.argmax(axis=1), -1)
 
-        if self.votes is not None and len(self.model.scales) == 1 and not move:
-            fits = self.votes[rows] * self.model.scales["links"]
-            scores[rows], runners_up[rows] = _sparse_scores(fits, labels[rows])
-        elif k := self.model.n_clusters:
+        if k := self.model.n_clusters:
             width = len(self.model.centers.owners) + 1 if self.model.centers else k
             if len(rows) > _ROWS_PER_BLOCK:
                 self.postings = {name: padded(lists) for name, lists in self.postings.items()}
@@ -140,13 +137,49 @@ class Scorer:
             threads = 1 if self.vectors is None else self.threads
             for _ in map_threads(score_block, parts, "Pages", threads):
                 pass
-        return Placement(labels, scores, runners_up, settled)
+        return Placement(labels, scores, runners_up, homes)
+
+    def chance(
+        self, rows: np.ndarray, similarities: Mapping[str, np.ndarray], clusters: np.ndarray
+    ) -> np.ndarray:
+        """Return the fit to one cluster each that `rows` could have without belonging to it.
+
+        Random words are as like all other clusters together as like that one. Beyond this, each
+        signal that a page has may give it a little by luck.
+        """
+        chance, places = np.zeros(len(rows)), np.arange(len(rows))
+        for name, floor in self.model.floors.items():
+            if name not in similarities:
+                continue
+            table = similarities[name]
+            if name in self._lengths_of_others:
+                products = table * self.model.profiles[name].lengths
+                with_others = tuning.BACKGROUND * (
+                    products.sum(axis=1) - products[places, clusters]
+                )
+                chance += (
+                    self.model.scales[name] * with_others / self._lengths_of_others[name][clusters]
+                )
+                contents = self.pages.contents(name)
+                chance += floor * np.array([bool(contents[row]) for row in rows.tolist()])
+            else:
+                chance += floor * table.any(axis=1)
+        return np.maximum(chance, tuning.LEAST_SIMILARITY if self.model.floors else 0)
+
+    @cached_property
+    def _lengths_of_others(self) -> dict[str, np.ndarray]:
+        """For each signal of words and each cluster, the length of the sum of all the others."""
+        found = {}
+        for name, (space, sums, _) in self.model.profiles.items():
+            if isinstance(space, WordSpace):
+                own = sums * SUM_UNIT
+                total = own.sum(axis=0)
+                squares = total @ total - 2 * (own @ total) + squared_lengths(own)
+                found[name] = np.where(squares > 1e-6, np.sqrt(np.abs(squares)), np.inf)
+        return found
 
     def _cosines(self, name: str, vectors: Any, homes: np.ndarray) -> np.ndarray:
-        """Compare pages with each cluster's sum, having taken each page out of its own.
-
-        Otherwise a page's rare words would vouch for it wherever it was put.
-        """
+        """Compare pages with the other members of each cluster."""
         from ..._support.products import add_products
 
         lengths = self.model.profiles[name].lengths
@@ -155,28 +188,4 @@ class Scorer:
         else:
             products, own = np.zeros((len(homes), len(lengths))), squared_lengths(vectors)
             add_products(vectors, self.postings[name], products)
-        cosines = products / np.where(lengths > 0, lengths, np.inf)
-        rows = np.flatnonzero(homes >= 0)
-        product, own = products[rows, homes[rows]], own[rows]
-        rest = lengths[homes[rows]] ** 2 - 2 * product + own
-        # What rounding leaves of a page that is alone in its cluster is no company.
-        rest = np.where(rest > 1e-3 * own, rest, np.inf)
-        cosines[rows, homes[rows]] = np.clip((product - own) / np.sqrt(rest), -1, 1)
-        return cosines
-
-
-def _sparse_scores(fits: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's score and runner-up, from fits that are 0 for most clusters."""
-    rows, clusters = (entries := fits.tocoo()).coords
-    is_own = clusters == labels[rows]
-    own = np.bincount(rows[is_own], entries.data[is_own], len(labels))
-    others = np.flatnonzero(~is_own & (entries.data > 0))
-    ranked = others[np.lexsort((clusters[others], -entries.data[others], rows[others]))]
-    firsts = ranked[np.diff(rows[ranked], prepend=-1) > 0]
-    runners_up = np.full(len(labels), -1)
-    runners_up[rows[firsts]] = clusters[firsts]
-    return as_score(own), runners_up
-
-
-def _best(fits: np.ndarray) -> np.ndarray:
-    return np.where(fits.max(axis=1) > 0, fits.argmax(axis=1), -1)
+        return cosines_with_others(products, lengths, own, homes)

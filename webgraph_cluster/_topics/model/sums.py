@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._features.content import Signal
 from ..._results.model import SUM_UNIT, Model, Profile, WordSpace
 from ..._support.matrices import indicator, squared_lengths
 from ..._support.parallel import blocks, map_threads
@@ -28,10 +27,12 @@ def cluster_sums(
     return _tidy(sum(parts, sparse.csr_array((k, vectors.shape[1]), dtype=np.int64)))
 
 
-def new_profile(signal: Signal, labels: np.ndarray, k: int, threads: int | None) -> Profile:
+def new_profile(
+    space: Any, vectors: Any, labels: np.ndarray, k: int, threads: int | None
+) -> Profile:
     """Return one signal's profile of `k` clusters."""
-    sums = cluster_sums(signal.vectors, labels, k, threads)
-    return Profile(signal.space, sums, _lengths(sums))
+    sums = cluster_sums(vectors, labels, k, threads)
+    return Profile(space, sums, _lengths(sums))
 
 
 def regrouped(model: Model, numbers: np.ndarray, k: int) -> Model:

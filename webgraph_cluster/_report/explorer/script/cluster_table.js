@@ -35,6 +35,7 @@ export function clusterTable(store, opened) {
     table.setColumns([
       { id: "name", name: "Cluster", class: "wgc-text", key: (cluster) => cluster.name, cell: name },
       numberColumn("size", "Pages", ({ rows, omittedPages }) => rows.length + omittedPages),
+      ...(clusters.some(({ stability }) => stability != null) ? [numberColumn("stability", "Stability", ({ stability }) => stability ?? NaN)] : []),
       ...corpus.totals.map((column, place) => (
         numberColumn(place, column.name, ({ rows, omittedTotals }) => corpus.total(column, rows) + omittedTotals[place])
       )),

@@ -49,7 +49,7 @@ export class Partition {
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
-    Object.assign(kept, { name, pattern: "" });
+    Object.assign(kept, { name, pattern: "", stability: null });
     this.clusterOf = this.clusterOf.map((number) => (this.clusters[number].isMergedAway ? kept.number : number));
   }
 

@@ -1,4 +1,4 @@
-"""Saved clusterings of format version 2, which docs/formats.md describes."""
+"""The content of a saved clustering, which docs/formats.md describes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,6 @@ from .placement import Placement
 from .summary import Summary
 
 _AS_THEY_ARE = ("method", "parameters", "weights", "total_cost")
-_TOKENIZERS = ("1", "2")
 
 
 def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -29,7 +28,6 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     vocabularies: list[dict[str, Any]] = []
     return {
         **{key: fields[key] for key in _AS_THEY_ARE},
-        "tokenizer": model.tokenizer,
         "languages": list(model.languages),
         "link_weight": model.link_weight,
         "fold": list(model.folding.rules),
@@ -38,9 +36,10 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "labels": placement.labels.tolist(),
         "scores": placement.scores.tolist(),
         "runners_up": placement.runners_up.tolist(),
-        "settled": placement.settled.astype(int).tolist(),
+        "homes": placement.homes.tolist(),
         "sizes": model.sizes.tolist(),
         "scales": dict(model.scales),
+        "floors": dict(model.floors),
         "profiles": {name: _profile_to_json(p, vocabularies) for name, p in model.profiles.items()},
         "vocabularies": vocabularies,
         "centers": model.centers and _centers_to_json(model.centers),
@@ -49,8 +48,6 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def fields_of(content: dict[str, Any]) -> dict[str, Any]:
     """Undo `content_of`."""
-    if content["tokenizer"] not in _TOKENIZERS:
-        raise ValueError("unknown tokenizer")
     vocabularies = content["vocabularies"]
     return {
         **{key: content[key] for key in _AS_THEY_ARE},
@@ -59,15 +56,15 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
             np.array(content["labels"], np.int64),
             np.array(content["scores"], float),
             np.array(content["runners_up"], np.int64),
-            np.array(content["settled"], bool),
+            np.array(content["homes"], np.int64),
         ),
         "_fitted": list(map(_summary, content["clusters"])),
         "_model": Model(
             content["scales"],
+            content["floors"],
             np.array(content["sizes"], np.int64),
             {name: _profile(entry, vocabularies) for name, entry in content["profiles"].items()},
             content["centers"] and _centers(content["centers"]),
-            content["tokenizer"],
             Folding(tuple(content["fold"])),
             tuple(content["languages"]),
             content["link_weight"],
@@ -97,10 +94,8 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
     space = profile.space
     entry = {"sums": rows_to_json(profile.sums), "lengths": profile.lengths.tolist()}
     if isinstance(space, VectorSpace):
-        return {"model": space.model, "mean": space.mean.tolist()} | entry
+        return {"model": space.model, "mean": space.mean.tolist(), "share": space.share} | entry
     vocabulary = {"terms": list(space.terms), "idf": space.idf.tolist()}
-    if space.confirmation is not None:
-        entry["confirmation"] = space.confirmation.tolist()
     if vocabulary not in vocabularies:
         vocabularies.append(vocabulary)
     return {"vocabulary": vocabularies.index(vocabulary), "softening": space.softening} | entry
@@ -109,12 +104,11 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
 def _profile(entry: dict[str, Any], vocabularies: list[dict[str, Any]]) -> Profile:
     space: WordSpace | VectorSpace
     if "mean" in entry:
-        space, width = VectorSpace(entry["model"], np.array(entry["mean"])), len(entry["mean"])
+        space = VectorSpace(entry["model"], np.array(entry["mean"]), entry["share"])
+        width = len(space.mean)
     else:
         vocabulary = vocabularies[entry["vocabulary"]]
         space = WordSpace(vocabulary["terms"], np.array(vocabulary["idf"]), entry["softening"])
-        if "confirmation" in entry:
-            space = space._replace(confirmation=np.array(entry["confirmation"]))
         width = len(space.terms)
     sums = rows_from_json(entry["sums"], width, np.int64)
     return Profile(space, sums, np.array(entry["lengths"], float))

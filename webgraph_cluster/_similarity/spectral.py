@@ -5,31 +5,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ... import _tuning as tuning
-from ..._features.stacked import Features
-from ..._support.matrices import scale_rows, squared_lengths, unit
+from .._features.stacked import Features
+from .._support.matrices import scale_rows, squared_lengths, unit
 
 _ITERATIONS = 4
 _OVERSAMPLING = 10
+# Degrees are padded by this many mean degrees, or tiny cliques would own the main directions.
+_DEGREE_PADDING = 10
 
 
-def embed(features: Features, dimensions: int, sample_weight: np.ndarray, seed: int) -> np.ndarray:
-    """Return points whose directions are those most shared by the weighted rows."""
-    terms, vectors = features
-    rng = np.random.default_rng(seed)
-    parts = [np.zeros((features.size, 0), np.float32)]
-    if terms.nnz:
-        points, strengths = _project(_balance(terms), dimensions, sample_weight, rng)
-        parts.append(unit(points / strengths) * np.linalg.norm(terms.data))
-    if vectors.any():
-        parts.append(
-            unit(_project(vectors, dimensions, sample_weight, rng)[0]) * np.linalg.norm(vectors)
-        )
-    return unit(np.hstack(parts))
-
-
-def embed_by_sample(features: Features, dimensions: int, rows: np.ndarray) -> np.ndarray:
-    """Do as `embed`, but find the directions among `rows` alone."""
+def embed(features: Features, dimensions: int, rows: np.ndarray) -> np.ndarray:
+    """Return points in the directions that `rows` share most."""
     terms, vectors = features
     parts = [np.zeros((features.size, 0), np.float32)]
     if terms[rows].nnz:
@@ -45,43 +31,40 @@ def _project_by_sample(
     matrix: Any, dimensions: int, rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     sample = matrix[rows]
-    points, strengths = _project(sample, dimensions, np.ones(len(rows)), np.random.default_rng(0))
+    points, strengths = _project(sample, dimensions, np.random.default_rng(0))
     return matrix @ (sample.T @ (points / strengths**2)), strengths
 
 
 def main_directions(terms: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
     """Return the rows on their top singular vectors, each as long as it was."""
-    points = _project(terms, dimensions, np.ones(terms.shape[0]), np.random.default_rng(seed))[0]
+    points = _project(terms, dimensions, np.random.default_rng(seed))[0]
     return unit(points) * np.sqrt(squared_lengths(terms))[:, None]
 
 
 def _balance(terms: sparse.csr_array) -> sparse.csr_array:
     rows, columns = terms.sum(axis=1), terms.sum(axis=0)
-    balanced = scale_rows(terms, (rows + tuning.DEGREE_PADDING * rows.mean()) ** -0.5)
-    balanced.data *= ((columns + tuning.DEGREE_PADDING * columns.mean()) ** -0.5)[terms.indices]
+    balanced = scale_rows(terms, (rows + _DEGREE_PADDING * rows.mean()) ** -0.5)
+    balanced.data *= ((columns + _DEGREE_PADDING * columns.mean()) ** -0.5)[terms.indices]
     return balanced
 
 
 def _project(
-    matrix: Any, dimensions: int, sample_weight: np.ndarray, rng: np.random.Generator
+    matrix: Any, dimensions: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the rows on the top singular vectors of the weighted matrix, and their values.
+    """Return the rows on the top singular vectors of the matrix, and their values.
 
     This is subspace iteration on the side of the rows alone. scikit-learn's also factorises the
     side of the columns, which takes most of its time when those are many.
     """
-    from ..._support.products import gram_product
+    from .._support.products import gram_product
 
-    roots = np.sqrt(sample_weight, dtype=np.float32)[:, None]
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     image = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
     postings = matrix.T.tocsr() if sparse.issparse(matrix) else None
     for _ in range(_ITERATIONS):
-        weighted = _orthonormal(image * roots) * roots
-        image = (
-            matrix @ (matrix.T @ weighted) if postings is None else gram_product(postings, weighted)
-        )
-    squares, turn = np.linalg.eigh(weighted.T.astype(np.float64) @ image)
+        basis = _orthonormal(image)
+        image = matrix @ (matrix.T @ basis) if postings is None else gram_product(postings, basis)
+    squares, turn = np.linalg.eigh(basis.T.astype(np.float64) @ image)
     top = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:dimensions]
     strengths = np.sqrt(squares[top]).astype(np.float32)
     return image @ turn[:, top].astype(np.float32) / strengths, strengths

@@ -1,0 +1,122 @@
+"""Only real topics are found, and they are found again."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import normalized_mutual_info_score
+
+import webgraph_cluster as wc
+from benchmarks.trust import noise_corpora, with_strays, words_of
+from webgraph_cluster._topics.method import runs
+
+from . import samples
+from .samples import SITE, by_label, site
+
+NOISE = noise_corpora(seed=7, size=150)
+labelings = st.lists(st.tuples(st.integers(-1, 3), st.integers(-1, 4)), min_size=2, max_size=25)
+
+
+@pytest.fixture(scope="module")
+def manual():
+    G = wc.load_dataset("postgres")
+    return G, wc.cluster(G)
+
+
+@pytest.mark.parametrize("name", NOISE)
+def test_noise_is_one_group(name):
+    with pytest.warns(wc.WebgraphWarning, match="no more structure than chance"):
+        tree = wc.topic_tree(NOISE[name])
+    assert [list(level) for level in tree.levels] == [[set(NOISE[name])]]
+
+
+def test_a_given_count_is_honoured_with_a_warning():
+    with pytest.warns(wc.WebgraphWarning, match="these 5 clusters are arbitrary"):
+        groups = wc.cluster(NOISE["random links, 5 a page"], 5)
+    assert len(groups) == 5
+
+
+def test_identical_pages_are_one_cluster():
+    G = wc.from_pages({"url": f"{SITE}/{n}", "text": "leather boots"} for n in range(40))
+    groups = wc.cluster(G)
+    assert (len(groups), groups.unplaced) == (1, frozenset())
+
+
+@pytest.mark.parametrize("size", [2, 200])
+def test_pages_of_one_word_each_keep_their_groups(size):
+    G = site(*(f"/{word}-{word[0]}{n}" for word in ("boots", "tents", "maps") for n in range(size)))
+    assert list(map(len, wc.cluster(G, semantic=False))) == [size] * 3
+
+
+@pytest.mark.parametrize("count", [None, 3])
+def test_a_new_page_that_fits_by_chance_is_unplaced(shop, count):
+    groups, new = wc.cluster(shop, count), site("/privacy-policy", "/contact", "/sale/tent-pegs")
+    assert set(groups) == by_label(shop)
+    assert wc.assign(new, groups).unplaced == {f"{SITE}/privacy-policy", f"{SITE}/contact"}
+    assert wc.explain(new, groups, f"{SITE}/privacy-policy")["cluster"][0] == "(unplaced)"
+
+
+def test_random_words_stay_out_of_real_topics(manual):
+    G, groups = manual
+    mixed, strays = with_strays(G, words_of(G), seed=0)
+    assert len(wc.assign(mixed.subgraph(strays), groups).unplaced) >= 0.9 * len(strays)
+    found = wc.cluster(mixed)
+    real = [group for group in found if 2 * len(group - {*strays}) > len(group)]
+    assert len({*strays} & set().union(*real) - found.unplaced) <= 0.1 * len(strays)
+    assert len(found.unplaced - {*strays}) < 0.05 * len(G)
+
+
+def test_no_page_fits_another_cluster_better(manual):
+    G, groups = manual
+    for page in sorted(groups.membership.keys() - groups.unplaced, key=groups.scores.get)[:40]:
+        fits = wc.explain(G, groups, page).groupby("cluster", sort=False)["score"].sum()
+        assert fits.iloc[0] >= fits.max() - 1e-3
+        assert 1 - 0.5 ** fits.iloc[0] == pytest.approx(groups.scores[page], abs=1e-3)
+
+
+def test_another_seed_on_nearly_the_same_pages_gives_nearly_the_same(manual):
+    G, groups = manual
+    again = wc.cluster(G.subgraph(random.Random(0).sample(sorted(G), 834)), seed=1)
+    pairs = [(groups.membership[page], number) for page, number in again.membership.items()]
+    assert normalized_mutual_info_score(*zip(*pairs, strict=True)) > 0.92
+    assert abs(len(again) - len(groups)) <= 2
+
+
+def test_stability_tells_real_clusters_from_forced_ones_and_is_kept(tmp_path):
+    G = samples.shop(30)
+    groups = wc.cluster(G)
+    stability = groups.to_frame()["stability"]
+    assert stability.min() > 0.9 > wc.cluster(G, 12).to_frame()["stability"].median()
+    groups.save(tmp_path / "saved.json")
+    wc.write_tables(G, wc.Clustering.load(tmp_path / "saved.json"), tmp_path)
+    assert pd.read_csv(tmp_path / "clusters.csv")["stability"].tolist() == stability.tolist()
+    merged = wc.merge_clusters(G, groups, [0, 1]).to_frame()["stability"]
+    assert (np.isnan(merged[0]), merged[1]) == (True, stability[2])
+    assert "stability" not in wc.from_partition(G, "label").to_frame()
+
+
+@given(labelings)
+def test_stability_and_agreement_are_as_defined(pairs):
+    labels, run = np.array(pairs).T
+    sets = [{*np.flatnonzero((run == c) & (labels >= 0))} for c in range(5)]
+    own = [{*np.flatnonzero(labels == c)} for c in range(4)]
+    best = [max(len(a & b) / max(len(a | b), 1) for b in sets) for a in own]
+    np.testing.assert_allclose(runs.stability([run], labels, 4), best, atol=1e-3)
+    assert runs._agreement(labels, run) == pytest.approx(normalized_mutual_info_score(labels, run))
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(samples.urls, min_size=1, max_size=14, unique=True),
+    st.integers(1, 14),
+    st.integers(1, 3),
+)
+def test_any_count_and_smallest_size_are_met(urls, count, min_size):
+    G = wc.from_pages(urls)
+    if count * min_size <= len(G):
+        groups = wc.cluster(G, count, min_size=min_size)
+        sizes = [len(group) for group in groups if group != groups.unplaced]
+        assert (len(sizes), min(sizes) >= min_size) == (count, True)
