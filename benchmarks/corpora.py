@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 import webgraph_cluster as wc
-from webgraph_cluster._graph.arrays import node_url
 
 
 def corpora_folder() -> Path | None:
@@ -40,14 +39,6 @@ def labelled_corpora(folder: Path | None) -> dict[str, nx.MultiDiGraph]:
 def task_folders(folder: Path) -> list[Path]:
     tasks = folder / "tasks" if (folder / "tasks").is_dir() else folder
     return sorted(file.parent for file in tasks.glob("*/pages.csv.gz"))
-
-
-def task_vectors(folder: Path) -> dict[str, np.ndarray]:
-    """Return each page's row of ``vectors.npy``, if the task has that file."""
-    if not (folder / "vectors.npy").exists():
-        return {}
-    urls = pd.read_csv(folder / "pages.csv.gz", dtype=str, na_filter=False)["url"]
-    return dict(zip(map(node_url, urls), np.load(folder / "vectors.npy"), strict=True))
 
 
 def label_count(G: nx.Graph) -> int:

@@ -62,7 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     urls = url_table(830_000)["url"]
-    groups = wc.cluster(wc.from_pages(urls[:50_000].tolist()), 50)
+    groups = wc.cluster(wc.from_pages(urls[:50_000].tolist()), 50, semantic=False)
     rows = {f"{count:,}": measure(urls, groups, count, options.workers) for count in options.counts}
     print_table("dask_assign", pd.DataFrame.from_dict(rows, "index").rename_axis("URLs"), 2)
 

@@ -15,7 +15,7 @@ from .measuring import Figure, multiple, seconds
 def _warm_up() -> None:
     """Compile the kernels that only corpora past 10,000 pages use."""
     G = titled_pages(12_000)
-    wc.split_cluster(G, wc.cluster(G, 5), 0)
+    wc.split_cluster(G, wc.cluster(G, 5, semantic=False), 0)
     wc.similar_pages(G, next(iter(G)))
     wc.add_similarity_edges(G, measure="combined", exact=False)
 
@@ -23,7 +23,7 @@ def _warm_up() -> None:
 def questions() -> Iterator[Figure]:
     _warm_up()
     G, found = titled_pages(50_000), {}
-    whole = seconds(lambda: found.update(groups=wc.cluster(G, 50)))
+    whole = seconds(lambda: found.update(groups=wc.cluster(G, 50, semantic=False)))
     groups, pages = found["groups"], sorted(G)
     one = seconds(lambda: wc.similar_pages(G, pages[0]))
     yield multiple("similar_pages, 50,000 pages, against cluster(G, 50)", one, whole, 0.5)
@@ -43,7 +43,7 @@ def questions() -> Iterator[Figure]:
 def approximate() -> Iterator[Figure]:
     _warm_up()
     G = titled_pages(205_000)
-    whole = seconds(lambda: wc.cluster(G, 50))
+    whole = seconds(lambda: wc.cluster(G, 50, semantic=False))
     exact = wc.similar_pages(G, sorted(G)[::200], top=15)
     # Once only, since a second call would first have three million edges to remove.
     ours = seconds(lambda: wc.add_similarity_edges(G, measure="combined", exact=False), 1)
@@ -58,8 +58,8 @@ def topics() -> Iterator[Figure]:
 
     _warm_up()
     G, found = titled_pages(205_000), {}
-    whole = seconds(lambda: wc.cluster(G, 50))
-    ours = seconds(lambda: found.update(tree=wc.topic_tree(G)))
+    whole = seconds(lambda: wc.cluster(G, 50, semantic=False))
+    ours = seconds(lambda: found.update(tree=wc.topic_tree(G, semantic=False)))
     yield multiple("topic_tree, 205,000 pages, against cluster(G, 50)", ours, whole, 3)
     truth = [label for _, label in G.nodes(data="label")]
     scores = {
@@ -84,8 +84,8 @@ def link_graph() -> Iterator[Figure]:
         graph = igraph.Graph(len(G), [(number_of[a], number_of[b]) for a, b in G.edges()])
         found.update(graph=graph.simplify(), peer=graph.community_leiden("modularity"))
 
-    levels = wc.topic_tree(G).levels
-    ours, peer = seconds(lambda: wc.cluster(G)), seconds(leiden)
+    levels = wc.topic_tree(G, semantic=False).levels
+    ours, peer = seconds(lambda: wc.cluster(G, semantic=False)), seconds(leiden)
     yield multiple(f"cluster, {G.number_of_edges():,} links, against Leiden", ours, peer, 1)
     best = max(found["graph"].modularity(_numbers(G, level)) for level in levels)
     theirs = found["peer"].modularity

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 import webgraph_cluster as wc
 
 from . import peers
-from .corpora import corpora_folder, label_count, load_task, task_folders, task_vectors
+from .corpora import corpora_folder, label_count, load_task, task_folders
 from .measuring import print_table
 
 
@@ -35,9 +35,23 @@ def peer_scores(G: nx.Graph, seed: int) -> dict[str, float]:
     return found
 
 
-def own_scores(G: nx.Graph, seed: int, prefix: str = "") -> dict[str, float]:
+def own_scores(G: nx.Graph, seed: int) -> dict[str, float]:
     given, found = (wc.cluster(G, k, seed=seed, threads=1) for k in (label_count(G), None))
-    return {f"{prefix}given": ami(G, given), f"{prefix}found": ami(G, found)}
+    uses_model = found.parameters["semantic"]
+    plain = wc.cluster(G, semantic=False, seed=seed, threads=1) if uses_model else found
+    return {
+        "given": ami(G, given),
+        "found": ami(G, found),
+        "no model": ami(G, plain),
+        "count": len(found) - bool(found.unplaced),
+        "stability and purity": stability_and_purity(G, found),
+    }
+
+
+def stability_and_purity(G: nx.Graph, groups: wc.Clustering) -> float:
+    """Return their Spearman correlation over the clusters, if those are five or more."""
+    table = groups.to_frame().assign(purity=[wc.purity(G.subgraph(c), [c]) for c in groups])
+    return table["stability"].corr(table["purity"], "spearman", min_periods=5)
 
 
 def tree_scores(G: nx.Graph, seed: int) -> dict[str, float]:
@@ -53,12 +67,6 @@ def task_scores(task: Path | str, options: argparse.Namespace) -> pd.Series:
     seeds = range(options.seeds)
     with threadpool_limits(1):
         runs = [score(G, seed) for score in wanted for seed in seeds]
-        if isinstance(task, Path) and (vectors := task_vectors(task)):
-            nx.set_node_attributes(G, vectors, "embedding")
-            runs += [own_scores(G, seed, "vectors, ") for seed in seeds]
-        elif options.semantic:
-            wc.add_embeddings(G, threads=1)
-            runs += [own_scores(G, seed, "vectors, ") for seed in seeds]
     return pd.DataFrame(runs).mean()
 
 
@@ -67,7 +75,6 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=corpora_folder())
     parser.add_argument("--peers", action="store_true", help="also run the peers")
     parser.add_argument("--tree", action="store_true", help="also score topic_tree's best level")
-    parser.add_argument("--semantic", action="store_true", help="embed tasks that have no vectors")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     tasks = task_folders(options.folder) if options.folder else ["homepages", "postgres"]

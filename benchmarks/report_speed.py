@@ -44,7 +44,7 @@ def report() -> Iterator[Figure]:
 
 def _write(count: int, path: Path) -> float:
     G = titled_pages(count)
-    groups = wc.cluster(G, 50)
+    groups = wc.cluster(G, 50, semantic=False)
     return seconds(lambda: wc.write_report(G, groups, path), 1)
 
 

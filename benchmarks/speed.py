@@ -109,8 +109,8 @@ def cluster() -> Iterator[Figure]:
 
     table, found = url_table(205_000), {}
     urls = table["url"].tolist()
-    wc.cluster(graph(12_000), 5)
-    ours = seconds(lambda: found.update(ours=wc.cluster(wc.from_pages(urls), 50)))
+    wc.cluster(graph(12_000), 5, semantic=False)
+    ours = seconds(lambda: found.update(ours=wc.cluster(wc.from_pages(urls), 50, semantic=False)))
     peer = seconds(lambda: found.update(peer=trigram_minibatch(urls, 50)))
     yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 2.5)
     G = wc.from_pages(table.assign(peer=found["peer"]))
@@ -122,8 +122,8 @@ def cluster() -> Iterator[Figure]:
 
 def _cluster_time(step: int, k: int | None) -> float:
     urls = url_table(830_000)["url"].tolist()[::step]
-    wc.cluster(wc.from_pages(urls[:12_000]))
-    return seconds(lambda: wc.cluster(wc.from_pages(urls), k))
+    wc.cluster(wc.from_pages(urls[:12_000]), semantic=False)
+    return seconds(lambda: wc.cluster(wc.from_pages(urls), k, semantic=False))
 
 
 def large_cluster() -> Iterator[Figure]:
