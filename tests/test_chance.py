@@ -2,6 +2,7 @@
 
 import random
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,6 +50,39 @@ def test_identical_pages_are_one_cluster():
 def test_pages_of_one_word_each_keep_their_groups(size):
     G = site(*(f"/{word}-{word[0]}{n}" for word in ("boots", "tents", "maps") for n in range(size)))
     assert list(map(len, wc.cluster(G, semantic=False))) == [size] * 3
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_a_small_folder_is_not_lost_beside_a_large_one(count):
+    G = site(*(f"/products/{n}" for n in range(500)), *(f"/blog/{n}" for n in range(15)))
+    assert list(map(len, wc.cluster(G, count))) == [500, 15]
+
+
+def test_pages_that_hang_on_one_hub_each_are_grouped_by_it():
+    assert list(map(len, wc.cluster(nx.disjoint_union_all([nx.star_graph(40)] * 2)))) == [41, 41]
+
+
+@pytest.mark.parametrize("size", [16, 24, 60])
+def test_the_model_finds_nothing_in_a_few_random_words(size):
+    for seed in range(4):
+        letters = np.random.default_rng(seed).choice(list("abcdefghijklmnopqrstuvwxyz"), (size, 9))
+        assert len(wc.cluster(site(*("/" + "".join(slug) for slug in letters)))) == 1
+
+
+def test_the_model_places_few_pages_of_another_kind(manual):
+    groups = wc.cluster(wc.from_pages(list(manual[0])))
+    assert groups.weights["semantic"] > 0.5
+    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (100, 9))
+    foreign = wc.from_pages(f"https://{''.join(host)}.org/" for host in letters)
+    assert len(wc.assign(foreign, groups).unplaced) >= 70
+
+
+def test_a_smallest_size_leaves_the_large_clusters_apart(manual):
+    G, groups = manual
+    large = [group for group in groups if len(group) >= 40]
+    found = wc.cluster(G, min_size=40)
+    homes = {pd.Series([found.membership[page] for page in group]).mode()[0] for group in large}
+    assert len(homes) == len(large) < len(groups)
 
 
 @pytest.mark.parametrize("count", [None, 3])

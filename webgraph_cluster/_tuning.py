@@ -29,8 +29,6 @@ NEIGHBORS_PER_ROOT = 2.0
 FEWEST_NEIGHBORS = 30
 # One under this share of the usual similarity is none, or small topics would join by luck.
 FAINTEST_NEIGHBOR = 0.2
-# Small samples vary, so they are shuffled up to this many times.
-SHUFFLES = 3
 # Modularity this far above chance is structure. Shuffled vectors lack the words that random
 # pages share by luck, so vectors must lead by more.
 MARGIN = 0.05
@@ -51,7 +49,8 @@ LEAST_SIMILARITY = 0.035
 
 # Divide
 
-# Each is tried in a few runs. Those whose merit is within about this share of the best count.
+# Each is tried in a few runs, and a small sample is shuffled as often. Those whose merit is within
+# about this share of the best count.
 RESOLUTIONS = (0.25, 0.4, 0.6, 0.9, 1.4, 2.2, 3.5, 5.5)
 TRIAL_RUNS = 6
 MERIT_TOLERANCE = 0.08
@@ -77,5 +76,7 @@ ROUNDS = 2
 # second share of a typical member's fit. The first is under 1, as a broad topic is like all.
 BACKGROUND = 0.8
 LEAST_EVIDENCE = 0.1
+# The sentence model finds any two texts somewhat alike, so its share is higher.
+LEAST_MODEL_EVIDENCE = 0.3
 # With few labelled pages, the weights that are learned from them stay near this.
 PRIOR_WEIGHT = 2.0

@@ -57,6 +57,10 @@ class LinkSignal:
         """Return a random graph in which a sample of the pages keep their degrees."""
         own = self.either_way[sample_rows(self.links.shape[0], tuning.SAMPLE, rng)].tocoo()
         order, size = rng.permutation(own.nnz), own.shape[0]
-        first, second = order[: own.nnz // 2], order[own.nnz - own.nnz // 2 :]
-        graph = sparse.csr_array((own.data[first], (own.row[first], own.row[second])), (size, size))
+        # Ends of like weight are joined, so that pages keep their strengths too.
+        order = order[np.argsort(own.data[order], kind="stable")]
+        first, second = order[:-1:2], order[1::2]
+        ends = own.row[first], own.row[second]
+        graph = sparse.csr_array((own.data[first] * (ends[0] != ends[1]), ends), (size, size))
+        graph.eliminate_zeros()
         return sparse.csr_array(graph + graph.T)

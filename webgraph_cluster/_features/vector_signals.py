@@ -100,6 +100,8 @@ def stored_vectors(pages: Pages) -> np.ndarray:
 def center(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """Take the mean from each row that is not all zeros, and restore unit length."""
     rows, centered = np.flatnonzero(vectors.any(axis=1)), np.zeros(vectors.shape, np.float32)
-    offsets = vectors[rows] - mean.astype(np.float32)
+    # A row loses no more of the mean than it has, or all foreign pages would point the same way.
+    parts = np.clip(vectors[rows] @ mean / max(mean @ mean, 1e-30), 0, 1)
+    offsets = vectors[rows] - np.outer(parts.astype(np.float32), mean.astype(np.float32))
     centered[rows] = unit(offsets * (np.abs(offsets).max(axis=1, initial=0) > 1e-5)[:, None])
     return centered

@@ -32,7 +32,7 @@ def combined_measure(pages: Pages, threads: int | None) -> Measure:
     from .._topics.method.weigh import weighed_features
 
     with reproducible():
-        features = weighed_features(Signals.of(Content(pages)), 0, threads)
+        features = weighed_features(Signals.of(Content(pages)), threads)
         rows = features.filled_rows()
         if not len(rows):
             return DotMeasure(features.terms)

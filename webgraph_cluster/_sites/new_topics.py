@@ -47,7 +47,7 @@ def new_topics(
 
     content = Content.as_recorded(pages, groups.parameters, threads)
     with reproducible():
-        features = weighed_features(Signals.of(content), 0, threads)
+        features = weighed_features(Signals.of(content), threads)
         found = by_size(_misfit_groups(features, np.where(is_new, -1, labels), is_new, min_size))
     return found, _names(content, found, groups.names)
 

@@ -152,7 +152,7 @@ def run_method(
     with reproducible():
         signals, seeds = Signals.of(content, Batches(groups, rows)), _by_row(rows, given.labels)
         limit = max(min(tuning.SAMPLE, signals.n_embedded), 2 * (n_clusters or 1))
-        weighed = weigh(signals, content.given, seed, threads, limit, np.flatnonzero(seeds >= 0))
+        weighed = weigh(signals, content.given, threads, limit, np.flatnonzero(seeds >= 0))
         division = divide(weighed, n_clusters, options, seeds)
         labels, keeps_count = division.labels[rows], bool(n_clusters or given.keys)
         # Examples stay, and so do translations, which must not part.

@@ -136,7 +136,7 @@ def _parts(
     rows = rows_of_pages(originals, np.full(len(members), -1), n_clusters or 2)
     with reproducible():
         limit = max(tuning.SAMPLE // 2, 2 * (n_clusters or 2))
-        weighed = weigh(Signals.of(content, Batches(groups, rows)), {}, seed, draft.threads, limit)
+        weighed = weigh(Signals.of(content, Batches(groups, rows)), {}, draft.threads, limit)
         division = divide(weighed, n_clusters, options)
         if not division.labels.max():
             division = divide(weighed, 2, options)

@@ -7,6 +7,7 @@ import numpy as np
 from ..._features.stacked import Features
 from ..._support.parallel import blocks, map_threads
 from .examples import grow_examples
+from .neighbors import absorbed
 from .runs import Runs, consensus, stability
 from .weigh import Weighed
 
@@ -53,17 +54,13 @@ def divide(
         runs = runner.steadiest()
         labels = consensus(runs, weighed.similarities, None)
     k = n_clusters or min(round((labels.max() + 1) * options.resolution), len(rows))
-    while k > 1:
-        if k != labels.max() + 1:
-            runs = runner.with_count(k)
-            labels = consensus(runs, weighed.similarities, k)
-        sizes = np.bincount(labels + 1)[1:] * size / len(rows)
-        # A count that was asked for is kept, and one that was found shrinks until all are large.
-        if n_clusters or sizes.min() >= options.min_size:
-            break
-        k = min(k - 1, int(np.minimum(sizes / options.min_size, 1).sum()))
-    else:
+    if k <= 1:
         labels = np.zeros(len(rows), np.int64)
+    elif k != labels.max() + 1:
+        runs = runner.with_count(k)
+        labels = consensus(runs, weighed.similarities, k)
+    if not n_clusters:
+        labels = absorbed(weighed.graph, labels, options.min_size * len(rows) / size)
     if given.max() >= 0:
         labels = grow_examples(weighed, labels, given[rows], n_clusters, options.min_size)
     if not labels.max():

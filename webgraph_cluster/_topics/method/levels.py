@@ -55,7 +55,7 @@ def finer_levels(
         tried = [n for n in np.flatnonzero(is_open).tolist() if len(members[n]) >= 2 * least]
 
         def split(rows: np.ndarray, limit: int = limit) -> Level:
-            weighed = weigh(signals.take(rows), given, options.seed, 1, limit)
+            weighed = weigh(signals.take(rows), given, 1, limit)
             division = divide(weighed, None, Options(options.seed, 1.0, least, 1))
             # A stray must stay in its topic, so it joins the largest part.
             parts = np.where(

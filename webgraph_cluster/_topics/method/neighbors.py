@@ -41,8 +41,25 @@ def communities(graph: sparse.csr_array, resolution: float, rng: np.random.Gener
     labels = louvain(graph, resolution, rng)
     sizes = np.bincount(labels)
     usual = sizes[sizes > 1].mean() if sizes.max() > 1 else 0
-    is_kept = sizes >= max(tuning.STRAY_SHARE * usual, 2)
+    is_kept = sizes >= least_size(usual, len(labels))
     return np.where(is_kept, is_kept.cumsum() - 1, -1)[labels]
+
+
+def least_size(usual: float, size: int) -> float:
+    """Return the size under which a group is a few strays, among `size` rows in `usual` groups."""
+    # One huge group must not make strays of all the others.
+    return max(tuning.STRAY_SHARE * min(usual, 2 * tuning.NEIGHBORS_PER_ROOT * size**0.5), 2)
+
+
+def absorbed(graph: sparse.csr_array, labels: np.ndarray, least: float) -> np.ndarray:
+    """Join each group of under `least` rows, smallest first, to the one that it is nearest to."""
+    while labels.max() > 0 and (sizes := np.bincount(labels + 1)[1:]).min() < least:
+        small = sizes.argmin()
+        ties = np.bincount(labels + 1, graph[np.flatnonzero(labels == small)].sum(axis=0))[1:]
+        ties[small] = 0
+        labels = np.where(labels == small, (ties / sizes).argmax() if ties.any() else -1, labels)
+        labels -= labels > small
+    return labels
 
 
 def merged_down(

@@ -9,7 +9,7 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._links.modularity import modularity
 from ..._support.parallel import map_threads
-from .neighbors import communities, merged_down
+from .neighbors import communities, least_size, merged_down
 
 _SEARCH_STEPS = 8
 
@@ -91,9 +91,8 @@ def consensus(runs: Sequence[np.ndarray], similarities: np.ndarray, k: int | Non
     ends = merges[:, :2].astype(np.int64).ravel(), np.arange(len(merges)).repeat(2) + len(rows)
     forest = sparse.csr_array((np.ones(2 * len(merges)), ends), (2 * len(rows),) * 2)
     groups = connected_components(forest, directed=False)[1][: len(rows)]
-    least = (
-        1 if k else max(tuning.STRAY_SHARE * len(rows) / max(table.max(axis=0).mean() + 1, 1), 2)
-    )
+    usual = len(rows) / max(table.max(axis=0).mean() + 1, 1)
+    least = 1 if k else least_size(usual, len(rows))
     is_kept, labels = np.bincount(groups) >= least, np.full(len(table), -1)
     labels[rows] = np.where(is_kept, is_kept.cumsum() - 1, -1)[groups]
     return labels

@@ -51,7 +51,6 @@ class _Verdict(NamedTuple):
 def weigh(
     signals: Signals,
     given: Mapping[str, float],
-    seed: int,
     threads: int | None,
     limit: int,
     required: Any = (),
@@ -61,7 +60,7 @@ def weigh(
     The similarity of two rows is Σ share × dot product / contrast over the signals, so that equal
     shares have an equal say whatever the scale of their products.
     """
-    trust = judge(signals, given, seed, threads, min(limit, tuning.SAMPLE // 2))
+    trust = judge(signals, given, threads, min(limit, tuning.SAMPLE // 2))
     rows = np.union1d(lowest(signals.ranks, limit), required).astype(np.int64)
     similarities = np.zeros((len(rows), len(rows)), np.float32)
     for name, factor in trust.factors.items():
@@ -73,7 +72,6 @@ def weigh(
 def judge(
     signals: Signals,
     given: Mapping[str, float],
-    seed: int,
     threads: int | None,
     limit: int = tuning.SAMPLE // 2,
 ) -> Trust:
@@ -86,7 +84,8 @@ def judge(
     rows = lowest(signals.ranks, min(limit, signals.n_embedded))
 
     def test(name: str) -> _Verdict:
-        return _test(signals, name, rows, np.random.default_rng(seed))
+        # The user's seed must not decide whether there are topics.
+        return _test(signals, name, rows, np.random.default_rng(0))
 
     found = map_threads(test, list(signals.by_name), "Signals", threads)
     verdicts = dict(zip(signals.by_name, found, strict=True))
@@ -96,6 +95,9 @@ def judge(
         * (tuning.VECTOR_MERIT if isinstance(signal, VectorSignal) else 1)
         for name, signal in signals.by_name.items()
     }
+    if "semantic" in merits and not verdicts["semantic"].beats_chance:
+        # The model finds any two strings somewhat alike, which would split a plain group.
+        merits["semantic"] *= not any(verdict.beats_chance for verdict in verdicts.values())
     shares = shares_of(merits, given)
     factors = {
         name: share / max(verdicts[name].contrast, tuning.LEAST_SIMILARITY)
@@ -106,9 +108,9 @@ def judge(
     return Trust(shares, factors, any(verdicts[name].beats_chance for name in factors))
 
 
-def weighed_features(signals: Signals, seed: int, threads: int | None) -> Features:
+def weighed_features(signals: Signals, threads: int | None) -> Features:
     """Return rows whose dot products are the similarities that `weigh` would find."""
-    factors = judge(signals, {}, seed, threads).factors
+    factors = judge(signals, {}, threads).factors
     vectors = {name: signals.by_name[name].vectors for name in factors}
     return Features.stacked(vectors, factors, signals.size)
 
@@ -116,7 +118,7 @@ def weighed_features(signals: Signals, seed: int, threads: int | None) -> Featur
 def _test(signals: Signals, name: str, rows: np.ndarray, rng: np.random.Generator) -> _Verdict:
     """Compare one signal on some rows with the best of its shuffled copies."""
     signal = signals.by_name[name]
-    shuffles = range(min(math.ceil(tuning.SAMPLE / 2 / len(rows)), tuning.SHUFFLES))
+    shuffles = range(min(math.ceil(tuning.SAMPLE / 2 / len(rows)), tuning.TRIAL_RUNS))
     if isinstance(signal, LinkSignal):
         # A sample holds few of the links, so they are tested whole.
         vectors, nulls = signal.vectors[rows], [signal.rewired(rng) for _ in shuffles]
@@ -127,11 +129,12 @@ def _test(signals: Signals, name: str, rows: np.ndarray, rng: np.random.Generato
     similarities = signals.similarities(name, vectors, rows)
     graph, contrast = neighbor_graph(similarities)
     labels = louvain(graph, 1.0, rng)
-    found = _modularity(graph, labels)
+    found, measure, margin = (graph, labels), _modularity, tuning.MARGIN
     if isinstance(signal, LinkSignal):
-        found = _modularity(signal.either_way, signal.communities[0])
-    lead = found - max(_modularity(null, louvain(null, 1.0, rng)) for null in nulls)
-    margin = tuning.VECTOR_MARGIN if isinstance(signal, VectorSignal) else tuning.MARGIN
+        found, measure = (signal.either_way, signal.communities[0]), _modularity_of_topics
+    if isinstance(signal, VectorSignal):
+        margin = max(tuning.VECTOR_MARGIN, max(int(vectors.any(axis=1).sum()), 1) ** -0.5)
+    lead = measure(*found) - max(measure(null, louvain(null, 1.0, rng)) for null in nulls)
     if lead <= margin and _gap(similarities, labels) > tuning.PLAIN_GAP:
         return _Verdict(graph, labels, contrast, max(lead, margin), True)
     return _Verdict(graph, labels, contrast, lead, lead > margin)
@@ -139,6 +142,12 @@ def _test(signals: Signals, name: str, rows: np.ndarray, rng: np.random.Generato
 
 def _modularity(graph: sparse.csr_array, labels: np.ndarray) -> float:
     return float(np.nan_to_num(modularity(graph, labels)))
+
+
+def _modularity_of_topics(graph: sparse.csr_array, labels: np.ndarray) -> float:
+    """Give no credit for the scraps that rewiring makes of pages with one link each."""
+    is_topic = np.bincount(labels + 1)[labels + 1] >= tuning.LEAST_SUBTOPIC
+    return _modularity(graph, np.where(is_topic, labels, len(labels) + np.arange(len(labels))))
 
 
 def _gap(similarities: np.ndarray, labels: np.ndarray) -> float:

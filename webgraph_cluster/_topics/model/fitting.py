@@ -154,6 +154,8 @@ def _calibrated(
         weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
     scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
     floors = {} if scorer.model.centers else {n: tuning.LEAST_EVIDENCE * weights[n] for n in scales}
+    if "semantic" in floors:
+        floors["semantic"] = tuning.LEAST_MODEL_EVIDENCE * weights["semantic"]
     scorer.model = scorer.model._replace(scales=scales, floors=floors)
     return scorer, weights
 
