@@ -8,7 +8,7 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups
 from ..._links.modularity import modularity
-from ..._support.matrices import rows_by_label
+from ..._support.matrices import indicator, rows_by_label, scale_rows
 from ..._support.parallel import map_threads
 from .divide import Options, divide
 from .runs import Runs, consensus, stability
@@ -28,6 +28,11 @@ def coarser_levels(weighed: Weighed, labels: np.ndarray, options: Options) -> It
         found = between_groups(weighed.graph, labels[weighed.rows] + 1).toarray()
         between[: len(found), : len(found)] = np.triu(found, 1)
         between = (between + between.T)[1:, 1:]
+        # Tight clusters have no neighbours outside, and then their plain likeness decides.
+        members = indicator(labels[weighed.rows], count)
+        means = scale_rows(members, 1 / np.maximum(members.sum(axis=1), 1))
+        likeness = means @ (means @ weighed.similarities).T
+        between += (likeness - tuning.LEAST_SIMILARITY).clip(0) * (1 - np.eye(count))
         graph = sparse.csr_array(between)
         runs = Runs(graph, options.seed, options.threads).steadiest()
         groups = consensus(runs, between, None)
