@@ -29,23 +29,14 @@ def chapter_of(file: Path) -> str | None:
     return chapter_of(file.parent / up[0].partition("#")[0]) if up else None
 
 
-def word_counts(text: str) -> str:
-    """Return words in alphabetical order with their counts, from which no sentence can be had."""
-    counts = Counter(re.findall(r"[a-z]{3,}", text.lower()))
-    return " ".join(word if n == 1 else f"{word}:{n}" for word, n in sorted(counts.items()))
-
-
 def main(source: Path) -> None:
     G = wc.read(source, base_url=BASE_URL)
     chapters = {BASE_URL + file.name: chapter_of(file) for file in sorted(source.glob("*.html"))}
     sizes = Counter(filter(None, chapters.values()))
     kept = {url: name for url, name in chapters.items() if sizes[name] >= MIN_CHAPTER_PAGES}
     pages = pd.DataFrame(
-        [
-            (u, G.nodes[u]["title"], name, word_counts(G.nodes[u]["text"]))
-            for u, name in kept.items()
-        ],
-        columns=["url", "title", "label", "word_counts"],
+        [(url, G.nodes[url]["title"], name, G.nodes[url]["text"]) for url, name in kept.items()],
+        columns=["url", "title", "label", "text"],
     )
     links = pd.DataFrame(
         sorted((a, b, where) for a, b, where in G.subgraph(kept).edges(data="position")),

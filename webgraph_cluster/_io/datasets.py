@@ -19,7 +19,7 @@ def load_dataset(name: str) -> nx.MultiDiGraph:
     ----------
     name : {"ten_pages", "postgres", "homepages"}
         ``"ten_pages"`` is the example graph of Dutta et al., with ids for pages.
-        ``"postgres"`` is the PostgreSQL 15 manual, with links, titles and word counts, labelled
+        ``"postgres"`` is the PostgreSQL 15 manual, with links, titles and text, labelled
         by chapter. ``"homepages"`` is the bare URLs of software projects, labelled by their
         section in Debian. The package's ``datasets/README.md`` gives sources and terms.
 
@@ -43,12 +43,4 @@ def load_dataset(name: str) -> nx.MultiDiGraph:
         path.name.partition(".")[0]: pd.read_csv(path, dtype=str, na_filter=False)
         for path in folder.glob("*.csv*")
     }
-    pages = tables.get("pages", pd.DataFrame({"url": []}))
-    if "word_counts" in pages:
-        pages["text"] = pages.pop("word_counts").map(_bag_of_words)
-    return from_pages(pages, tables.get("links"))
-
-
-def _bag_of_words(counts: str) -> str:
-    entries = (entry.partition(":") for entry in counts.split())
-    return " ".join(word for word, _, count in entries for _ in range(int(count or 1)))
+    return from_pages(tables.get("pages", pd.DataFrame({"url": []})), tables.get("links"))
