@@ -1,6 +1,11 @@
-"""How often a cluster's name is nearest to its own label: python -m benchmarks.names"""
+"""How often a cluster's name is nearest to its own label: python -m benchmarks.names [MODEL...]
 
+Further judges are given by their hub names, and need sentence-transformers.
+"""
+
+import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import networkx as nx
@@ -21,6 +26,10 @@ TASKS = (
     "tasks/wikispeedia",
     "more_tasks/selfhosted",
     "more_tasks/shein_products",
+    "third_tasks/free_tiers",
+    "third_tasks/til_blog",
+    "third_tasks/sites_urls",
+    "third_tasks/linux_docs",
 )
 
 
@@ -28,7 +37,10 @@ def class_tfidf(G: nx.Graph, groups: wc.Clustering) -> list[str]:
     """BERTopic's names: the three top words of each cluster's titles and text, joined."""
     pages = G.nodes
     documents = [
-        " ".join(f"{pages[p].get('title', '')} {pages[p].get('text', '')}" for p in sorted(group))
+        " ".join(
+            f"{pages[p].get('title', '')} {pages[p].get('text', '')}".strip() or p
+            for p in sorted(group)
+        )
         for group in groups
     ]
     vectorizer = CountVectorizer(stop_words="english")
@@ -37,33 +49,39 @@ def class_tfidf(G: nx.Graph, groups: wc.Clustering) -> list[str]:
     return list(map(" ".join, vectorizer.get_feature_names_out()[np.argsort(-scores)[:, :3]]))
 
 
-def share_nearest(names: list[str], labels: list[str]) -> float:
-    name_vectors, label_vectors = (
-        unit(embed_passages(texts, DEFAULT_MODEL)) for texts in (names, labels)
-    )
+def judge(model: str) -> Callable[[list[str]], np.ndarray]:
+    if model == DEFAULT_MODEL:
+        return lambda texts: embed_passages(texts, model)
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(model).encode
+
+
+def share_nearest(names: list[str], labels: list[str], encode: Callable) -> float:
+    name_vectors, label_vectors = (unit(encode(texts)) for texts in (names, labels))
     return np.mean((name_vectors @ label_vectors.T).argmax(axis=1) == np.arange(len(labels)))
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    folder, rows = corpora_folder(), {}
-    graphs = (
-        {Path(t).name: load_task(folder / t) for t in TASKS}
-        if folder
-        else {"postgres": wc.load_dataset("postgres")}
-    )
-    for task, G in graphs.items():
+    folder, named = corpora_folder(), {}
+    for task in TASKS if folder else ["postgres"]:
+        G = load_task(folder / task) if folder else wc.load_dataset(task)
         numbers = pd.Series(dict(G.nodes(data="label"))).astype("category").cat.codes
-        groups = wc.from_partition(G, numbers)
+        groups, plain = (wc.from_partition(G, numbers, semantic=s) for s in ("auto", False))
         labels = [G.nodes[center]["label"] for center in groups.centers]
-        rows[task] = {
-            "c-TF-IDF": share_nearest(class_tfidf(G, groups), labels),
-            "names": share_nearest(groups.names, labels),
-        }
+        names = {"c-TF-IDF": class_tfidf(G, groups), "no model": plain.names, "names": groups.names}
+        named[Path(task).name] = labels, names
         print(f"{task}:", "; ".join(map("{} → {}".format, labels, groups.names)))
-    table = pd.DataFrame.from_dict(rows, "index").rename_axis("task")
-    table.loc["mean"] = table.mean()
-    print_table("Names that are nearest to their own label, by all-MiniLM-L6-v2", table)
+    for model in (DEFAULT_MODEL, *sys.argv[1:]):
+        encode = judge(model)
+        rows = {
+            task: {way: share_nearest(found, labels, encode) for way, found in names.items()}
+            for task, (labels, names) in named.items()
+        }
+        table = pd.DataFrame.from_dict(rows, "index").rename_axis("task")
+        table.loc["mean"] = table.mean()
+        print_table(f"Names that are nearest to their own label, by {model}", table)
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ def test_a_users_error_is_one_line(run, line, message):
 def test_demo_as_a_process(tmp_path):
     command = [sys.executable, "-m", "webgraph_cluster", "demo", "-o", str(tmp_path)]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "infoschema" in done.stdout
+    assert "The Information Schema" in done.stdout
     assert done.stderr == ""
     assert {file.name for file in tmp_path.iterdir()} == RESULTS | PLOTS
 

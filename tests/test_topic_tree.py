@@ -77,7 +77,7 @@ def test_a_group_with_no_words_is_named_after_its_topics():
     tree = wc.topic_tree(G, 4)
     top, below = tree.paths[5][:2]
     assert len(tree.levels[0]) == 2
-    assert below in top.split(", ")
+    assert below.removeprefix("around ") in top.removeprefix("around ").split(", ")
 
 
 def test_the_frame_the_graph_and_the_paths_agree(manual):

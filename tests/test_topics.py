@@ -215,7 +215,7 @@ def test_names_are_phrases_as_written():
 def test_where_words_say_nothing_the_top_authority_is_the_name():
     G = nx.DiGraph((f"{base + n}", f"{base}") for base in (100, 200) for n in range(1, 8))
     G.nodes["100"]["title"] = "Harbour Office"
-    assert sorted(wc.cluster(G, 2).names) == ["200", "Harbour Office"]
+    assert sorted(wc.cluster(G, 2).names) == ["Harbour Office", "around 200"]
 
 
 def test_a_pattern_that_fits_many_other_pages_is_not_shown():

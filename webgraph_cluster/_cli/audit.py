@@ -62,7 +62,9 @@ class _Audit:
             self.content, count, semantic=self.options.semantic, weights=weights, threads=threads
         )
         if self.ignores_urls and self.found.unplaced and len(self.found) > 1:
-            return wc.assign(self.content, wc.from_partition(self.content, self.found))
+            return wc.assign(
+                self.content, wc.from_partition(self.content, self.found, semantic=False)
+            )
         return self.found
 
     def write(self, folder: Path) -> None:

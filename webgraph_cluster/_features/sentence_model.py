@@ -34,7 +34,7 @@ _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 def passages_of(pages: Pages, split: Callable[[str], str] = str) -> list[str]:
     """Return what a sentence model reads of each page: title and opening, or its URL's words."""
     passages = []
-    for url, title, text in zip(pages.urls, pages.titles, pages.texts, strict=True):
+    for url, title, text in zip(pages.urls, pages.headings, pages.texts, strict=True):
         # A URL also tells where a page is published, so it is read only if little else is said.
         is_terse = sum(map(str.isalpha, f"{title} {text[:_MAX_CHARACTERS]}".split())) < tuning.TERSE
         words = [split(word) for word in readable_words(url * is_terse) if word not in FURNITURE]

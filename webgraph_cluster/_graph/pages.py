@@ -1,9 +1,11 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
 import networkx as nx
 import numpy as np
@@ -17,6 +19,7 @@ from .._urls.folding import Folding
 from .arrays import Node, folding_of, node_url, require_graph, sorting_order
 from .links import Links
 
+_WORD_IN_ID = re.compile(r"\b(?![0-9a-f]+\b)[^\W\d]{3,}\b(?!\W?\d+$)")
 _BY_PAGE = ("nodes", "urls", "titles", "texts", "embeddings", "anchors")
 
 
@@ -79,6 +82,16 @@ class Pages:
         return [self.folding(node_url(node)) for node in self.nodes]
 
     @cached_property
+    def headings(self) -> Sequence[str]:
+        """The titles. A page with none whose id is words, such as Mount_Everest, has those."""
+        if all(self.urls):
+            return self.titles
+        return [
+            title or ("" if url else _id_words(node))
+            for node, url, title in zip(self.nodes, self.urls, self.titles, strict=True)
+        ]
+
+    @cached_property
     def ranks(self) -> np.ndarray:
         """A number from 0 to 1 for each page, as if drawn at random but the same in any corpus."""
         keys = (url or str(node) for url, node in zip(self.urls, self.nodes, strict=True))
@@ -98,7 +111,7 @@ class Pages:
         """Return each page's "url", "title", "anchors" or "text"."""
         return {
             "url": self.urls,
-            "title": self.titles,
+            "title": self.headings,
             "anchors": self.anchors,
             "text": self.texts,
         }[signal]
@@ -134,6 +147,11 @@ class Pages:
                     f"URLs in a page table {PAGE_TABLE_OPTION}, or use {DEFAULT_METHOD}, which "
                     "works from links alone."
                 )
+
+
+def _id_words(node: Node) -> str:
+    text = unquote(masked(node)).replace("_", " ") if isinstance(node, str) else ""
+    return text if _WORD_IN_ID.search(text) else ""
 
 
 def _no_links(size: int) -> sparse.csr_array:

@@ -5,8 +5,13 @@ from collections.abc import Mapping
 
 import networkx as nx
 
+from .._features.page_words import PageWords
+from .._features.tfidf import document_frequency, inverse_document_frequency
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count
+from .._support.matrices import unit_rows
+from .._topics.naming.furniture import wordings
+from .._topics.naming.keywords import prominences
 from .._urlsim.definition import URLSim
 from .choose import MeasureName
 
@@ -58,10 +63,11 @@ def keywords(
         check_count("top", top)
     pages = Pages.of(G, links=False)
     scores: Mapping[str, float]
-    if measure in ("text", "combined"):
-        from .._features.page_words import word_scores
-
-        scores = word_scores(pages, with_urls=measure == "combined")
+    # Pages with no URLs have only their words.
+    if measure in ("text", "combined") or (
+        measure == "urlsim" and any(pages.headings) and not any(pages.urls)
+    ):
+        scores = _word_scores(pages, with_urls=measure == "combined")
     elif measure == "urlsim" or isinstance(measure, URLSim):
         from .._urlsim.substring_scores import substring_scores
 
@@ -74,3 +80,14 @@ def keywords(
         )
     found = [item for item in scores.items() if len(item[0]) >= min_length]
     return heapq.nsmallest(top or len(found), found, key=lambda item: (-round(item[1], 9), item[0]))
+
+
+def _word_scores(pages: Pages, *, with_urls: bool) -> dict[str, float]:
+    """Return each whole word's TF-IDF, summed over the pages."""
+    said = wordings(pages, whole_text=True)
+    said = said if with_urls else [page._replace(folders="", slug="") for page in said]
+    terms, found = prominences(said, PageWords(pages).is_showable)
+    found.data *= inverse_document_frequency(document_frequency(found), len(pages), "one")[
+        found.indices
+    ]
+    return dict(zip(terms, unit_rows(found).sum(axis=0).tolist(), strict=True))

@@ -56,7 +56,7 @@ def _names(content: Content, topics: np.ndarray, taken: list[str]) -> list[str]:
     """Name the topics by what sets them apart from all other pages."""
     count = topics.max() + 1
     labels = np.where(topics < 0, count, topics)
-    return name_groups(content.words, labels, NO_RELATIVES._replace(taken=taken))[:count]
+    return name_groups(content, labels, NO_RELATIVES._replace(taken=taken))[:count]
 
 
 def _misfit_groups(

@@ -5,25 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from .._features.content import Content
 from .._features.page_words import PageWords
-from .._graph.pages import Pages
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
 from .._results.model import Model
 from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
-from .._support.matrices import evenly_spaced, rows_by_label
+from .._support.matrices import rows_by_label
 from .model.fitting import Fit
 from .model.sums import regrouped
-from .naming.keywords import cluster_keywords
-from .naming.names import NO_RELATIVES, Relatives, cluster_names
+from .naming.names import NO_RELATIVES, Relatives, with_names
 from .naming.patterns import PatternFinder
 
 _TOP_PAGES = 5
-# Past this, words are counted on a sample.
-_MANY_PAGES = 50_000
-# A sample for words has this many pages of a cluster, and twice as many of all the others.
-_OWN_PAGES = _OTHER_PAGES = 600
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
@@ -73,7 +68,6 @@ def describe(
         blanks,
         range(len(blanks)),
         relatives.renumbered(numbers.tolist()),
-        by_sample=len(labels) > _MANY_PAGES,
     )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
@@ -81,12 +75,11 @@ def describe(
     )
 
 
-def name_groups(words: PageWords, labels: np.ndarray, relatives: Relatives) -> list[str]:
-    """Return only the names of some groups of pages, which needs no model."""
-    k = labels.max(initial=-1) + 1
-    keywords = cluster_keywords(words.for_names, labels, k, words.languages[0])
-    blanks = [Summary("", found) for found in keywords]
-    return cluster_names(words, rows_by_label(labels, k), blanks, relatives)
+def name_groups(content: Content, labels: np.ndarray, relatives: Relatives) -> list[str]:
+    """Return only the names of some groups of pages, which needs no fitted model."""
+    blanks = [Summary("")] * (labels.max(initial=-1) + 1)
+    model = content.parameters["semantic"] or None
+    return [s.name for s in with_names(content.words, labels, blanks, (), relatives, model)]
 
 
 def summarize(
@@ -96,13 +89,8 @@ def summarize(
     summaries: Sequence[Summary],
     numbers: Collection[int],
     relatives: Relatives = NO_RELATIVES,
-    *,
-    by_sample: bool = False,
 ) -> list[Summary]:
-    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept.
-
-    With `by_sample`, keywords and names come from some of each cluster's pages.
-    """
+    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept."""
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
     finder, rules = PatternFinder(pages.urls, labels), model.rules
@@ -126,30 +114,5 @@ def summarize(
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
             )
-    if by_sample and 2 * len(rows := _word_sample(pages, members, summaries, numbers)) < len(pages):
-        words, labels = PageWords(pages.take(rows), languages=words.languages), labels[rows]
-        members = rows_by_label(labels, len(summaries))
-    keywords = cluster_keywords(words.for_names, labels, len(summaries), words.languages[0])
-    for number in numbers:
-        if len(members[number]):
-            summaries[number] = summaries[number]._replace(keywords=keywords[number])
-    names = cluster_names(words, members, summaries, relatives)
-    return [summary._replace(name=name) for summary, name in zip(summaries, names, strict=True)]
-
-
-def _word_sample(
-    pages: Pages, members: list[np.ndarray], summaries: list[Summary], numbers: Collection[int]
-) -> np.ndarray:
-    """Return many rows of each cluster in `numbers`, its leading pages, and a few of the others."""
-    few = _OTHER_PAGES // max(len(members), 1) + 1
-    rows = [
-        evenly_spaced(
-            own, _OWN_PAGES if n in numbers else few + _OTHER_PAGES * len(own) // len(pages)
-        )
-        for n, own in enumerate(members)
-    ]
-    leaders = {page for n in numbers for page in (summaries[n].center, summaries[n].authority)}
-    is_kept = np.fromiter(map(leaders.__contains__, pages.nodes), bool, len(pages))
-    for some in rows:
-        is_kept[some] = True
-    return np.flatnonzero(is_kept)
+    reader = model.profiles["semantic"].space.model if "semantic" in model.profiles else None  # type: ignore[union-attr]
+    return with_names(words, labels, summaries, numbers, relatives, reader)

@@ -167,9 +167,7 @@ class Draft:
         return replace(
             self.original,
             _placement=self.placement,
-            _fitted=summarize(
-                words, shown, self.model, summaries, changed, by_sample=self.is_large
-            ),
+            _fitted=summarize(words, shown, self.model, summaries, changed),
             _model=self.model,
             total_cost=None,
         )

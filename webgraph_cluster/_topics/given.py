@@ -19,7 +19,7 @@ def from_partition(
     G: nx.Graph,
     partition: Any,
     *,
-    semantic: Semantic = False,
+    semantic: Semantic = "auto",
     weights: Mapping[str, float] | None = None,
     encoding: str | None = None,
     threads: int | None = None,

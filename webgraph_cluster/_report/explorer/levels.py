@@ -51,7 +51,7 @@ def levels_below(
             {int(n): names[parents[n]] for n in np.flatnonzero(kind)}
             for kind in (is_whole, ~is_whole)
         )
-        labels, names = finer, name_groups(content.words, finer, Relatives(same, split, {}, taken))
+        labels, names = finer, name_groups(content, finer, Relatives(same, split, {}, taken))
         taken += names
         levels.append(_level(names, labels))
     return levels

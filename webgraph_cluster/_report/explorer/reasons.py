@@ -12,7 +12,8 @@ from ..._results.placement import Placement
 from ..._support.matrices import indicator
 from ..._support.parallel import blocks
 from ..._topics.model.scoring import Scorer
-from ..._topics.naming.keywords import distinction
+from ..._topics.naming.furniture import wordings
+from ..._topics.naming.keywords import distinction, prominences
 from .packing import packed, packed_rows
 
 _WORDS = 5
@@ -50,7 +51,7 @@ def _telling_words(words: PageWords, labels: np.ndarray) -> dict[str, Any]:
     """Return each page's words that other pages of its cluster have, and few outside it."""
     from ..._support.top import best_entries
 
-    terms, found = words.for_names
+    terms, found = prominences(wordings(words.pages), words.is_showable)
     held, sizes = found.sign().tocoo(), np.bincount(labels + 1)
     scores = np.zeros(held.nnz)
     if held.nnz:

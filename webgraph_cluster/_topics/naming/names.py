@@ -1,50 +1,37 @@
-"""A name for each cluster: a phrase that its pages use, or two, or else its leading page."""
+"""Name: what most of a cluster is about, and its siblings are not, as a person would write it."""
 
 import itertools
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
 from ..._features.page_words import PageWords
+from ..._graph.pages import Pages
 from ..._results.summary import UNPLACED_NAME, Summary
 from ..._support.masking import masked
-from ..._support.matrices import evenly_spaced
-from ..._text.languages import stem_words
-from ..._urls.terms import host_and_rest, is_readable
-from .keywords import distinction
-from .phrases import Phrase, host_affixes, phrases_around, written
+from ..._support.matrices import lowest, rows_by_label
+from ..._urls.terms import host_and_rest
+from .candidate import Candidate
+from .front_pages import FrontPages
+from .furniture import Wording, host_words, wordings
+from .keywords import cluster_keywords, prominences
+from .meaning import Meaning
+from .phrases import WORTH_OF_SLUG, PhraseFinder
 
-# Phrases are counted on this many pages of a cluster, and fewer where clusters are many.
-_PAGES_PER_CLUSTER = 120
-_PAGES_IN_ALL = 6_000
-# A word grows into a phrase that stands on this share of the pages that have the word.
-_PHRASE_SHARE = 0.7
-_WHOLE_SHARE = 0.9
-# A second phrase must score this share of the first, and the first must leave something unsaid.
-_SECOND_SHARE = 0.3
-_ENOUGH_SAID = 0.9
-# Below this, a word is on too few of a cluster's pages to speak for it.
-_LEAST_SCORE = 0.03
-# Yet faint words say more of this many pages than one of them does, unless the others link to it.
-_TOO_MANY_FOR_ONE = 100
-# Only part of a host's name is a word if this share of the cluster's hosts have it.
-_AFFIX_SHARE = 0.15
-# A group of topics is named after two of them, unless this share of its pages have one phrase.
-_MOST_PAGES = 0.6
+MIXED = "Mixed: "
+
+# Each cluster is read on a sample. All those together have about the first number of pages.
+_PAGES_IN_ALL, _FEWEST_PAGES, _MOST_PAGES = 2_000, 20, 120
+_KEYWORDS = 8
+_FIRSTS_TRIED, _MOST_PHRASES = 4, 3
+# A second phrase must add this share of what the first says, and a third twice that.
+_FURTHER_SHARE = 0.35
+# A cluster is mixed unless its name describes this share of its pages at least this far.
+_LEAST_DESCRIBED, _DESCRIBED = 0.2, 0.45
 _MAX_LENGTH = 60
-# So short a word is seldom clear by itself.
-_ABBREVIATION = re.compile("[a-z]{2,3}")
-
-
-class _Candidate(NamedTuple):
-    phrase: Phrase
-    score: float
-    share: float  # of the cluster's pages that have it
 
 
 class Relatives(NamedTuple):
@@ -65,143 +52,144 @@ class Relatives(NamedTuple):
 NO_RELATIVES = Relatives({}, {}, {}, ())
 
 
-def cluster_names(
+def with_names(
     words: PageWords,
-    members: Sequence[np.ndarray],
+    labels: np.ndarray,
     summaries: Sequence[Summary],
+    numbers: Collection[int],
     relatives: Relatives,
-) -> list[str]:
-    """Name each cluster that has no name. No two names differ only in letter case or order."""
-    limit = int(np.clip(_PAGES_IN_ALL // max(len(members), 1), 20, _PAGES_PER_CLUSTER))
-    taken, names = {_identity(summary.name) for summary in summaries}, []
-    hosts = _HostWords(words.pages.urls)
-    taken.update(map(_identity, relatives.taken))
-    for number, (rows, summary) in enumerate(zip(members, summaries, strict=True)):
-        name = summary.name or relatives.same.get(number, "")
-        if not name:
-            sample = evenly_spaced(rows, limit)
-            found = [
-                *_phrases(words, sample, _telling_keywords(summary, len(rows))),
-                *hosts.candidates(sample, len(rows), summary),
-            ]
-            found.sort(key=lambda candidate: (-round(candidate.score, 3), -len(candidate.phrase)))
-            # A subtopic is named by what its parent's name has not said.
-            said = _identity(relatives.parents.get(number, ""))
-            found = [c for c in found if written(c.phrase) not in said] or found
-            options = _options(found if len(rows) > 1 else [], words, rows, summary)
-            if number in relatives.children and (not found or found[0].share < _MOST_PAGES):
-                options = itertools.chain(_after_children(relatives.children[number]), options)
-            name = next(option for option in options if _identity(option) not in taken)
-            taken.add(_identity(name))
-        names.append(name)
-    return names
+    model: str | None,
+) -> list[Summary]:
+    """Give the clusters in `numbers` new keywords, and a name to each cluster that has none.
+
+    A phrase scores p × log(p / q), where it describes the share p of the cluster's pages and q of
+    the others: its part in the Kullback-Leibler divergence of the two (Tomokiyo and Hurst 2003).
+    A page is described by the phrases that it writes, by the titles of the pages above it and, with
+    a sentence `model`, by the phrases that are close to it in meaning.
+    """
+    pages, members = words.pages, rows_by_label(labels, len(summaries))
+    rows, sizes = _sample_of_each(pages, members), np.array(list(map(len, members)))
+    sample, places = pages.take(rows), rows_by_label(labels[rows], len(members))
+    said, language = wordings(sample), words.spoken[0]
+    terms, prominence = prominences(said, words.is_showable)
+    keywords = cluster_keywords(terms, prominence, labels[rows], sizes, language)
+    summaries = [
+        s._replace(name=s.name or relatives.same.get(n, "")) for n, s in enumerate(summaries)
+    ]
+    for number in filter(sizes.item, numbers):
+        shown = tuple((keyword.word, keyword.score) for keyword in keywords[number][:_KEYWORDS])
+        summaries[number] = summaries[number]._replace(keywords=shown)
+    nameless = [n for n, summary in enumerate(summaries) if not summary.name]
+    if not nameless:
+        return summaries
+
+    finder = PhraseFinder(words)
+    fronts = FrontPages(pages, labels, rows).candidates([places[n] for n in nameless])
+    meaning = Meaning(sample, labels[rows], model) if model else None
+    in_hosts = host_words(sample.urls)
+    of_relatives = {_identity(name, finder) for name in (*relatives.taken, UNPLACED_NAME)}
+    for number, found in zip(nameless, fronts, strict=True):
+        own = [said[place] for place in places[number].tolist()]
+        found += finder.candidates(own, keywords[number])
+        found += _of_hosts(in_hosts, places[number], len(rows))
+        found = meaning.judged(number, found) if meaning and own else found
+        # A cluster is named by what its parent's and its siblings' names have not said.
+        near = (relatives.parents.get(number, ""), *(summary.name for summary in summaries))
+        taken = {_identity(name, finder) for name in near}
+        found = [c for c in found if c.score() > 0 and _identity(c.text, finder) not in taken]
+        if number in relatives.children:
+            # What describes only half of a group is one of its topics, and no wider.
+            found = [c for c in found if np.mean(c.describes >= _DESCRIBED) > 0.5]
+        options = itertools.chain(
+            _phrase_names(found, finder, own) if len(own) > 1 else (),
+            _after_children(relatives.children.get(number, ())),
+            _names_around(pages, members[number], summaries[number]),
+        )
+        taken |= of_relatives
+        name = next(option for option in options if _identity(option, finder) not in taken)
+        summaries[number] = summaries[number]._replace(name=name)
+    return summaries
+
+
+def _sample_of_each(pages: Pages, members: Sequence[np.ndarray]) -> np.ndarray:
+    limit = int(np.clip(_PAGES_IN_ALL // max(len(members), 1), _FEWEST_PAGES, _MOST_PAGES))
+    rows = [row for own in members for row in own[lowest(pages.ranks[own], limit)].tolist()]
+    return np.array(sorted(rows), np.int64)
+
+
+def _identity(name: str, finder: PhraseFinder) -> frozenset[str]:
+    """Names are alike if they differ only in letter case, endings or the order of their words."""
+    return frozenset(finder.stems(name.removeprefix(MIXED)) or [name])
+
+
+def _of_hosts(
+    in_hosts: Mapping[str, list[int]], places: np.ndarray, size: int
+) -> Iterator[Candidate]:
+    own = set(places.tolist())
+    for word, found in in_hosts.items():
+        if len(inside := own.intersection(found)) >= 3:
+            elsewhere = (len(found) - len(inside)) / max(size - len(own), 1)
+            yield Candidate(word, np.isin(places, found).astype(float), elsewhere, WORTH_OF_SLUG)
+
+
+def _phrase_names(
+    found: list[Candidate], finder: PhraseFinder, pages: Sequence[Wording]
+) -> Iterator[str]:
+    """Yield names of a few phrases, the best first."""
+    found = sorted(found, key=lambda candidate: -candidate.score())
+    has_words = 2 * sum(map(any, pages)) > len(pages)
+    for first in found[:_FIRSTS_TRIED]:
+        chosen, enough = _complements(first, found, finder)
+        for count in range(enough, len(chosen) + 1):
+            described = np.max([candidate.describes for candidate in chosen[:count]], axis=0)
+            name = ", ".join(candidate.text for candidate in chosen[:count])
+            if np.mean(described >= _DESCRIBED) >= _LEAST_DESCRIBED:
+                yield name
+            elif has_words:
+                yield MIXED + name
+
+
+def _complements(
+    first: Candidate, found: Sequence[Candidate], finder: PhraseFinder
+) -> tuple[list[Candidate], int]:
+    """Return phrases that each add most to those before them, and how many are worth saying."""
+    chosen, enough, unsaid = [first], 1, np.ones(len(first.describes))
+    while len(chosen) < _MOST_PHRASES:
+        unsaid = unsaid * (1 - chosen[-1].describes / max(chosen[-1].describes.max(), 1e-9))
+        said = " ".join(candidate.text for candidate in chosen)
+        stems, room = set(finder.stems(said)), _MAX_LENGTH - len(said) - len(chosen) - 1
+        others = [
+            c for c in found if len(c.text) <= room and stems.isdisjoint(finder.stems(c.text))
+        ]
+        best = max(others, key=lambda candidate: candidate.score(unsaid), default=None)
+        if best is None or best.score(unsaid) <= 0:
+            break
+        if enough == len(chosen) and best.score(unsaid) >= _FURTHER_SHARE * enough * first.score():
+            enough += 1
+        chosen.append(best)
+    return chosen, enough
 
 
 def _after_children(names: Sequence[str]) -> Iterator[str]:
     """Yield the first phrase of the largest subtopic with that of each other."""
-    first, *others = dict.fromkeys(name.partition(", ")[0] for name in names)
-    return (f"{first}, {other}" for other in others)
+    firsts = list(dict.fromkeys(name.removeprefix(MIXED).partition(", ")[0] for name in names))
+    return (f"{firsts[0]}, {other.removeprefix('around ')}" for other in firsts[1:])
 
 
-def _identity(name: str) -> frozenset[str]:
-    return frozenset(name.casefold().split(", "))
-
-
-def _telling_keywords(summary: Summary, size: int) -> dict[str, float]:
-    scores = {word: score for word, score in summary.keywords if score >= _LEAST_SCORE}
-    is_leaderless = summary.authority is None and size >= _TOO_MANY_FOR_ONE
-    return dict(summary.keywords) if is_leaderless and not scores else scores
-
-
-def _phrases(words: PageWords, rows: np.ndarray, scores: Mapping[str, float]) -> list[_Candidate]:
-    """Grow each keyword into the longest phrase that it usually stands in."""
-    counts = (
-        Counter(p for row in rows.tolist() for p in phrases_around(words, row, scores))
-        if scores
-        else Counter()
-    )
-    found = []
-    for word, score in scores.items():
-        least = max(_PHRASE_SHARE * counts[word,], 2)
-        usual = [phrase for phrase, count in counts.items() if count >= least and word in phrase]
-        # A third or fourth word is taken only if nearly all who write the pair write it too.
-        least = _WHOLE_SHARE * max((counts[p] for p in usual if len(p) > 1), default=0)
-        whole = sorted(phrase for phrase in usual if counts[phrase] >= least)
-        phrase = max(whole, key=lambda p: (len(p), counts[p]), default=(word,))
-        found.append(_Candidate(phrase, score, counts[phrase] / max(len(rows), 1)))
-    return found
-
-
-class _HostWords:
-    """Finds the words inside the names of hosts, by the beginnings and ends that many share."""
-
-    def __init__(self, urls: Sequence[str]) -> None:
-        self.urls = urls
-
-    @cached_property
-    def _shares(self) -> dict[str, float]:
-        sample = evenly_spaced(np.arange(len(self.urls)), _PAGES_IN_ALL).tolist()
-        counts = Counter(affix for row in sample for affix in host_affixes(self.urls[row]))
-        return {affix: count / len(sample) for affix, count in counts.items()}
-
-    def candidates(self, rows: np.ndarray, size: int, summary: Summary) -> list[_Candidate]:
-        """Return the best such word of a cluster of `size` pages, if it is no keyword already."""
-        by_host = {host_and_rest(self.urls[row])[0]: self.urls[row] for row in rows.tolist()}
-        counts = Counter(affix for url in by_host.values() for affix in host_affixes(url))
-        least = max(_AFFIX_SHARE * len(rows), 3)
-        common = sorted(affix for affix, count in counts.items() if count >= least)
-        # "oker" is only a piece of "poker", which nearly as many hosts have.
-        whole = [
-            a
-            for a in common
-            if not any(a != b and a in b and counts[b] >= 0.7 * counts[a] for b in common)
-        ]
-        found, part = [], size / len(self.urls)
-        for affix in filter(is_readable, whole):
-            share = counts[affix] / len(rows)
-            elsewhere = max(self._shares.get(affix, 0) - share * part, 0) / max(1 - part, 1e-9)
-            found.append(_Candidate((affix,), float(distinction(share, elsewhere)), share))
-        known = dict(summary.keywords)
-        return [c for c in found if c.score > max(_LEAST_SCORE, known.get(c.phrase[0], 0))]
-
-
-def _options(
-    found: list[_Candidate], words: PageWords, rows: np.ndarray, summary: Summary
-) -> Iterator[str]:
-    """Yield names without end, the best first."""
-    if found:
-        first, *rest = found
-        others = [
-            other for other in rest if not _overlap(first.phrase, other.phrase, words.languages[0])
-        ]
-        is_enough = not others or (
-            (first.share >= _ENOUGH_SAID or others[0].score < _SECOND_SHARE * first.score)
-            and not _ABBREVIATION.fullmatch(written(first.phrase))
-        )
-        if is_enough:
-            yield written(first.phrase)
-        yield from (f"{written(first.phrase)}, {written(other.phrase)}" for other in others)
-        yield written(first.phrase)
-        yield from (written(other.phrase) for other in rest)
-    name = "cluster"
-    if len(rows):
-        leader = summary.center if summary.authority is None else summary.authority
-        row = next((row for row in rows.tolist() if words.pages.nodes[row] == leader), rows[0])
-        address = unquote("/".join(host_and_rest(words.pages.urls[row]))).strip("/")
+def _names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[str]:
+    """Yield names without end: after the host of most pages, the leading page, then any other."""
+    hosts = Counter(host_and_rest(pages.urls[row])[0] for row in rows[:_PAGES_IN_ALL].tolist())
+    for host, count in hosts.most_common(1):
+        if host and 2 * count > hosts.total() and any(host not in url for url in pages.urls):
+            yield f"around {host}"
+    leader = summary.center if summary.authority is None else summary.authority
+    for row in sorted(rows.tolist(), key=lambda row: pages.nodes[row] != leader):
+        address = unquote("/".join(host_and_rest(pages.urls[row]))).strip("/")
         if len(address) > _MAX_LENGTH // 2:  # its last two parts tell most
             address = "/".join(address.split("/")[-2:])
-        for text in (words.pages.titles[row], address or str(words.pages.nodes[row])):
-            if text.strip() and text.strip().lower() != UNPLACED_NAME:
-                name = _shortened(" ".join(masked(text).split()))
-                yield name
-    yield from (f"{name} ({number})" for number in itertools.count(2))
-
-
-def _overlap(a: Phrase, b: Phrase, language: str) -> bool:
-    stems = set(stem_words(a, language)) & set(stem_words(b, language))
-    pairs = itertools.product((*a, "".join(a)), (*b, "".join(b)))
-    return bool(stems) or any(x in y or y in x for x, y in pairs if min(len(x), len(y)) > 3)
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _MAX_LENGTH else text[: _MAX_LENGTH - 1] + "…"
+        text = " ".join(
+            (pages.titles[row].strip() or address or masked(str(pages.nodes[row]))).split()
+        )
+        text = text if len(text) <= _MAX_LENGTH else text[: _MAX_LENGTH - 1] + "…"
+        yield text if len(rows) == 1 else f"around {text}"
+    yield from (f"cluster {number}" for number in itertools.count(1))
