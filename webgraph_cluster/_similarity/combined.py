@@ -23,7 +23,7 @@ _SCALES = 16
 _DIRECTION_SAMPLE = 5_000
 _CENTER_SAMPLE = 2_000
 # The share of each of those two in the similarity. The plain cosine has the rest.
-_SHARE = 0.25
+_SHARE = 0.45
 
 
 def combined_measure(pages: Pages, threads: int | None) -> Measure:
