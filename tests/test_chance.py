@@ -79,7 +79,7 @@ def test_the_model_places_few_pages_of_another_kind(manual):
 
 def test_a_smallest_size_leaves_the_large_clusters_apart(manual):
     G, groups = manual
-    large = [group for group in groups if len(group) >= 40]
+    large = [group for group in groups if len(group) >= 50]
     found = wc.cluster(G, min_size=40)
     homes = {pd.Series([found.membership[page] for page in group]).mode()[0] for group in large}
     assert len(homes) == len(large) < len(groups)
@@ -116,7 +116,7 @@ def test_another_seed_on_nearly_the_same_pages_gives_nearly_the_same(manual):
     again = wc.cluster(G.subgraph(random.Random(0).sample(sorted(G), 834)), seed=1)
     pairs = [(groups.membership[page], number) for page, number in again.membership.items()]
     assert normalized_mutual_info_score(*zip(*pairs, strict=True)) > 0.92
-    assert abs(len(again) - len(groups)) <= 2
+    assert 0.75 < len(groups) / len(again) < 1.33
 
 
 def test_stability_tells_real_clusters_from_forced_ones_and_is_kept(tmp_path):

@@ -243,7 +243,7 @@ def test_links_that_would_place_pages_are_refused(shop, write):
     path = write(f"url,title,links_url\n{samples.SITE}/new,stew,{tent}@@{tent}\n")
     with pytest.raises(wc.InputError, match=r"input\.csv: lists links.* Use assign"):
         wc.dask_assign(path, wc.cluster(shop, 3))
-    groups = wc.cluster(shop, 3, weights={"links": 0})
+    groups = wc.cluster(shop, 3, weights={"links": 0}, semantic=False)
     expected = wc.assign(wc.read(path), groups).scores[f"{samples.SITE}/new"]
     assert wc.dask_assign(path, groups).compute()["cluster_score"].tolist() == [expected]
 

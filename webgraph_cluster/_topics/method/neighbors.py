@@ -52,12 +52,15 @@ def least_size(usual: float, size: int) -> float:
 
 
 def absorbed(graph: sparse.csr_array, labels: np.ndarray, least: float) -> np.ndarray:
-    """Join each group of under `least` rows, smallest first, to the one that it is nearest to."""
+    """Join each group of under `least` rows, smallest first, to the one that suits modularity."""
     while labels.max() > 0 and (sizes := np.bincount(labels + 1)[1:]).min() < least:
         small = sizes.argmin()
         ties = np.bincount(labels + 1, graph[np.flatnonzero(labels == small)].sum(axis=0))[1:]
-        ties[small] = 0
-        labels = np.where(labels == small, (ties / sizes).argmax() if ties.any() else -1, labels)
+        gains, ties[small] = ties - ties.sum() * sizes / sizes.sum(), 0
+        gains[small] = -np.inf
+        # With no ties it joins another small group, and never spoils a large one.
+        is_joined = ties.any() or sizes[gains.argmax()] < least
+        labels = np.where(labels == small, gains.argmax() if is_joined else -1, labels)
         labels -= labels > small
     return labels
 

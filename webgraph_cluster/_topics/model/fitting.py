@@ -71,8 +71,12 @@ def refine(
         if is_small.any() and not (keeps_count or is_small.all()):
             labels = np.append(np.where(is_small, -1, (~is_small).cumsum() - 1), -1)[moved]
             continue
-        is_kept = is_fixed | ((moved < 0) & always_shares)
+        is_kept = is_fixed.copy()
         moved[is_kept] = labels[is_kept]
+        if len(unlike := np.flatnonzero((moved < 0) & always_shares & ~is_fixed)):
+            tables = scorer.similarities(unlike).items()
+            fits = np.sum([scorer.model.scales[name] * table for name, table in tables], axis=0)
+            moved[unlike] = fits.argmax(axis=1)
         while len(short := np.flatnonzero(np.bincount(moved + 1, minlength=k + 1)[1:] < min_size)):
             is_kept |= np.isin(labels, short)
             if (moved[is_kept] == labels[is_kept]).all():
