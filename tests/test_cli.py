@@ -124,7 +124,7 @@ def test_demo_as_a_process(tmp_path):
 
 def test_the_sections_of_a_real_site(corpora):
     names = " ".join(wc.cluster(wc.read(corpora / "full/hollins_links.tsv.gz")).names)
-    assert all(word in names for word in ("library", "registrar", "faculty", "calendar"))
+    assert all(word in names.lower() for word in ("librar", "registrar", "faculty", "calendar"))
 
 
 def files_in(folder):

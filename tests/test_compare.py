@@ -27,7 +27,7 @@ def test_a_withheld_chapter_is_a_new_row_and_other_new_pages_are_not(chapter):
     (new,) = table[table["is_new"]].itertuples()
     assert len(withheld.intersection(new.added_pages)) >= 0.8 * max(len(withheld), new.added)
     assert new.pages_before == 0
-    assert new.name[:4] in chapter.lower()
+    assert new.name == chapter
 
 
 def test_many_more_pages_of_a_known_topic_are_only_added():

@@ -146,8 +146,8 @@ def test_a_large_vague_cluster_is_not_named_after_one_page():
     G = wc.from_pages([{"url": f"a.org/{n}", "title": t} for n, t in enumerate(titles * 2)])
     parts = {f"http://a.org/{n}": int(n >= 400) for n in range(800)}
     for n in range(400, 800):
-        G.nodes[f"http://a.org/{n}"]["title"] = "walnut" if n < 412 else str(n)
-    assert "walnut" in wc.from_partition(G, parts).names
+        G.nodes[f"http://a.org/{n}"]["title"] = "walnut" if n < 440 else str(n)
+    assert wc.from_partition(G, parts).names == ["Mixed: quince", "Mixed: walnut"]
 
 
 def test_fillers_name_no_cluster():

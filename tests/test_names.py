@@ -86,6 +86,8 @@ def test_a_cluster_that_nothing_describes_is_called_mixed():
 def test_the_model_finds_a_subject_that_no_page_writes():
     sports = "goalkeeper sprinter wicket boxer tennis marathon rugby referee stadium golf"
     illness = "vaccine tumour surgeon influenza diabetes nurse antibiotics clinic symptoms therapy"
+    sports += " football cricket hockey athlete tournament league olympics basketball coach trophy"
+    illness += " cancer doctor infection hospital patient asthma virus pharmacy diagnosis disease"
     pages = titled("a", sports.split()) + titled("b", illness.split())
     found = named(pages, semantic=True)
     assert "Sport" in found["a"][0]

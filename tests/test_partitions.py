@@ -95,7 +95,7 @@ def test_signals_are_weighted_by_how_well_they_tell_the_clusters_apart():
     ]
     G, new = wc.from_pages(pages), wc.from_pages([{"url": f"{SITE}/news/x", "title": "tents"}])
     for attribute, signal, name in (("title", "title", "canvas tents"), ("folder", "url", "news")):
-        groups = wc.from_partition(G, attribute)
+        groups = wc.from_partition(G, attribute, semantic=False)
         assert max(groups.weights, key=groups.weights.get) == signal
         assert groups.names[wc.assign(new, groups).membership[f"{SITE}/news/x"]] == name
 

@@ -25,8 +25,8 @@ _RARITY_POWER = 0.3
 _ANYWHERE = 0.06
 _NEARLY_ALL = 0.8
 _SUBJECTS_TRIED = 6
-# Some subject of the list describes any pages this far.
-_VAGUE = 0.15
+# By luck, some subject of the list describes any n pages as far as this over the root of n.
+_LUCK = 1.4
 
 
 class Meaning:
@@ -45,7 +45,8 @@ class Meaning:
         """Let a cluster's candidates describe the pages that mean them too, and add subjects."""
         is_own = self.labels == number
         shares = self.by_subject[is_own].mean(axis=0)
-        best = np.argsort(-shares, kind="stable")[: min(_SUBJECTS_TRIED, sum(shares > _VAGUE))]
+        luck = _LUCK / is_own.sum() ** 0.5
+        best = np.argsort(-shares, kind="stable")[: min(_SUBJECTS_TRIED, sum(shares > luck))]
         unsaid = np.zeros(np.count_nonzero(is_own))
         found = [*written, *(Candidate(self.subjects[n], unsaid, 0.0) for n in best)]
         if not found:

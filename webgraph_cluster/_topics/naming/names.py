@@ -97,12 +97,11 @@ def with_names(
         near = (relatives.parents.get(number, ""), *(summary.name for summary in summaries))
         taken = {_identity(name, finder) for name in near}
         found = [c for c in found if c.score() > 0 and _identity(c.text, finder) not in taken]
-        if number in relatives.children:
-            # What describes only half of a group is one of its topics, and no wider.
-            found = [c for c in found if np.mean(c.describes >= _DESCRIBED) > 0.5]
+        if children := relatives.children.get(number, ()):
+            found = _wider(found, children, finder)
         options = itertools.chain(
             _phrase_names(found, finder, own) if len(own) > 1 else (),
-            _after_children(relatives.children.get(number, ())),
+            _after_children(children),
             _names_around(pages, members[number], summaries[number]),
         )
         taken |= of_relatives
@@ -170,6 +169,19 @@ def _complements(
     return chosen, enough
 
 
+def _wider(
+    found: list[Candidate], children: Sequence[str], finder: PhraseFinder
+) -> list[Candidate]:
+    """Keep what describes most of a group, in other words than the names of its topics."""
+    said = set(finder.stems(" ".join(children)))
+    return [
+        candidate
+        for candidate in found
+        if np.mean(candidate.describes >= _DESCRIBED) > 0.5
+        and said.isdisjoint(finder.stems(candidate.text))
+    ]
+
+
 def _after_children(names: Sequence[str]) -> Iterator[str]:
     """Yield the first phrase of the largest subtopic with that of each other."""
     firsts = list(dict.fromkeys(name.removeprefix(MIXED).partition(", ")[0] for name in names))
@@ -184,9 +196,10 @@ def _names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[
             yield f"around {host}"
     leader = summary.center if summary.authority is None else summary.authority
     for row in sorted(rows.tolist(), key=lambda row: pages.nodes[row] != leader):
-        address = unquote("/".join(host_and_rest(pages.urls[row]))).strip("/")
-        if len(address) > _MAX_LENGTH // 2:  # its last two parts tell most
-            address = "/".join(address.split("/")[-2:])
+        host, rest = host_and_rest(pages.urls[row])
+        address = unquote(f"{host}/{rest}").strip("/")
+        if len(address) > _MAX_LENGTH // 2:
+            address = host if len(hosts) > 1 else "/".join(address.split("/")[-2:])
         text = " ".join(
             (pages.titles[row].strip() or address or masked(str(pages.nodes[row]))).split()
         )
