@@ -93,7 +93,6 @@ def _level(
     inside = {int(n): np.unique(beside._labels[labels == n]) for n in np.flatnonzero(growth > 0)}
     relatives = Relatives(
         same={int(n): names[relative_of[n]] for n in np.flatnonzero(growth == 0)},
-        parents={int(n): names[relative_of[n]] for n in np.flatnonzero(growth < 0)},
         children={n: [names[child] for child in children] for n, children in inside.items()},
         taken=[name for level in others for name in level.names],
     )

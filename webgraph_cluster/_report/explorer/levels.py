@@ -47,11 +47,8 @@ def levels_below(
         parents = np.full(len(stability), -1)
         parents[finer[finer >= 0]] = labels[finer >= 0]
         is_whole = np.bincount(parents + 1)[parents + 1] == 1
-        same, split = (
-            {int(n): names[parents[n]] for n in np.flatnonzero(kind)}
-            for kind in (is_whole, ~is_whole)
-        )
-        labels, names = finer, name_groups(content, finer, Relatives(same, split, {}, taken))
+        same = {int(n): names[parents[n]] for n in np.flatnonzero(is_whole)}
+        labels, names = finer, name_groups(content, finer, Relatives(same, {}, taken))
         taken += names
         levels.append(_level(names, labels))
     return levels

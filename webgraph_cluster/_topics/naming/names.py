@@ -31,6 +31,7 @@ _FIRSTS_TRIED, _MOST_PHRASES = 4, 3
 _FURTHER_SHARE = 0.35
 # A cluster is mixed unless its name describes this share of its pages at least this far.
 _LEAST_DESCRIBED, _DESCRIBED = 0.2, 0.45
+_MOST_OF_GROUP = 0.6
 _MAX_LENGTH = 60
 
 
@@ -38,18 +39,17 @@ class Relatives(NamedTuple):
     """The names in the other levels of a tree."""
 
     same: Mapping[int, str]  # of the clusters that stand there too
-    parents: Mapping[int, str]
     children: Mapping[int, Sequence[str]]  # the largest first
     taken: Sequence[str]
 
     def renumbered(self, numbers: Sequence[int]) -> "Relatives":
         """Return the same for clusters that have new numbers."""
-        same, parents = ({numbers[n]: name for n, name in old.items()} for old in self[:2])
+        same = {numbers[n]: name for n, name in self.same.items()}
         children = {numbers[n]: names for n, names in self.children.items()}
-        return Relatives(same, parents, children, self.taken)
+        return Relatives(same, children, self.taken)
 
 
-NO_RELATIVES = Relatives({}, {}, {}, ())
+NO_RELATIVES = Relatives({}, {}, ())
 
 
 def with_names(
@@ -93,9 +93,8 @@ def with_names(
         found += finder.candidates(own, keywords[number])
         found += _of_hosts(in_hosts, places[number], len(rows))
         found = meaning.judged(number, found) if meaning and own else found
-        # A cluster is named by what its parent's and its siblings' names have not said.
-        near = (relatives.parents.get(number, ""), *(summary.name for summary in summaries))
-        taken = {_identity(name, finder) for name in near}
+        # A cluster is named by what its siblings' and other levels' names have not said.
+        taken = of_relatives | {_identity(summary.name, finder) for summary in summaries}
         found = [c for c in found if c.score() > 0 and _identity(c.text, finder) not in taken]
         if children := relatives.children.get(number, ()):
             found = _wider(found, children, finder)
@@ -104,7 +103,6 @@ def with_names(
             _after_children(children),
             _names_around(pages, members[number], summaries[number]),
         )
-        taken |= of_relatives
         name = next(option for option in options if _identity(option, finder) not in taken)
         summaries[number] = summaries[number]._replace(name=name)
     return summaries
@@ -177,7 +175,7 @@ def _wider(
     return [
         candidate
         for candidate in found
-        if np.mean(candidate.describes >= _DESCRIBED) > 0.5
+        if candidate.describes.mean() > _MOST_OF_GROUP
         and said.isdisjoint(finder.stems(candidate.text))
     ]
 

@@ -20,8 +20,9 @@ from .keywords import PROMINENCE, Keyword
 WORTH_OF_SLUG = 0.6
 _WORTH_OF_FOLDER = 0.95
 _WORTH_OF_PHRASE = 1.3
-_WORTH_UNTITLED = 0.7
-_MAX_WORDS = 4
+_WORTH_UNTITLED = 0.55
+# Longer runs of running text that several pages share are boilerplate.
+_MAX_WORDS, _MAX_WORDS_OF_TEXT = 4, 2
 _MOST_CANDIDATES = 24
 # Punctuation ends a phrase, except within a word such as PL/pgSQL, Node.js or C++.
 _BREAKS = regex.compile(
@@ -56,7 +57,8 @@ class PhraseFinder:
         forms: defaultdict[Stems, list[tuple[str, str]]] = defaultdict(list)
         for place, page in enumerate(pages):
             for part, text in page._asdict().items():
-                for stems, written in dict(self._phrases(text, ratios.keys())).items():
+                longest = _MAX_WORDS_OF_TEXT if part == "text" else _MAX_WORDS
+                for stems, written in dict(self._phrases(text, ratios.keys(), longest)).items():
                     prominences[stems].setdefault(place, PROMINENCE[part])
                     forms[stems].append((part, written))
         found, titled = [], sum(bool(page.title) for page in pages) / max(len(pages), 1)
@@ -78,16 +80,16 @@ class PhraseFinder:
         stems = tuple(stem_words(telling, language))
         return _Token(stems, any(map(self.page_words.is_showable, own)))
 
-    def _phrases(self, text: str, wanted: Set[str]) -> Iterator[tuple[Stems, str]]:
+    def _phrases(self, text: str, wanted: Set[str], longest: int) -> Iterator[tuple[Stems, str]]:
         """Yield the runs of a few words that hold a wanted stem, and no stop word at either end."""
         for piece in _BREAKS.split(normalized(text)) if text else ():
             written = piece.split() if piece.isascii() else _split(piece)
             tokens = list(map(self._token, written))
             hits = [n for n, token in enumerate(tokens) if not wanted.isdisjoint(token.stems)]
-            starts = {start for n in hits for start in range(max(n - _MAX_WORDS + 1, 0), n + 1)}
+            starts = {start for n in hits for start in range(max(n - longest + 1, 0), n + 1)}
             for start in sorted(start for start in starts if tokens[start].is_showable):
                 stems: Stems = ()
-                for end, token in enumerate(tokens[start : start + _MAX_WORDS], start + 1):
+                for end, token in enumerate(tokens[start : start + longest], start + 1):
                     if (token.stems and not token.is_showable) or set(stems) & set(token.stems):
                         break
                     stems += token.stems
