@@ -55,7 +55,7 @@ def test_a_model_pools_as_its_files_say(model):
 def test_a_folder_is_saved_as_an_absolute_path(model, monkeypatch):
     folder = model()
     monkeypatch.chdir(folder.parent)
-    groups = wc.cluster(site("/puppy", "/kitten", "/loans", "/taxes"), 2, semantic=folder.name)
+    groups = wc.cluster(site("/puppy", "/kitten", "/loans", "/debts"), 2, semantic=folder.name)
     monkeypatch.chdir(folder)
     assert groups.parameters["semantic"] == str(folder.resolve())
     assert not wc.assign(site("/terrier"), groups).unplaced
