@@ -46,7 +46,7 @@ def test_assign(run, write):
     run("cluster shop.csv -o out")
     write(f"{SITE}/tents/new\n", "new.txt")
     assert run("assign out new.txt -o placed")[0] == 0
-    assert "tents" in pd.read_csv("placed/pages.csv")["cluster_name"].item()
+    assert "Tents" in pd.read_csv("placed/pages.csv")["cluster_name"].item()
     assert f"{SITE}/tents/new" in Path("placed/report.html").read_text()
 
 

@@ -225,7 +225,7 @@ def test_rows_of_one_page_get_the_cluster_that_assign_gives(client, shop, tmp_pa
     wc.dask_assign(files, groups, tmp_path / "out", client=client)
     found, expected = pd.read_parquet(tmp_path / "out"), wc.assign(wc.read(files), groups)
     pages = [page, other, page, other, page]
-    assert found["cluster_name"].tolist() == ["tents", "recipes"] * 2 + ["tents"]
+    assert found["cluster_name"].tolist() == ["Tents", "Recipes"] * 2 + ["Tents"]
     assert found["cluster_score"].tolist() == [expected.scores[node] for node in pages]
     assert found["title"].tolist()[1:] == [title for part in parts for _, title, _ in part][1:]
 
@@ -273,5 +273,5 @@ def test_a_secret_in_a_url_places_no_page(shop):
     rows = pd.DataFrame({"url": [f"{samples.SITE}/recipes/new?password=leather-laces-boots"]})
     groups = wc.cluster(shop, 3)
     found, expected = wc.dask_assign(rows, groups).compute(), wc.assign(wc.from_pages(rows), groups)
-    assert found["cluster_name"].tolist() == ["recipes"]
+    assert found["cluster_name"].tolist() == ["Recipes"]
     assert found["cluster_score"].tolist() == list(expected.scores.values())

@@ -75,12 +75,12 @@ def test_hash_seed_and_threads_do_not_matter():
 def test_names_are_the_words_that_set_clusters_apart():
     G = site("/docs/api/get", "/docs/api/put", "/docs/guide/start", "/docs/guide/tips")
     for groups in (wc.cluster(G, 2), wc.average_link(G).cut(2)):
-        assert groups.names == ["api", "guide"]
+        assert groups.names == ["Api", "Guide"]
 
 
 def test_a_script_folder_is_no_name():
     G = site("/cgi-bin/forum/1", "/cgi-bin/forum/2", "/shop/3", "/shop/4")
-    assert wc.cluster(G, 2).names == ["forum", "shop"]
+    assert wc.cluster(G, 2).names == ["Forum", "Shop"]
     assert wc.cluster(site("/bin/1", "/bin/2", "/shop/3", "/shop/4"), 2).names == ["bin", "shop"]
 
 

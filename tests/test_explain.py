@@ -54,7 +54,7 @@ def test_a_misplaced_page_shows_a_better_runner_up(shop):
 def test_new_unplaced_and_unknown_pages():
     G = site("/boots/1", "/boots/2", "/tents/3", "/tents/4", "/qqq")
     groups = wc.cluster(G, 2)
-    assert wc.explain(G, groups, f"{SITE}/sale/tents")["cluster"][0] == "tents"
+    assert wc.explain(G, groups, f"{SITE}/sale/tents")["cluster"][0] == "Tents"
     table = wc.explain(G, groups, f"{SITE}/qqq")
     assert table["cluster"].tolist() == ["(unplaced)"]
     assert "nothing in common" in table["evidence"][0]

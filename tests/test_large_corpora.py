@@ -54,7 +54,7 @@ def test_over_fifty_thousand_pages_are_clustered_named_edited_and_placed(tmp_pat
     G = shop(52_000)
     groups = wc.cluster(G, 4, semantic=False)
     assert agreement(G, groups) == 1
-    assert sorted(name.split(",")[0] for name in groups.names) == sorted(TOPICS)
+    assert sorted(name.split(",")[0].lower() for name in groups.names) == sorted(TOPICS)
     assert groups._model.sizes.tolist() == [len(group) for group in groups]
     split = wc.split_cluster(G, groups, 0, 3)
     assert agreement(G.subgraph(groups[0]), split, "kind") > 0.99
@@ -153,4 +153,4 @@ def test_a_large_vague_cluster_is_not_named_after_one_page():
 def test_fillers_name_no_cluster():
     titles = ["I just really like my quince", "The walnut is for him"]
     G = wc.from_pages({"url": f"a.org/{n}", "title": titles[n % 2]} for n in range(10))
-    assert sorted(wc.cluster(G, 2).names) == ["quince", "walnut"]
+    assert sorted(wc.cluster(G, 2).names) == ["Quince", "Walnut"]

@@ -1,6 +1,7 @@
 """Names say what most of a cluster is about, in the pages' own words."""
 
 import random
+from itertools import pairwise
 
 import networkx as nx
 import pytest
@@ -55,7 +56,7 @@ def test_the_page_that_members_link_up_to_names_them():
 def test_one_of_several_pages_that_all_link_together_names_none():
     pages = titled("cures", CURES) + titled("foods", FOODS)
     links = [(a["url"], b["url"]) for a in pages[6:] for b in pages[6:] if a != b]
-    assert named(pages, links)["foods"][0] == "soup"
+    assert named(pages, links)["foods"][0] == "Soup"
 
 
 def test_a_folders_front_page_wins_over_its_slug():
@@ -71,7 +72,7 @@ def test_the_sites_name_and_stock_anchors_are_neither_names_nor_keywords():
         {"source": pages[-1]["url"], "target": page["url"], "anchor": "Learn about it today"}
         for page in pages[:6]
     ]
-    assert named(pages, links)["cures"] == ("relief", ["relief"])
+    assert named(pages, links)["cures"] == ("Relief", ["relief"])
 
 
 def test_a_cluster_that_nothing_describes_is_called_mixed():
@@ -110,3 +111,25 @@ def test_no_two_names_are_alike(pages):
     G = wc.from_pages({"url": url, "title": title} for url, title in pages)
     names = wc.from_partition(G, {page: n // 2 for n, page in enumerate(sorted(G))}).names
     assert len({name.casefold() for name in names if name}) == len(names)
+
+
+def test_words_that_anchors_put_before_many_titles_name_nothing():
+    pages = titled("cures", CURES) + titled("foods", FOODS)
+    links = [
+        {"source": a["url"], "target": b["url"], "anchor": f"SIGUIENTE POST {b['title']}"}
+        for a, b in pairwise(pages[:6])
+    ]
+    name, keywords = named(pages, links)["cures"]
+    assert "POST" not in name
+    assert not {"siguiente", "post"} & set(keywords)
+
+
+def test_a_folder_is_spaced_as_the_pages_write_it():
+    pages = titled("cures", [*CURES, "Our family doctors"], "familydoctors")
+    assert named(pages + titled("foods", FOODS))["cures"][0] == "Family Doctors"
+
+
+def test_a_name_begins_with_a_capital_unless_it_is_never_given_one():
+    tests = titled("tests", [f"pytest and {word}" for word in CURES])
+    names = named(tests + titled("foods", FOODS))
+    assert (names["tests"][0], names["foods"][0]) == ("pytest", "Soup")

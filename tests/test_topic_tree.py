@@ -44,7 +44,7 @@ def manual():
 def test_both_true_scales_are_levels_whichever_is_asked_for(store, count):
     tree = wc.topic_tree(store, count)
     assert len(tree.levels[tree.main_level]) == count
-    assert tree.paths[f"{SITE}/cycling/helmets/3"][:2] == ("cycling", "helmets")
+    assert tree.paths[f"{SITE}/cycling/helmets/3"][:2] == ("Cycling", "Helmets")
     assert set(tree.levels[1]) == samples.by_label(store)
 
 
@@ -107,7 +107,7 @@ def test_any_level_can_be_saved_and_assign(store, tmp_path):
     placed = wc.assign(
         samples.site("/fishing/lures/99"), wc.Clustering.load(tmp_path / "shelves.json")
     )
-    assert placed.names[placed.membership[f"{SITE}/fishing/lures/99"]] == "lures"
+    assert placed.names[placed.membership[f"{SITE}/fishing/lures/99"]] == "Lures"
 
 
 def test_min_size_holds_at_every_level():
@@ -118,7 +118,7 @@ def test_min_size_holds_at_every_level():
 def test_the_dendrogram_names_every_branch_that_fits(store):
     tree = wc.topic_tree(store, 3)
     shown = {text.get_text() for text in wc.plot_dendrogram(tree, G=store, max_leaves=6).texts}
-    assert {"camping (40)", "tents (20)", "lures (20)"} <= shown
+    assert {"Camping (40)", "Tents (20)", "Lures (20)"} <= shown
     assert sum(text.endswith("0)") for text in shown) == 9
     assert len(wc.plot_dendrogram(tree, max_leaves=2).texts) == 2
     with pytest.raises(wc.InputError, match="its own levels"):
@@ -129,4 +129,4 @@ def test_the_command_writes_each_pages_path(store, tmp_path):
     (tmp_path / "urls.txt").write_text("\n".join(store))
     assert not main(["cluster", str(tmp_path / "urls.txt"), "-k", "3", "-o", str(tmp_path / "out")])
     table = pd.read_csv(tmp_path / "out/pages.csv", index_col="url")
-    assert table.at[f"{SITE}/camping/tents/0", "topic_path"] == "camping > tents"
+    assert table.at[f"{SITE}/camping/tents/0", "topic_path"] == "Camping > Tents"

@@ -95,7 +95,7 @@ def test_anchor_text_alone_is_enough():
     anchors = ["leather boots", "canvas tents"]
     G = nx.DiGraph(("home", f"p{n}", {"anchor": anchors[n % 2]}) for n in range(12))
     groups = wc.cluster(G.copy(), 2, weights={"links": 0})
-    assert sorted(groups.names[:2]) == sorted(anchors)
+    assert sorted(groups.names[:2]) == sorted(map(str.title, anchors))
     assert groups.membership["p0"] == groups.membership["p10"] != groups.membership["p1"]
 
 
@@ -203,13 +203,13 @@ def test_paths_or_anchors_alone_tell_the_stop_words(source):
 def test_words_within_hosts_are_names():
     hosts = [f"{word}justice.org" for word in ("adult", "blue", "civic", "dry")]
     hosts += [f"{word}poker.com" for word in ("ace", "big", "cash", "deep")]
-    assert sorted(wc.cluster(wc.from_pages(hosts), 2).names) == ["justice", "poker"]
+    assert sorted(wc.cluster(wc.from_pages(hosts), 2).names) == ["Justice", "Poker"]
 
 
 def test_names_are_phrases_as_written():
     folders = ["/states/north-dakota/home-", "/states/new-mexico/home-", "/outdoor-rugs-c12/item-p"]
     G = site(*(f"{folder}{n}" for folder in folders for n in range(10)))
-    assert sorted(wc.cluster(G, 3).names) == ["new mexico", "north dakota", "outdoor rugs"]
+    assert sorted(wc.cluster(G, 3).names) == ["New Mexico", "North Dakota", "Outdoor Rugs"]
 
 
 def test_where_words_say_nothing_the_top_authority_is_the_name():

@@ -53,7 +53,7 @@ def kmedoids(
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> wc.kmedoids(G, 2, measure="ngram").names
-    ['boots', 'tents']
+    ['Boots', 'Tents']
     """
     pages = Pages.of(G)
     check_cluster_count(n_clusters, len(pages))

@@ -70,7 +70,7 @@ def dask_assign(
     >>> old = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> rows = pd.DataFrame({"url": ["a.org/sale/tents", "a.org/zzz"]})
     >>> wc.dask_assign(rows, wc.cluster(old, 2)).compute()["cluster_name"].tolist()
-    ['tents', '(unplaced)']
+    ['Tents', '(unplaced)']
     """
     if not isinstance(clustering, Clustering):
         raise InputError(

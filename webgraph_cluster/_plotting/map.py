@@ -63,7 +63,7 @@ def plot_map(
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> [text.get_text() for text in wc.plot_map(G, wc.cluster(G, 2)).texts]
-    ['boots', 'tents']
+    ['Boots', 'Tents']
     """
     check_count("max_names", max_names, 0)
     groups, pages, labels = pages_to_draw(G, clustering)

@@ -55,8 +55,8 @@ class Clustering(Sequence[frozenset[Node]]):
     >>> groups.to_frame()[["name", "size", "pattern"]]
                 name  size          pattern
     cluster
-    0         photos     3   /item/*/photos
-    1        reviews     3  /item/*/reviews
+    0         Photos     3   /item/*/photos
+    1        Reviews     3  /item/*/reviews
     """
 
     _nodes: Sequence[Node]

@@ -34,7 +34,7 @@ class Hierarchy:
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> tree = wc.average_link(G)
     >>> tree.linkage.shape, tree.cut(2).names
-    ((3, 4), ['boots', 'tents'])
+    ((3, 4), ['Boots', 'Tents'])
     """
 
     nodes: tuple[Node, ...]

@@ -60,9 +60,9 @@ def compare(
     >>> wc.compare(before, after, wc.cluster(before, 2)).iloc[:, :6]
                name  pages_before  pages_after  added  removed  is_new
     cluster
-    0         boots             6            5      0        1   False
-    1         tents             6            6      0        0   False
-    2        kayaks             0            6      6        0    True
+    0         Boots             6            5      0        1   False
+    1         Tents             6            6      0        0   False
+    2        Kayaks             0            6      6        0    True
     """
     check_count("min_size", min_size, 2)
     groups = as_clustering(before, clustering)

@@ -44,7 +44,7 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
     >>> groups = wc.cluster(old, 2)
     >>> placed = wc.assign(wc.from_pages(["a.org/sale/tents"]), groups)
     >>> placed.names[placed.membership["http://a.org/sale/tents"]]
-    'tents'
+    'Tents'
     """
     groups = as_clustering(G, clustering)
     pages = Pages.of(G, weight=groups._model.link_weight)

@@ -98,10 +98,10 @@ def cluster(
     >>> import webgraph_cluster as wc
     >>> paths = ["api/get", "api/put", "guide/start", "guide/tips"]
     >>> wc.cluster(wc.from_pages(f"https://example.com/docs/{path}" for path in paths)).names
-    ['api', 'guide']
+    ['Api', 'Guide']
     >>> G = wc.from_pages(f"example.com/docs/{path}" for path in paths)
     >>> wc.cluster(G, examples={"Reference": ["example.com/docs/api/get"]}).names
-    ['Reference', 'guide']
+    ['Reference', 'Guide']
     """
     settings = examples, across, semantic, seed, weights, weight, resolution, min_size, threads
     return run_method(G, n_clusters, *settings).clustering

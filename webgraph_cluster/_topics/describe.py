@@ -9,7 +9,7 @@ from .._features.content import Content
 from .._features.page_words import PageWords
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
-from .._results.model import Model
+from .._results.model import Model, VectorSpace
 from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
@@ -114,5 +114,6 @@ def summarize(
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
             )
-    reader = model.profiles["semantic"].space.model if "semantic" in model.profiles else None  # type: ignore[union-attr]
+    spaces = (profile.space for profile in model.profiles.values())
+    reader = next((s.model for s in spaces if isinstance(s, VectorSpace) and s.model), None)
     return with_names(words, labels, summaries, numbers, relatives, reader)

@@ -99,7 +99,7 @@ def split_cluster(
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> wc.split_cluster(G, wc.cluster(G, 1), 0).names
-    ['boots', 'tents']
+    ['Boots', 'Tents']
     """
     check_count("seed", seed, 0)
     draft = Draft(G, clustering, threads)

@@ -47,8 +47,8 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> wc.explain(G, wc.cluster(G, 2), "a.org/boots/1")
-      cluster signal  score               evidence
-    0   boots    url    1.0  boots, /a.org/boots/
+      cluster signal  score              evidence
+    0   Boots    url    1.0  boots, /a.org/boots/
     """
     check_count("top", top)
     groups, node = as_clustering(G, clustering), NodeFinder.of(G).node_or_new_url(page)

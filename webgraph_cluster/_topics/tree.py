@@ -53,7 +53,7 @@ def topic_tree(
     >>> kinds = ["boots/hiking", "boots/riding", "tents/dome", "tents/tunnel"]
     >>> G = wc.from_pages(f"a.org/{kind}/{n}" for kind in kinds for n in range(10))
     >>> wc.topic_tree(G, 2).paths["http://a.org/tents/dome/3"]
-    ('tents', 'dome')
+    ('Tents', 'Dome')
     """
     from .method.divide import Options
     from .method.levels import coarser_levels, finer_levels

@@ -51,7 +51,7 @@ def average_link(
     >>> import webgraph_cluster as wc
     >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
     >>> wc.average_link(G).cut(2).names
-    ['boots', 'tents']
+    ['Boots', 'Tents']
     """
     from ..._similarity.vector_measures import DotMeasure, EdgeMeasure
     from .best_first import best_first_merges

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..._features.tokenizer import MAX_TEXT_LENGTH
@@ -43,6 +44,11 @@ def wordings(pages: Pages, *, whole_text: bool = False) -> list[Wording]:
     titles = own_titles(pages.headings, hosts)
     folders, slugs = ([_lines(part(url)) for url in pages.urls] for part in (_folders, _slug))
     anchors = _own_anchors(pages.anchors, map(" ".join, zip(titles, folders, slugs, strict=True)))
+    spaced = _spaced_forms([*titles, *anchors])
+    folders, slugs = (
+        [_URL_WORD.sub(lambda word: spaced.get(word[0].lower(), word[0]), line) for line in part]
+        for part in (folders, slugs)
+    )
     texts = (text[: MAX_TEXT_LENGTH if whole_text else _OPENING_LENGTH] for text in pages.texts)
     return list(map(Wording, titles, folders, slugs, anchors, texts))
 
@@ -98,6 +104,20 @@ def _lines(segments: Iterable[str]) -> str:
     )
 
 
+def _spaced_forms(written: Iterable[str]) -> dict[str, str]:
+    """Return the pairs of words that people wrote, by the word that a URL makes of them."""
+    lines = [words(line) for text in written for line in text.split("\n")]
+    single = {word for line in lines for word in line}
+    pairs = sorted({pair for line in lines for pair in pairwise(line) if min(map(len, pair)) > 2})
+    return {a + b: f"{a} {b}" for a, b in pairs if a + b not in single}
+
+
+def main_host(urls: Sequence[str]) -> str:
+    """Return the host of more than half of some URLs, if there is one."""
+    hosts = Counter(host_and_rest(url)[0] for url in urls)
+    return next((host for host, count in hosts.items() if 2 * count > len(urls)), "")
+
+
 def host_words(urls: Sequence[str]) -> dict[str, list[int]]:
     """Return the words that several hosts run into their names, with the places of their URLs.
 
@@ -116,16 +136,25 @@ def host_words(urls: Sequence[str]) -> dict[str, list[int]]:
 
 
 def _own_anchors(anchors: Sequence[str], descriptions: Iterable[str]) -> list[str]:
-    """Drop each anchor that leads to many pages which describe themselves in other words."""
+    """Drop each anchor that leads to many pages which describe themselves in other words.
+
+    The same goes for the words that many anchors put before a page's own, such as "Next post:".
+    """
     foreign: Counter[str] = Counter()
+    wrapping: Counter[str] = Counter()
+    idle = _STOCK_WORDS | stop_words()
     for lines, description in zip(anchors, descriptions, strict=True):
         if lines and (own := set(words(description))):
+            openings = set()
             for line in lines.split("\n"):
                 foreign[line] += 1 if own.isdisjoint(words(line)) else -1
-    idle = _STOCK_WORDS | stop_words()
+                openings.add(_opening(line, own - idle))
+            wrapping.update(openings)
+    stock = sorted((o for o, n in wrapping.items() if o and n >= _LEAST_REPEATS), reverse=True)
+    wrapper = re.compile(f"^(?:{'|'.join(map(re.escape, stock))})")
     return [
         "\n".join(
-            line
+            wrapper.sub("", line)
             for line in lines.split("\n")
             if foreign[line] < _LEAST_REPEATS
             and not idle.issuperset(words(line))
@@ -133,3 +162,9 @@ def _own_anchors(anchors: Sequence[str], descriptions: Iterable[str]) -> list[st
         )[:_OPENING_LENGTH]
         for lines in anchors
     ]
+
+
+def _opening(anchor: str, own: Set[str]) -> str:
+    """Return what an anchor says before the first of a page's `own` words, if it has any."""
+    first = next((m for m in re.finditer(r"\S+", anchor) if own & set(words(m[0]))), None)
+    return anchor[: first.start()] if first else ""

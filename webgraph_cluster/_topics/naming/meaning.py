@@ -1,7 +1,6 @@
 """Judging candidates by a sentence model, so that "Sport" can name pages that never say it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -12,8 +11,8 @@ from ..._features.sentence_model import embed_pages, embed_passages
 from ..._features.vector_signals import center
 from ..._graph.pages import Pages
 from ..._support.matrices import indicator, unit
-from ..._urls.terms import host_and_rest
 from .candidate import Candidate
+from .furniture import main_host
 from .keywords import RIVAL_WEIGHT
 
 # A phrase begins to describe a page at the first cosine, and does so in full at the second.
@@ -80,8 +79,5 @@ class Meaning:
 
 def _without_site(pages: Pages) -> Pages:
     """Hide a host that most pages share, or those that say little else would be about its name."""
-    hosts = Counter(host_and_rest(url)[0] for url in pages.urls)
-    for host, count in hosts.most_common(1):
-        if host and 2 * count > len(pages):
-            return replace(pages, urls=[url.replace(host, "x", 1) for url in pages.urls])
-    return pages
+    host = main_host(pages.urls)
+    return replace(pages, urls=[url.replace(host, "x", 1) for url in pages.urls]) if host else pages

@@ -1,7 +1,6 @@
 """Name: what most of a cluster is about, and its siblings are not, as a person would write it."""
 
 import itertools
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -16,7 +15,7 @@ from ..._support.matrices import lowest, rows_by_label
 from ..._urls.terms import host_and_rest
 from .candidate import Candidate
 from .front_pages import FrontPages
-from .furniture import Wording, host_words, wordings
+from .furniture import Wording, host_words, main_host, wordings
 from .keywords import cluster_keywords, prominences
 from .meaning import Meaning
 from .phrases import WORTH_OF_SLUG, PhraseFinder
@@ -126,7 +125,8 @@ def _of_hosts(
     for word, found in in_hosts.items():
         if len(inside := own.intersection(found)) >= 3:
             elsewhere = (len(found) - len(inside)) / max(size - len(own), 1)
-            yield Candidate(word, np.isin(places, found).astype(float), elsewhere, WORTH_OF_SLUG)
+            describes = np.isin(places, found).astype(float)
+            yield Candidate(word.capitalize(), describes, elsewhere, WORTH_OF_SLUG)
 
 
 def _phrase_names(
@@ -188,16 +188,15 @@ def _after_children(names: Sequence[str]) -> Iterator[str]:
 
 def _names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[str]:
     """Yield names without end: after the host of most pages, the leading page, then any other."""
-    hosts = Counter(host_and_rest(pages.urls[row])[0] for row in rows[:_PAGES_IN_ALL].tolist())
-    for host, count in hosts.most_common(1):
-        if host and 2 * count > hosts.total() and any(host not in url for url in pages.urls):
-            yield f"around {host}"
+    usual = main_host([pages.urls[row] for row in rows[:_PAGES_IN_ALL].tolist()])
+    if any(usual not in url for url in pages.urls):
+        yield f"around {usual}"
     leader = summary.center if summary.authority is None else summary.authority
     for row in sorted(rows.tolist(), key=lambda row: pages.nodes[row] != leader):
         host, rest = host_and_rest(pages.urls[row])
         address = unquote(f"{host}/{rest}").strip("/")
         if len(address) > _MAX_LENGTH // 2:
-            address = host if len(hosts) > 1 else "/".join(address.split("/")[-2:])
+            address = "/".join(address.split("/")[-2:]) if host == usual else host
         text = " ".join(
             (pages.titles[row].strip() or address or masked(str(pages.nodes[row]))).split()
         )

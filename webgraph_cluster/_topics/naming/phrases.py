@@ -64,7 +64,10 @@ class PhraseFinder:
         found, titled = [], sum(bool(page.title) for page in pages) / max(len(pages), 1)
         for stems, by_page in prominences.items():
             if len(by_page) > 1:
-                text, worth = _best_form(forms[stems], titled)
+                text, worth = _best_form(forms[stems], titled, len(by_page) / len(pages))
+                # A name such as pytest keeps its small letter even where it begins a title.
+                if text.islower() and not any(page.title.startswith(text) for page in pages):
+                    text = self._capitalized(text)
                 describes = np.zeros(len(pages))
                 describes[list(by_page)] = list(by_page.values())
                 # A phrase is taken to be as rare elsewhere as its most telling word.
@@ -73,6 +76,10 @@ class PhraseFinder:
                 found.append(Candidate(text, describes, elsewhere, worth))
         found.sort(key=lambda candidate: (-candidate.score(), -len(candidate.text), candidate.text))
         return _whole(found[: 3 * _MOST_CANDIDATES], self.stems)[:_MOST_CANDIDATES]
+
+    def _capitalized(self, text: str) -> str:
+        """Give a capital to each word that is no stop word."""
+        return " ".join(w[0].title() + w[1:] if self.stems(w) else w for w in text.split())
 
     def _read_token(self, text: str) -> _Token:
         own, language = words(text), self.page_words.spoken[0]
@@ -97,8 +104,11 @@ class PhraseFinder:
                         yield stems, _joined(written[start:end])
 
 
-def _best_form(forms: Sequence[tuple[str, str]], titled: float) -> tuple[str, float]:
-    """Return a phrase's usual spelling and its worth, where the share `titled` has titles."""
+def _best_form(forms: Sequence[tuple[str, str]], titled: float, share: float) -> tuple[str, float]:
+    """Return a phrase's usual spelling and its worth, where the share `titled` of pages has titles.
+
+    `share` is that of the pages which write the phrase.
+    """
     prose = [(part, text) for part, text in forms if part not in ("folders", "slug")]
     is_prose, counts = 10 * len(prose) > len(forms), Counter[str]()
     for part, text in prose if is_prose else forms:
@@ -108,7 +118,7 @@ def _best_form(forms: Sequence[tuple[str, str]], titled: float) -> tuple[str, fl
     # Beside titles, a word that only slugs use is likely to be a code.
     worth = 1.0 if is_prose else WORTH_OF_SLUG ** (1 + 2 * titled)
     worth *= 1 if "title" in parts else _WORTH_UNTITLED**titled
-    worth = max(worth, _WORTH_OF_FOLDER * ("folders" in parts))
+    worth = max(worth, _WORTH_OF_FOLDER * ("folders" in parts) * share**titled)
     return min(usual, key=lambda text: (text.islower(), -counts[text], text)), worth
 
 
