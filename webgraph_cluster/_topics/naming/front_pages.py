@@ -41,14 +41,14 @@ class FrontPages:
         whole = own_titles([self.pages.headings[row] for row in rows], hosts)
         # What follows a dash is a gloss or a slogan.
         titles = {row: title.partition(" — ")[0] for row, title in zip(rows, whole, strict=True)}
-        # A title that several clusters have, such as "Overview", stands for none of them.
+        # A title that three clusters have, such as "Overview", stands for none of them.
         bearers = Counter(title for title, _ in {(titles[r], self.labels[r]) for r in titles})
         return [
             [
                 Candidate(titles[row], describes, elsewhere, _WORTH)
                 for row, describes, elsewhere in own
                 if 0 < len(titles[row]) <= _LONGEST_TITLE
-                and bearers[titles[row]] == 1
+                and bearers[titles[row]] <= 2
                 and not _is_home(self.pages.urls[row])
             ]
             for own in found
