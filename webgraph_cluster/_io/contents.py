@@ -14,9 +14,6 @@ MAX_SITEMAP_BYTES = 256 * 2**20
 MAX_PAGE_BYTES = 32 * 2**20
 MAX_FIELD_LENGTH = 16 * 2**20
 
-# Exports come in these. With every code page allowed, a short file of URLs is often misjudged.
-_EXPORT_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-
 
 def read_bytes(path: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     """Return a file's bytes after decompression."""
@@ -44,36 +41,26 @@ def page_bytes(path: Path) -> bytes:
 
 def text_stream(data: bytes, origin: str, encoding: str | None) -> IO[str]:
     """Return the text of an exported file, with its line ends as they are."""
-    codec = text_encoding(data, origin, encoding)
+    from w3lib.encoding import read_bom
+
+    marked, mark = read_bom(data)
+    data, encoding = data.removeprefix(mark or b""), marked or encoding
+    # Spreadsheets on Windows save Windows-1252, which nothing marks.
+    for codec in [encoding] if encoding else ["utf-8", "cp1252"]:
+        with suppress(UnicodeError, LookupError):
+            data.decode(codec)
+            break
+    else:
+        raise InputError(
+            f"{origin}: is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            f"Save it as UTF-8, or name its encoding with {option('encoding')}."
+        )
     if codec == "cp1252" and not encoding:
         warn(
             f"{origin}: is read as Windows-1252. If its letters look wrong, give "
             f"{option('encoding')}."
         )
-    return io.TextIOWrapper(
-        io.BytesIO(data), "utf_8_sig" if codec == "utf_8" else codec, newline=""
-    )
-
-
-def text_encoding(data: bytes, origin: str, encoding: str | None) -> str:
-    """Return the encoding of an exported file."""
-    from charset_normalizer import from_bytes
-
-    # URLs and prices are no prose, so the library is given no chunk of text to judge.
-    match = from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=10,
-        cp_isolation=[encoding] if encoding else _EXPORT_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise InputError(
-            f"{origin}: is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            f"Save it as UTF-8, or name its encoding with {option('encoding')}."
-        )
-    return match.encoding
+    return io.TextIOWrapper(io.BytesIO(data), codec, newline="")
 
 
 def page_text(data: bytes, encoding: str | None, content_type: str | None = None) -> str:

@@ -108,6 +108,10 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        if not isinstance(error, ModuleNotFoundError):
+            raise InputError(
+                f"{purpose} needs {module}, which fails to load ({error}). Upgrade it."
+            ) from error
         raise InputError(
             f"{purpose} needs {module}, which is not installed. Install this package with its "
             f'{extra} extra: pip install ".[{extra}]" in its folder.'
