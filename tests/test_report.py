@@ -99,9 +99,9 @@ def test_the_tree_the_map_and_the_table_select_together(opened):
     page = opened(G)
     lasso_side_of(page, "tents", "boots")
     assert set(listed(page)) == {url for url in G if "tents" in url}
-    assert page.locator(".wgc-tree .wgc-selected .wgc-name").all_inner_texts() == ["Tents"]
+    assert page.locator(".wgc-tree .wgc-selected .wgc-name").all_inner_texts() == ["tents"]
     topic(page, "boots").click()
-    assert set(column(page, "Cluster")) == {"Boots"}
+    assert set(column(page, "Cluster")) == {"boots"}
     page.locator(".wgc-names .wgc-faded", has_text="tents").wait_for()
     table(page).get_by_role("checkbox").nth(1).check()
     assert "1 of 30" in page.locator(".wgc-tree .wgc-selected").inner_text()
@@ -213,7 +213,7 @@ def test_back_restores_the_filter_and_the_edits(opened, shop, tmp_path):
 
 def test_the_focus_follows_a_cluster_that_is_opened_by_keyboard(opened, shop):
     page = opened(shop)
-    table(page, "Clusters").get_by_role("button", name="Tents", exact=True).press("Enter")
+    table(page, "Clusters").get_by_role("button", name="tents", exact=True).press("Enter")
     assert page.evaluate("document.activeElement.textContent") == "Pages"
     topic(page, "boots").press("Enter")
     assert page.evaluate("document.activeElement.ariaLabel") == "Details"
@@ -256,7 +256,7 @@ def test_users_text_stays_text_in_its_own_direction(opened, shop, tmp_path):
 def test_a_view_lists_only_its_own_clusters(opened, shop, tmp_path):
     view = shop.subgraph(url for url in shop if "recipes" not in url)
     page = opened(view, wc.from_partition(shop, "label"))
-    assert column(page, "Cluster", "Clusters") == ["Boots", "Tents"]
+    assert column(page, "Cluster", "Clusters") == ["boots", "tents"]
     assert "recipes" not in page.inner_text("main")
 
 

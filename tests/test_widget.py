@@ -47,8 +47,8 @@ def test_edits_and_undoing_reach_the_clustering(shop):
     groups = wc.from_partition(shop, "label")
     explorer = wc.explore(shop, groups)
     edits = [
-        {"kind": "rename", "cluster": "Boots", "name": "Footwear"},
-        {"kind": "merge", "clusters": ["Tents", "Recipes"], "name": "Camp"},
+        {"kind": "rename", "cluster": "boots", "name": "Footwear"},
+        {"kind": "merge", "clusters": ["tents", "recipes"], "name": "Camp"},
         {"kind": "move", "rows": [0], "name": "Sale"},
     ]
     explorer.set_state({"_edits": edits})
