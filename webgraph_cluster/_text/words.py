@@ -13,6 +13,11 @@ _UNSPACED = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+)"
 )
 
+_TURKISH = re.compile("[İıĞğŞş]")
+# Soft hyphens, joiners, Arabic's stretching stroke and, in spaced scripts, hints for line breaks.
+_INVISIBLE = regex.compile(
+    r"[\u00ad\u2060\ufeff\u0640\u200e\u200f]|(?<=[\p{Latin}\p{Cyrillic}\p{Greek}])[\u200b-\u200d]"
+)
 _COMPATIBLE = re.compile(
     "[\\uff10-\\uff19\\uff21-\\uff3a\\uff41-\\uff5a\\uff66-\\uff9f\\ufb00-\\ufb06]+"
 )
@@ -27,7 +32,14 @@ def words(text: str) -> list[str]:
     """Return lower-case words. Scripts written without spaces are split by ICU's dictionaries."""
     if text.isascii():
         return _ASCII_RUN.findall(text.lower())
-    return [match.lower() for match in written_words(normalized(text))]
+    text = normalized(text)
+    found = written_words(text)
+    return list(map(_lower_turkish if _TURKISH.search(text) else str.lower, found))
+
+
+def _lower_turkish(word: str) -> str:
+    """Turkish pairs İ with i and I with ı. A word with none of its own letters may be foreign."""
+    return (word.replace("I", "ı").replace("İ", "i") if _TURKISH.search(word) else word).lower()
 
 
 def written_words(text: str) -> list[str]:
@@ -41,9 +53,13 @@ def written_words(text: str) -> list[str]:
 
 
 def normalized(text: str) -> str:
-    """Give one form to letters that are composed or decomposed, and narrow or wide."""
+    """Give one form to letters that are composed or decomposed, and narrow or wide.
+
+    Marks that only guide the typesetting of a word are removed.
+    """
     if text.isascii():
         return text
+    text = _INVISIBLE.sub("", text)
     # Only letters and digits, since ™ and ½ would become words.
     return _COMPATIBLE.sub(
         lambda match: unicodedata.normalize("NFKC", match[0]), unicodedata.normalize("NFC", text)
