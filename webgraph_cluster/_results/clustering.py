@@ -18,7 +18,7 @@ from .._support.files import PathLike
 from .._support.masking import masked, masked_nodes
 from .model import Model
 from .placement import Placement
-from .regexes import true_regexes
+from .regexes import path_regex, true_regexes
 from .saved import load, save
 from .summary import UNPLACED_NAME, Summary, checked_name
 
@@ -223,6 +223,7 @@ class Clustering(Sequence[frozenset[Node]]):
             table["stability"] = np.array([summary.stability for summary in self._summaries], float)
         if self._model.rules is not None:
             table.insert(4, "regex", self._regexes)
+            table.insert(5, "path_regex", list(map(path_regex, self._regexes)))
         return table
 
     def rename(self, names: Mapping[str | int, str]) -> "Clustering":
@@ -327,7 +328,9 @@ class Clustering(Sequence[frozenset[Node]]):
         return self._heading() + ("\n" + shown.to_string(max_colwidth=50) if len(self) else "")
 
     def _repr_html_(self) -> str:
-        shown = self.to_frame().drop(columns=["authority", "hub", "regex"], errors="ignore")
+        shown = self.to_frame().drop(
+            columns=["authority", "hub", "regex", "path_regex"], errors="ignore"
+        )
         shown = shown.head(_SHOWN_CLUSTERS).fillna("")
         if self._shows_patterns_as_names:
             del shown["pattern"]

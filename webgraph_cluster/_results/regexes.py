@@ -5,6 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+# From a rule's start to its path, whose first slash may stand in an optional group.
+_ORIGIN = re.compile(r"(?:^|(?<=\$\|))\^.*?://(?:\[\^/\]|[^/])*?(?=/|\(\?:/)")
+
+
+def path_regex(regex: str) -> str:
+    """Return a page type's regex for paths, as analytics report them."""
+    return _ORIGIN.sub("^", regex)
+
 
 def first_matches(regexes: Sequence[str], urls: Sequence[str]) -> np.ndarray:
     """Return the place of the first regex that each URL matches, or -1. None may capture."""

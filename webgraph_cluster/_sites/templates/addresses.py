@@ -9,7 +9,7 @@ from ..._urls.folding import Folding
 from ..._urls.hosts import registered_domain
 from ..._urls.locales import is_locale
 from ..._urls.terms import host_and_rest
-from .tokens import Token, escaped
+from .tokens import Token, escaped_host
 
 _WITHOUT_TRACKING = Folding(("tracking",))
 _PARAMETER = re.compile(r"(?:^|&)([^&=]+)(?:=([^&]*))?")
@@ -50,9 +50,9 @@ def _sites(hosts: list[str]) -> dict[str, Token]:
     for host, domain in domains.items():
         is_version = is_locale(host.partition(".")[0]) and counts[domain] > 1
         if host != domain and (counts[domain] >= _MANY_SUBDOMAINS or is_version):
-            sites[host] = Token(f"*.{domain}", rf"[^/]+\.{escaped(domain)}")
+            sites[host] = Token(f"*.{domain}", rf"[^/]+\.{escaped_host(domain)}")
         else:
-            sites[host] = Token(host, rf"(?:www\.)?{escaped(host)}", True)
+            sites[host] = Token(host, rf"(?:www\.)?{escaped_host(host)}", True)
     return sites
 
 

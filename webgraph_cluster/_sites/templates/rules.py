@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from ..._results.regexes import first_matches
+from ..._results.regexes import first_matches, path_regex
 from ..._support.matrices import rows_by_label
 from .addresses import Address, addresses_by_site
 from .paths import PathTemplate, path_templates
@@ -43,6 +43,13 @@ def learn_rules(urls: Sequence[str], min_size: int) -> tuple[list[Rule], np.ndar
         if (sizes >= min_size).all():
             return _largest_first(rules, labels, urls)
         rules = [rule for rule, size in zip(rules, sizes, strict=True) if size >= min_size]
+
+
+def with_any_origin(regex: str) -> str:
+    """Widen a rule to a missing scheme, capitals in the host, a default port and a fragment."""
+    path = path_regex(regex).removeprefix("^")
+    host = regex.removeprefix("^https?://").removesuffix(path)
+    return f"^(?i:(?:https?://)?{host})(?::(?:80|443))?{path.removesuffix('$')}(?:#.*)?$"
 
 
 def _site_rules(

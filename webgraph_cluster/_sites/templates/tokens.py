@@ -8,6 +8,7 @@ from ..._support.masking import MASK
 
 # Python's re.escape also escapes "-" and "&", which clutters what users paste elsewhere.
 _SPECIAL = re.compile(r"[\\.^$*+?()[\]{}|]")
+_ENCODABLE = re.compile(rf"[^\x00-\x7f]+|%[0-9A-F]{{2}}|{_SPECIAL.pattern}")
 _MARK = re.compile(r"(?:^|[-_.,])([a-z]{1,3}|(?:[a-z]|id|pid|sku)[-_])([0-9]+)(?:\.[a-z]{3,4})?$")
 _ENDING = re.compile(r"\.(?:s?html?|php|aspx?|jsp|cfm|cgi|pdf|docx?|xlsx?|pptx?|txt|xml|json)$")
 _SECRET = "[^/?&]+"
@@ -37,9 +38,26 @@ LONG_NUMBER_LAST = Token("*-{n}", "[^/?]*[-_.][0-9]{5,}" + _ANY_ENDING)
 
 
 def escaped(text: str) -> str:
-    """Return a regex for some text of a URL. Tools show other scripts encoded or not."""
-    plain = _SECRET.join(_SPECIAL.sub(r"\\\g<0>", part) for part in text.split(MASK))
-    return plain if text.isascii() else f"(?:{plain}|{escaped(quote(text, safe='%*'))})"
+    """Return a regex for some text of a path. Tools show its characters encoded or not."""
+    return _SECRET.join(_ENCODABLE.sub(_any_spelling, part) for part in text.split(MASK))
+
+
+def escaped_host(host: str) -> str:
+    """Return a regex for a host, in Unicode or in punycode."""
+    from ada_url import idna_to_ascii
+
+    spellings = dict.fromkeys([host, host if host.isascii() else idna_to_ascii(host).decode()])
+    return either_of([_SPECIAL.sub(r"\\\g<0>", spelling) for spelling in spellings])
+
+
+def _any_spelling(match: re.Match[str]) -> str:
+    if _SPECIAL.fullmatch(match[0]):
+        return "\\" + match[0]
+    encoded, plain = quote(match[0], safe="%"), unquote(match[0])
+    any_case = encoded if encoded.lower() == encoded else f"(?i:{encoded})"
+    # An escaped mark such as %2F means something else than the mark.
+    is_same = plain in (" ", match[0])
+    return f"(?:{plain}|{any_case})" if is_same else any_case
 
 
 def either_of(options: list[str]) -> str:

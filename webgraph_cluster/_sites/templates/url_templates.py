@@ -5,11 +5,12 @@ import networkx as nx
 from ..._features.page_words import PageWords
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
+from ..._results.regexes import first_matches
 from ..._results.summary import Summary
 from ..._support.errors import InputError, check_count, option
 from ..._topics.describe import summarize
 from ..._topics.model.fitting import fit_rules
-from .rules import learn_rules
+from .rules import learn_rules, with_any_origin
 
 
 def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
@@ -28,8 +29,8 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     Returns
     -------
     Clustering
-        Named by the patterns, with a ``regex`` column in its ``to_frame()``. One-off pages
-        form the last set, ``(unplaced)``.
+        Named by the patterns, with ``regex`` and ``path_regex`` in its ``to_frame()``. One-off
+        pages form the last set, ``(unplaced)``.
 
     Examples
     --------
@@ -46,7 +47,12 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     pages.require_urls("url_templates")
     rules, labels = learn_rules(pages.urls, min_size)
     patterns = _distinct([rule.pattern for rule in rules])
-    fit = fit_rules(pages, labels, [rule.regex for rule in rules], patterns)
+    regexes = [rule.regex for rule in rules]
+    typed = [G.nodes[node].get("url_as_typed") for node in pages.nodes]
+    rows = [row for row, url in enumerate(typed) if isinstance(url, str) and labels[row] >= 0]
+    if (first_matches(regexes, [typed[row] for row in rows]) != labels[rows]).any():
+        regexes = list(map(with_any_origin, regexes))
+    fit = fit_rules(pages, labels, regexes, patterns)
     blanks = [Summary(pattern, color=number) for number, pattern in enumerate(patterns)]
     summaries = summarize(PageWords(pages), fit.placement, fit.model, blanks, range(len(blanks)))
     parameters = {"min_size": int(min_size)}
