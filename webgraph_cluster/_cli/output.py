@@ -63,7 +63,7 @@ def write_results(
         "dendrogram.png": lambda: wc.plot_dendrogram(tree or G, groups, G=G, label=label),
         "keywords.png": lambda: wc.plot_keywords(groups),
     }
-    has_labels = any(value is not None for _, value in G.nodes(data=label))
+    has_labels = _has_classes(G, label)
     if has_labels:
         plots["purity.png"] = lambda: wc.plot_purity(G, clustering=groups, label=label)
     with folder.writing() as scratch:
@@ -89,6 +89,14 @@ def write_results(
         )
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
+
+
+def _has_classes(G: nx.Graph, label: str) -> bool:
+    try:
+        wc.purity(G, [set(G)], label=label)
+    except wc.InputError:
+        return False
+    return True
 
 
 def _save_plot(draw: Callable[[], Any], path: Path) -> None:

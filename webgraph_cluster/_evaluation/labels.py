@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._graph.arrays import Node, sorted_nodes
-from .._graph.values import as_key
+from .._graph.values import are_display_names, as_key
 from .._support.errors import InputError, counted, option, warn
 from .._topics.partitions import labels_for
 
@@ -19,6 +19,9 @@ def true_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> tuple[np.ndar
         as_key(G.nodes[node].get(label)).strip() or None if node in G else None for node in nodes
     ]
     codes, names = pd.factorize(np.array(values, object), sort=True)
+    # Gephi and Hyphe give each node its display name under this one.
+    if label == "label" and are_display_names([value for _, value in G.nodes(data=label)]):
+        return np.full(len(nodes), -1), []
     return codes, list(names)
 
 
@@ -26,6 +29,11 @@ def require_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> np.ndarray
     """Return `true_labels`' numbers, having refused or warned of pages that lack one."""
     codes = true_labels(G, nodes, label)[0]
     if not (codes >= 0).any():
+        if any(value is not None for _, value in G.nodes(data=label)) and label == "label":
+            raise InputError(
+                "Purity needs classes, and each page has a 'label' of its own, as a display name. "
+                f"Name another attribute with {option('label')}."
+            )
         names = sorted({str(name) for _, page in G.nodes(data=True) for name in page})[:12]
         raise InputError(
             f"Purity needs labels, and no page has a {label!r} attribute. Read a page table with "

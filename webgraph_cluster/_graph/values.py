@@ -1,5 +1,6 @@
 """The values of attributes, as plain Python."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -32,3 +33,9 @@ def present(value: Any) -> Any:
 def is_number(value: Any) -> bool:
     """Tell a number from text and from true or false."""
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def are_display_names(labels: Iterable[Any]) -> bool:
+    """Tell whether nearly every label is one page's own, and so no class."""
+    given = list(filter(None, map(as_key, labels)))
+    return len(given) > 2 and len(set(given)) > 0.9 * len(given)

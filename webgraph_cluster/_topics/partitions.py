@@ -154,9 +154,10 @@ def _plain_label(label: Any) -> Hashable | None:
     """Return a cluster's label, or None for an empty one."""
     if not isinstance(label, Hashable):
         raise InputError(f"A page is in one cluster, so {quoted(label)} cannot be its label.")
+    # scikit-learn, HDBSCAN and BERTopic mark noise with -1.
+    if str(label).strip().lower() in (UNPLACED_NAME, "-1", "-1.0"):
+        return UNPLACED_NAME
     if isinstance(label, str):
-        if label.strip().lower() == UNPLACED_NAME:
-            return UNPLACED_NAME
         return without_credentials(str(label)) if label.strip() else None
     return present(label)
 

@@ -7,7 +7,7 @@ import networkx as nx
 
 from ..._graph.arrays import edges_with_kind, sorted_nodes
 from ..._graph.shared import shared_columns, shared_nodes
-from ..._graph.values import is_number, present
+from ..._graph.values import are_display_names, is_number, present
 from ..._support.errors import InputError
 from ..._support.files import PathLike, atomic_path, format_of
 from ..batches import Columns, columns_of
@@ -101,6 +101,8 @@ def _write_xml(
     from xopen import xopen
 
     reserved = _OF_ANY_EDGE | (_OF_GEXF if is_gexf else set())
+    if are_display_names(pages.get("label", ())):
+        reserved.discard("label")
     if is_gexf and not all(w is None or is_number(w) for w in links.get("weight", ())):
         reserved.add("weight")
 
