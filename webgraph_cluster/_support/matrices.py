@@ -8,10 +8,9 @@ _RUNS = 8_192
 
 def squared_lengths(vectors: sparse.csr_array) -> np.ndarray:
     """Return the squared length of each row."""
-    squares = sparse.csr_array(
-        (np.square(vectors.data), vectors.indices, vectors.indptr), shape=vectors.shape
-    )
-    return squares @ np.ones(vectors.shape[1], vectors.dtype)
+    from sklearn.utils.extmath import row_norms
+
+    return row_norms(vectors, squared=True)
 
 
 def scale_rows(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
@@ -30,8 +29,9 @@ def scale_columns(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_
 
 def unit_rows(vectors: sparse.csr_array) -> sparse.csr_array:
     """Return a copy whose rows have unit length, or are empty."""
-    lengths = np.sqrt(squared_lengths(vectors))
-    return scale_rows(vectors, 1 / np.where(lengths > 0, lengths, 1))
+    from sklearn.preprocessing import normalize
+
+    return normalize(vectors) if vectors.nnz else vectors.copy()
 
 
 def indicator(labels: np.ndarray, n_labels: int) -> sparse.csr_array:
