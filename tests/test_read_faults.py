@@ -208,7 +208,7 @@ def test_dates_that_cannot_be_compared():
 
 def test_archives_unleashed_files():
     link = read("aut_domaingraph.csv")["http://birds.org/"]["http://hiking.net/"]["link"]
-    assert (link["weight"], link["times"]) == (21, [20240101, 20240201])
+    assert (link["weight"], link["times"]) == (21, "20240101\n20240201")
     assert read("aut_webpages.csv").nodes[f"{SITE}/maps"]["text"].startswith("All about maps")
     link = read("aut_webgraph_quotes.csv")[f"{SITE}/"][f"{SITE}/boots"]["link"]
     assert link["anchor"] == 'The "best", cheapest boots'
@@ -229,7 +229,7 @@ def test_undirected_snap_files(write):
 def test_every_anchor_text_is_kept(write):
     rows = f"Source,Destination,Alt Text,Anchor\n{A},{B},,Boots\n{A},{B},A boot,\n{A},{C},,More\n"
     G = wc.read(write(rows))
-    assert G[A][B]["link"]["anchors"] == ["A boot", "Boots"]
+    assert G[A][B]["link"]["anchors"] == "A boot\nBoots"
     assert G[A][C]["link"]["anchor"] == G[A][C]["link"]["Anchor"] == "More"
 
 
@@ -287,7 +287,7 @@ def test_atom(write):
 
 
 def test_skipped_is_there_on_clean_input():
-    assert read("ranks.csv").graph["skipped"] == wc.from_pages([A]).graph["skipped"] == {}
+    assert read("ranks.csv").graph["skipped"] == wc.from_pages([A]).graph["skipped"] == ""
 
 
 def test_threads_may_read_long_fields_at_once(write):
@@ -305,10 +305,14 @@ def test_real_exports_reconcile_with_their_own_totals(corpora):
         assert total(G, name) == sum(pd.read_csv(file)[name].sum() for file in periods)
     for file in (corpora / "exports").glob("*_internal_all.csv.gz"):
         G = wc.read(file)
-        assert len(G) + sum(G.graph["skipped"].values()) == len(pd.read_csv(file, dtype=str))
+        assert len(G) + sum(json.loads(G.graph["skipped"] or "{}").values()) == len(
+            pd.read_csv(file, dtype=str)
+        )
     file = corpora / "exports/agency_all_inlinks.csv.gz"
     G = wc.read(file)
-    dropped = sum(n for reason, n in G.graph["skipped"].items() if "links" in reason)
+    dropped = sum(
+        n for reason, n in json.loads(G.graph["skipped"] or "{}").items() if "links" in reason
+    )
     assert G.number_of_edges() + dropped == len(pd.read_csv(file, skiprows=1))
 
 

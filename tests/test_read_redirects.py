@@ -1,5 +1,7 @@
 """Only a permanent redirect says where a page has moved."""
 
+import json
+
 import pytest
 
 import webgraph_cluster as wc
@@ -11,7 +13,7 @@ STATUSES = [(301, True), (308, True), (302, False), (303, False), (307, False)]
 
 
 def moves(*sources, **options):
-    return wc.read(*sources, **options).graph.get("redirects", {})
+    return json.loads(wc.read(*sources, **options).graph.get("redirects", "{}"))
 
 
 def crawl(status):

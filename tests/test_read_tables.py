@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import io
+import json
 import lzma
 from pathlib import Path
 
@@ -37,7 +38,11 @@ def test_exports_join_and_keep_their_columns(inputs):
     with pytest.warns(wc.WebgraphWarning) as caught:
         G = wc.read(*(inputs / name for name in names))
     assert len(caught) == 1
-    assert G.graph["skipped"]["redirects"] == G.graph["skipped"]["error responses"] == 1
+    assert (
+        json.loads(G.graph["skipped"] or "{}")["redirects"]
+        == json.loads(G.graph["skipped"] or "{}")["error responses"]
+        == 1
+    )
     boots = G.nodes[f"{SITE}/shop/boots/"]
     assert (boots["title"], boots["Clicks"], boots["Position"]) == ('Boots, "waterproof"', 62, 6.25)
     content = nx.subgraph_view(G, filter_edge=lambda *e: G.edges[e]["Link Position"] == "Content")

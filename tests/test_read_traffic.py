@@ -1,5 +1,6 @@
 """Traffic counts once, adds up over periods, and is otherwise kept apart."""
 
+import json
 import zipfile
 from itertools import permutations
 from pathlib import Path
@@ -66,7 +67,7 @@ def test_equal_figures_count_once(write, january):
         assert column(G, "Clicks") == {A: 300, B: 60}
         assert column(G, "Position") == {A: 2, B: 5}
         assert "notes" not in G.graph
-        assert any("counted once" in reason for reason in G.graph["skipped"])
+        assert any("counted once" in reason for reason in json.loads(G.graph["skipped"] or "{}"))
 
 
 def test_periods_add_up_and_rates_are_weighted_again(write, january, february):
@@ -83,8 +84,10 @@ def test_periods_add_up_and_rates_are_weighted_again(write, january, february):
         assert column(G, "Clicks") == {A: 400, B: 120, C: 7}
         assert column(G, "CTR") == {A: "10%", B: "10%", C: "10%"}
         assert column(G, "Position") == {A: 5, B: 5, C: 9}
-        assert ["added up as different periods" in note for note in G.graph["notes"]] == [True]
-    assert read(january, february).graph["notes"] == [
+        assert [
+            "added up as different periods" in note for note in G.graph["notes"].splitlines()
+        ] == [True]
+    assert read(january, february).graph["notes"].splitlines() == [
         "'Clicks' and 'Impressions' of february.csv and january.csv were added up as different "
         "periods."
     ]
@@ -110,8 +113,11 @@ def test_a_copy_doubles_no_traffic_of_redirects_or_dead_urls(write):
     crawl = f"Address,Status Code,Redirect URL,Clicks\n{A},200,,10\n{B},301,{A},30\n{C},404,,5\n"
     G = read(write(crawl, "crawl.csv"), *(write(HEADER + rows, n) for n in ("a.csv", "b.csv")))
     assert [G.nodes[A][name] for name in ("Clicks", "Impressions", "Position")] == [40, 400, 5]
-    assert G.graph["skipped"]["Clicks moved from redirects to their destinations"] == 30
-    assert G.graph["skipped"]["Clicks of URLs that are no pages"] == 5
+    assert (
+        json.loads(G.graph["skipped"] or "{}")["Clicks moved from redirects to their destinations"]
+        == 30
+    )
+    assert json.loads(G.graph["skipped"] or "{}")["Clicks of URLs that are no pages"] == 5
 
 
 def test_one_heading_from_two_kinds_of_source(write):
@@ -120,7 +126,7 @@ def test_one_heading_from_two_kinds_of_source(write):
     G = read(console, analytics, base_url=SITE)
     assert column(G, "表示回数") == {A: 1000}
     assert column(G, "表示回数 (from ga4.csv)") == {A: 200, B: 50}
-    assert "Kept apart" in G.graph["notes"][0]
+    assert "Kept apart" in G.graph["notes"]
 
 
 def test_a_crawl_with_other_clicks_is_kept_apart(write, january):
@@ -158,7 +164,7 @@ def test_dates_tell_periods_even_with_equal_figures(write):
     stacked = report("All Users", "01", "/a,300") + report("All Users", "02", "/a,300")
     G = wc.read(write(stacked), base_url=SITE)
     assert G.nodes[A]["Views"] == 600
-    assert "2026-02-01 to 2026-02-28" in G.graph["notes"][0]
+    assert "2026-02-01 to 2026-02-28" in G.graph["notes"]
 
 
 @pytest.mark.parametrize(("month", "clicks"), [("01", 300), ("02", 400)])
@@ -286,7 +292,7 @@ def test_ratios_are_weighted_and_never_summed(write, count, ratio):
 def test_figures_with_no_rule_are_all_kept(write, name):
     G = read(write(f"url,{name}\n{A},20\n", "a.csv"), write(f"url,{name}\n{A},300\n", "b.csv"))
     assert G.nodes[A] == {name: 300, f"{name} (all values)": "300; 20"}
-    assert name in G.graph["notes"][0]
+    assert name in G.graph["notes"]
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

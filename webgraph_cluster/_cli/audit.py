@@ -36,7 +36,10 @@ class _Audit:
     """One site's results. `lines` tell what was written, and what could not be done."""
 
     def __init__(self, whole: nx.Graph, options: Namespace) -> None:
-        self.options, self.lines = options, list(map(printable, whole.graph.get("notes", ())))
+        self.options, self.lines = (
+            options,
+            list(map(printable, whole.graph.get("notes", "").splitlines())),
+        )
         self.G = G = _own_pages(whole)
         if len(G) < len(whole):
             self.lines.append(f"Left out, as links to other sites: {len(whole) - len(G):,}")

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def read_inputs(
     names = {
         role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
     }
-    return wc.read(
+    G = wc.read(
         *input_paths(patterns),
         base_url=options.base_url,
         fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
@@ -51,3 +52,6 @@ def read_inputs(
         threads=getattr(options, "threads", None),
         **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
     )
+    if "columns" in G.graph:
+        warnings.warn(f"Taken from {G.graph['columns']}.", wc.WebgraphWarning, stacklevel=1)
+    return G

@@ -57,7 +57,7 @@ def inspect_file(url: str) -> TextFile:
     if is_cut:
         data = data[:_HEAD_BYTES] if is_wide else data[: data.rfind(b"\n") + 1]
     text = text_stream(data, str(file), None).read()
-    if (kind := text_kind(text[:65_536])) != "table":
+    if (kind := text_kind(text[:65_536], str(file))) != "table":
         raise _not_delimited(file, kind)
     if is_cut:
         text = _whole_rows(text)

@@ -1,5 +1,6 @@
 """Graphs and views as arrays, in an order that does not depend on how the graph was built."""
 
+import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -20,8 +21,26 @@ SOURCES = "source_files"
 KNOWN_REDIRECTS = "redirects"
 # The attribute of a graph that holds, for each reason, the first things skipped on reading.
 SKIPPED_CASES = "skipped_examples"
+# The attribute of a graph that says which columns of each table were taken for what.
+READINGS = "columns"
 # The attribute of a graph that lists how its URLs were folded.
 FOLDING = "url_folding"
+
+
+def record_of(G: nx.Graph, name: str) -> dict[str, Any]:
+    """Return a dict that a graph holds as JSON, since networkx's writers take only plain values."""
+    held = G.graph.get(name) or {}
+    return json.loads(held) if isinstance(held, str) else held
+
+
+def add_to_record(G: nx.Graph, name: str, entries: Mapping[str, Any]) -> None:
+    """Update such a dict."""
+    G.graph[name] = json.dumps({**record_of(G, name), **entries})
+
+
+def lines_of(held: Any) -> list[Any]:
+    """Return the values of an attribute that has one to a line, or that is a list."""
+    return held.splitlines() if isinstance(held, str) else held if isinstance(held, list) else []
 
 
 def require_graph(G: object) -> None:

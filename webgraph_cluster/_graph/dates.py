@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._support.errors import InputError, quoted
 from .._text.names import plain_name
+from .arrays import lines_of
 from .values import as_key, present
 
 # The attribute of a link that was seen on several dates.
@@ -42,8 +43,8 @@ def date_column(names: Iterable[Any]) -> Any:
 
 def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
     """Return all the dates of a link."""
-    if isinstance(attributes.get(TIMES), list):
-        return attributes[TIMES]
+    if several := lines_of(attributes.get(TIMES)):
+        return several
     date = present(attributes.get(date_column(attributes)))
     return [] if date is None else [date]
 

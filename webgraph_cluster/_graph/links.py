@@ -13,7 +13,7 @@ from scipy import sparse
 
 from .._support.errors import quoted, warn
 from .._support.masking import masked
-from .arrays import LINK, Node, edge_kind
+from .arrays import LINK, Node, edge_kind, lines_of
 
 # The attribute of a link that has several anchor texts.
 ANCHORS = "anchors"
@@ -94,8 +94,8 @@ def warn_of_unusable_weights(weight: str | None) -> None:
 
 def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
     """Return all the anchor texts of a link."""
-    found = attributes.get(ANCHORS) or [attributes.get("anchor")]
-    return [text for text in found if isinstance(text, str)] if isinstance(found, list) else []
+    found = lines_of(attributes.get(ANCHORS)) or [attributes.get("anchor")]
+    return [text for text in found if isinstance(text, str)]
 
 
 def _links_among(edges: list[Any], are_parallel: bool) -> tuple[np.ndarray, list[Any]]:

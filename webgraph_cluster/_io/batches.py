@@ -9,7 +9,6 @@ from .._graph.values import present
 from .._support.errors import counted
 from .._support.memory import require_memory
 from .._urls.identity import canonical_url
-from .metrics import is_additive as is_additive
 
 # Attributes by name, each with a value or None for every row.
 Columns = dict[str, Sequence[Any]]
@@ -74,6 +73,7 @@ class Findings:
     # Canonical URLs known to be pages, whatever another source says of them.
     fetched: set[str] = field(default_factory=set)
     source_names: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)  # which columns were taken for what
     notes: list[str] = field(default_factory=list)
     traffic_notes: list[str] = field(default_factory=list)  # those that stay with the graph
     skipped: Counter[str] = field(default_factory=Counter)

@@ -12,6 +12,7 @@ from .._graph.values import as_key, present
 from .._support.errors import InputError, quoted
 from .._text.names import plain_name
 from .batches import Columns, Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
+from .crawls.html_text import without_markup
 from .join import join
 
 _READ_BY_ALGORITHMS = ("title", "text", "label", "embedding")
@@ -43,7 +44,7 @@ def from_pages(pages: Iterable[Any], links: Iterable[Any] | None = None) -> nx.M
     >>> list(G)
     ['https://example.com/', 'https://example.com/shop']
     """
-    G = nx.MultiDiGraph(skipped={})
+    G = nx.MultiDiGraph(skipped="")
     add_pages(G, pages, links)
     return G
 
@@ -72,7 +73,9 @@ def add_pages(G: nx.Graph, pages: Iterable[Any], links: Iterable[Any] | None = N
     (sources, targets), link_columns = _split(links, "links", ["source", "target"])
     ids = [as_key(value) for value in page_columns.get("id", ())]
     allow_ids = not mostly_urls(keys or [*sources, *targets])
-    findings = Findings([PageBatch("pages", keys, page_columns, ids, allow_ids)])
+    findings = Findings()
+    page_columns = without_markup(page_columns, findings)
+    findings.pages.append(PageBatch("pages", keys, page_columns, ids, allow_ids))
     if sources:
         findings.links.append(LinkBatch("links", sources, targets, link_columns, allow_ids))
     join(G, findings)

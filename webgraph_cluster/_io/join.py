@@ -8,7 +8,15 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import KNOWN_REDIRECTS, SKIPPED_CASES, folding_of
+from .._graph.arrays import (
+    KNOWN_REDIRECTS,
+    READINGS,
+    SKIPPED_CASES,
+    add_to_record,
+    folding_of,
+    lines_of,
+    record_of,
+)
 from .._support.credentials import scrubbed, without_credentials
 from .._support.errors import counted, either, option, quoted, warn
 from .._support.memory import collector_paused
@@ -42,7 +50,9 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
         add_pages(pages.pages())
-        if count := main_count(pages.traffic.joined.names):
+        counts = pages.traffic.joined.names
+        in_order = [name for batch in findings.pages for name in batch.columns if name in counts]
+        if count := main_count(list(dict.fromkeys([*in_order, *sorted(counts)]))):
             G.graph["traffic_column"] = count
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(resolver, all_ends)
@@ -92,7 +102,7 @@ def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
         if findings.non_pages.get(url) == ERRORS and url not in findings.fetched
     }
     if found:
-        G.graph[KNOWN_REDIRECTS] = G.graph.get(KNOWN_REDIRECTS, {}) | found
+        add_to_record(G, KNOWN_REDIRECTS, found)
 
 
 def _crawled(resolver: Resolver, all_ends: list[LinkEnds]) -> set[Any]:
@@ -162,15 +172,19 @@ def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) 
 def _tell(G: nx.Graph, findings: Findings) -> None:
     told = [*findings.traffic_notes, *findings.notes]
     if findings.traffic_notes:
-        G.graph["notes"] = list(dict.fromkeys([*G.graph.get("notes", ()), *findings.traffic_notes]))
+        notes = dict.fromkeys([*lines_of(G.graph.get("notes")), *findings.traffic_notes])
+        G.graph["notes"] = "\n".join(notes)
     if findings.skipped:
-        earlier = G.graph.get("skipped", {})
-        G.graph["skipped"] = earlier | {
-            reason: round(earlier.get(reason, 0) + count, 6)
-            for reason, count in findings.skipped.items()
-        }
+        earlier = record_of(G, "skipped")
+        counts = {r: round(earlier.get(r, 0) + count, 6) for r, count in findings.skipped.items()}
+        add_to_record(G, "skipped", counts)
         cases = {reason: scrubbed(found) for reason, found in findings.cases.items()}
-        G.graph[SKIPPED_CASES] = cases | G.graph.get(SKIPPED_CASES, {})
+        add_to_record(G, SKIPPED_CASES, cases | record_of(G, SKIPPED_CASES))
         told.insert(0, f"Skipped or merged: {describe_skipped(findings)}.")
+    if findings.readings:
+        more = f"; and {len(findings.readings) - 5:,} more" * (len(findings.readings) > 5)
+        G.graph[READINGS] = "; ".join(findings.readings[:5]) + more
+        # The command prints this line whether or not there is more to tell.
+        told += [either(f"Taken from {G.graph[READINGS]}.", "")] * bool(told)
     if told:
         warn(" ".join([f"Read {counted(len(G), 'page')}.", *told]))

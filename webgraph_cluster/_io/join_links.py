@@ -65,7 +65,7 @@ class LinkJoiner:
     def __init__(self, G: nx.Graph, findings: Findings, node_of: Callable[[str], Hashable]) -> None:
         self.G, self.findings, self.node_of = G, findings, node_of
         # For links that repeat, their attributes and all their anchors and dates.
-        self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], dict[str, Any]]] = {}
+        self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], set[str]]] = {}
 
     def add(self, ends: LinkEnds, rows: np.ndarray) -> None:
         """Add some of a batch's links, both of whose ends are pages."""
@@ -96,11 +96,9 @@ class LinkJoiner:
         """List the anchors and the dates of each link that has several."""
         for attributes, anchors, dates in self.repeats.values():
             if len(anchors) > 1:
-                attributes[ANCHORS] = sorted(anchors)
+                attributes[ANCHORS] = "\n".join(sorted(anchors))
             if len(dates) > 1:
-                attributes[TIMES] = [
-                    dates[text] for text in sorted(dates, key=lambda t: (len(t), t))
-                ]
+                attributes[TIMES] = "\n".join(sorted(dates, key=lambda text: (len(text), text)))
 
     def _add_new_links(
         self,
@@ -152,10 +150,10 @@ class LinkJoiner:
             return
         self.findings.skip("repeated links")
         links = [given] if edge in self.repeats else [earlier, given]
-        _, anchors, dates = self.repeats.setdefault(edge, (earlier, set(), {}))
+        _, anchors, dates = self.repeats.setdefault(edge, (earlier, set(), set()))
         for link in links:
             anchors.update(anchors_of(link))
-            dates.update((as_key(date), date) for date in dates_of(link))
+            dates.update(map(as_key, dates_of(link)))
         totals = {
             name: earlier[name] + given[name]
             for name in (("count", "weight") if kind == LINK else ())

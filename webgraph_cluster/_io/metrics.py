@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import date
 from functools import lru_cache
 
 from .._text.names import plain_name
@@ -56,6 +57,14 @@ _RATIO = _words(
     "率 平均 割合 每 人均 평균 률 율",
 )
 _SLASH = re.compile(r"(?<=[^\W\d]) ?/ ?(?=[^\W\d])")
+_DAY = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}"
+_EARLIER = re.compile(r"previous|same period|vorherige|précédent|anterior|precedent|vorige", re.I)
+_RANGE = re.compile(
+    rf"{_DAY}\.?(?: ?[-–~] ?{_DAY})?|same period last year"
+    r"|(?:last|previous|letzte|vorherige|últimos|ultimi|afgelopen|vorige) \d+ \w+(?! anterior)"
+    r"|\d+ (?:derniers \w+|\w+ (?:précédents|anteriores|precedenti))",
+    re.IGNORECASE,
+)
 _APART = re.compile(r" \(from .*\)$")
 
 
@@ -86,7 +95,52 @@ def main_count(counts: Collection[str]) -> str | None:
     """Return the count to sort pages by: their clicks or, failing those, their visits."""
     # The shortest heading is the plain count, and not a part of it or a column kept apart.
     ranked = sorted(filter(is_additive, counts), key=lambda name: (len(name), name))
+    if ranges := compared_ranges(counts):
+        ranked = [name for name in ranked if name not in ranges[0]]
     return next(iter(_matching(_CLICKS, ranked) or _matching(_VISITS, ranked)), None)
+
+
+def compared_ranges(columns: Collection[str]) -> tuple[dict[str, str], dict[str, str]] | None:
+    """Find a table's figures for an earlier and a later range of dates, by their plain headings.
+
+    Search Console puts each range beside the same headings, and its main range first.
+    """
+    ranges: dict[str, dict[str, str]] = {}
+    for column in filter(is_metric_or_rate, columns):
+        if (found := _RANGE.search(column)) and is_metric_or_rate(plain := _RANGE.sub("", column)):
+            ranges.setdefault(found[0].strip(), {})[column] = plain.strip(" :-()")
+    if len(ranges) != 2:
+        return None
+    later, earlier = ranges
+    # 1/2/26 may be either month. The order of the columns is overruled only if both agree.
+    verdicts = {
+        a < b
+        for is_day_first in (False, True)
+        if (a := _dates(later, is_day_first)) and (b := _dates(earlier, is_day_first))
+    }
+    is_swapped = verdicts == {True} or (not verdicts and _EARLIER.search(later))
+    return (ranges[later], ranges[earlier]) if is_swapped else (ranges[earlier], ranges[later])
+
+
+def is_metric_or_rate(column: object) -> bool:
+    """Tell whether a heading names a count of traffic, a click-through rate or a position."""
+    name = _heading(column)
+    return isinstance(column, str) and bool(
+        _names_count(name) or _CTR.search(name) or _POSITION.search(name)
+    )
+
+
+def _dates(text: str, is_day_first: bool) -> list[date]:
+    """Return the dates in a heading, or none if they cannot be read in this order."""
+    try:
+        return [
+            date(a, b, c)
+            if a > 31
+            else date(c % 2000 + 2000, *((b, a) if is_day_first else (a, b)))
+            for a, b, c in (map(int, re.findall(r"\d+", day)) for day in re.findall(_DAY, text))
+        ]
+    except ValueError:
+        return []
 
 
 def impressions_among(counts: Collection[str]) -> list[str]:

@@ -152,7 +152,7 @@ def _read_all(
     for source, its_options in sources:
         reader.read(source, its_options)
     reader.check_columns(options)
-    G, findings = nx.MultiDiGraph(skipped={}), reader.findings
+    G, findings = nx.MultiDiGraph(skipped=""), reader.findings
     if folding.rules:
         G.graph[FOLDING] = " ".join(folding.rules)
     if reader.paths:

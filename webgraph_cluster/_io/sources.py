@@ -17,21 +17,23 @@ from .._support.files import Source, opened
 from .._text.names import plain_name
 from .archives import archive_members, is_parquet_folder
 from .batches import Findings, LinkBatch, PageBatch, sparse_columns_of
-from .contents import MAX_FILE_BYTES, MAX_SITEMAP_BYTES, read_bytes, text_stream
+from .contents import MAX_FILE_BYTES, MAX_SITEMAP_BYTES, page_text, read_bytes, text_stream
 from .crawls import sitemap
 from .crawls.html_folder import HTML_START, read_html_folder
 from .crawls.warc import read_warc
 from .graphs.graph_files import is_node_link, read_graph_file
 from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
+from .tables.bookmarks import BOOKMARKS_START, html_bookmarks
 from .tables.delimited import read_delimited
-from .tables.exports import period_of
+from .tables.exports import is_list_of_filters, period_of
 from .tables.json_records import json_table, json_values
 from .tables.link_table import read_link_table
 from .tables.page_table import read_page_table
 from .tables.records import frame_table, parquet_table, sheet_tables, typed_table
 from .tables.roles import LinkRoles, NoPagesError, find_roles
 from .tables.table import Table
+from .tables.url_lists import single_urls
 from .xml_text import declared_encoding, root_name
 
 _HEAD = 65_536
@@ -44,11 +46,23 @@ _UNREAD = {
     b"%PDF": "a PDF",
     b"SQLite format": "a database",
 }
+# Text that would pass for a table, by how it begins, and what to give instead.
+_UNREAD_TEXT = {
+    r'.*(?<!\\)"(?:GET|POST|HEAD) \S+ HTTP/\d|(?:#.*\n)*#Fields: date': (
+        "a server's access log. Give a list of the paths that were asked for"
+    ),
+    r"nodedef>": "a GDF graph. Export it as GEXF or GraphML",
+    r"%%MatrixMarket": "a MatrixMarket matrix. Give nx.from_scipy_sparse_array's graph of it",
+    r"(?:strict )?(?:di)?graph\b[^\n\[]*\s*\{": "a DOT graph. Export it as GraphML",
+    r"dl\s+n\s*=": "a UCINET DL graph. Export it as an edge list",
+}
 _ZIP = b"PK\x03\x04"
 
 
 def binary_kind(head: bytes) -> str | None:
     """Return what a file that begins with these bytes is, if it is no exported text."""
+    if BOOKMARKS_START.match(head):
+        return "bookmarks"
     if HTML_START.match(head[:1_024]):
         return "HTML"
     kinds = {b"WARC/": "WARC", b"PAR1": "Parquet", _ZIP: "zip", **_UNREAD}
@@ -59,8 +73,11 @@ def binary_kind(head: bytes) -> str | None:
     )
 
 
-def text_kind(head: str) -> str:
+def text_kind(head: str, origin: str) -> str:
     """Return what a text that begins so is: "XML", "GML", "Pajek", "JSON" or "table"."""
+    for start, refusal in _UNREAD_TEXT.items():
+        if re.match(start, head.lstrip(), re.IGNORECASE):
+            raise NoPagesError(f"{origin}: is {refusal}.")
     patterns = {"XML": _MARKUP, "GML": _GML, "Pajek": _PAJEK, "JSON": _JSON}
     return next((kind for kind, pattern in patterns.items() if pattern.match(head)), "table")
 
@@ -152,6 +169,9 @@ class SourceReader:
             read_warc(path, options, self.findings)
         elif kind == "Parquet":
             self._read_table(parquet_table(read_bytes(path), str(path)), options)
+        elif kind == "bookmarks":
+            records = list(html_bookmarks(page_text(read_bytes(path), options.encoding)))
+            self._read_table(typed_table(str(path), sparse_columns_of(records)), options)
         elif kind == "zip":
             self._read_zip(path, options)
         elif kind == "HTML" and isinstance(path, Path):
@@ -170,7 +190,7 @@ class SourceReader:
         stream.seek(0)
         if "\0" in head:
             raise NoPagesError(f"{path}: is not a text file. Export it as CSV in UTF-8.")
-        kind = text_kind(head)
+        kind = text_kind(head, origin)
         if kind == "XML":
             self._read_xml(path, root_name(head), stream, options)
         elif kind in ("GML", "Pajek"):
@@ -238,11 +258,16 @@ class SourceReader:
                 f"{table.origin}: is empty, with no pages or links. Export it again."
             )
         self.columns_seen |= dict.fromkeys(table.columns)
+        if len(table.columns) == 1 and table.is_text:
+            table.columns = {name: single_urls(cells) for name, cells in table.columns.items()}
         try:
+            if options.has_siblings and is_list_of_filters(table):
+                raise NoPagesError(f"{table.origin}: lists a report's filters. Give its pages.")
             roles = find_roles(table, options)
         except NoPagesError:
             self.days = period_of(map(str, next(iter(table.columns.values())))) or self.days
             raise
+        self.findings.readings.append(f"{Path(table.origin).name}: {roles}")
         if isinstance(roles, LinkRoles):
             read_link_table(table, roles, options, self.findings)
         else:

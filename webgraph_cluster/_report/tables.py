@@ -8,7 +8,8 @@ import networkx as nx
 
 from .._graph.arrays import sorted_nodes, source_files
 from .._graph.values import is_number, present
-from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of, is_additive
+from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
+from .._io.metrics import is_additive
 from .._io.tables.renumbered import AS_WRITTEN, as_written
 from .._io.write.delimited import beside, fill_file, write_columns
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree

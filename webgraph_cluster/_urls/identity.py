@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 MAX_URL_LENGTH = 32_768
 
 _DEFAULT_PORTS = {"http": "80", "https": "443", "ftp": "21"}
-# The usual URL, which needs no rewriting: no escape, dot segment, backslash or user name.
+# The usual URL, which needs no rewriting: no escape, dot segment, second URL or user name.
 _CANONICAL = re.compile(
-    r"https?://(?![^/]*xn--)[a-z0-9.-]+(?:/(?!\.\.?(?:[/?]|$))[!$&-.0-;=?A-\[\]_a-z~]*+)++"
+    r"https?://(?![^/]*xn--)[a-z0-9.-]+(?:/(?!/|\.\.?(?:[/?]|$))[!$&-.0-;=?A-\[\]_a-z~]*+)++"
 )
 _PARTS = re.compile(
     r"(?:(?P<scheme>[A-Za-z][A-Za-z0-9+.-]*)://|(?P<slashes>//))?"
@@ -25,7 +25,9 @@ _FILE_NAME = re.compile(r"\.(?:s?html?|php|aspx?|jsp|pdf|txt|csv|xml|css|js|png|
 _NEEDS_RESPELLING = re.compile(r"(?:%[0-9A-Fa-f]{2})+|[^!$&-;=?-\[\]_a-z~]")
 _WEB_START = re.compile(r"(?:https?|ftp):[/\\]{2}|www\.", re.IGNORECASE)
 _BEFORE_QUERY = re.compile(r"[^?#]*")
-_SECOND_URL = re.compile(r"[^?#]* https?://")
+SECOND_URL = re.compile(r"[^?#]*?://[^?#]*[\s|;,]https?://|[^?#]* https?://")
+# A space may be part of a file's name, but these set words off from a URL.
+_WORDS_AFTER = re.compile(r"[^?#]*(?:\t| \| | [-–—] (?!.*(?:/|\.\w{2,4}$)))")
 _INNER_CREDENTIALS = re.compile(r"(?<=://)[^/?#:]*:[^/?#]*@")
 _HOST = re.compile(r"[^\s/?#:@\[\]<>\"\\|^%,;\x00-\x1f\x7f]+")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
@@ -60,11 +62,11 @@ def split_url(text: str) -> UrlParts | None:
     if "\\" in text and _WEB_START.match(text):
         text = _BEFORE_QUERY.sub(lambda match: match[0].replace("\\", "/"), text, count=1)
     match = _PARTS.fullmatch(text)
-    if not match or (" " in text and _SECOND_URL.match(text)):
+    if not match or SECOND_URL.match(text) or _WORDS_AFTER.match(text):
         return None
     scheme, slashes, user, host, port, rest, route = match.groups()
     host = _canonical_host(host)
-    if not host or (not (scheme or slashes) and (user or not _is_bare_host(host))):
+    if not host or (not scheme and ((user and not slashes) or not _is_bare_host(host))):
         return None
     scheme = (scheme or "http").lower()
     port = str(int(port)) if port else ""

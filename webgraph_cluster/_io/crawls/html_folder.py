@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -27,19 +28,34 @@ _HTML_NAME = re.compile(r"\.[sx]?html?(?:[?@]|$)", re.IGNORECASE)
 # On Windows, wget writes @ for the ? of a query.
 _WINDOWS_QUERY = re.compile(r"(?<=[^/])@(?=[^/@=]+=[^/]*$)")
 _OWN_REPORT = b'<meta name="generator" content="webgraph-cluster">'
+# HTTrack and browsers rename what they save, and note its URL in a comment.
+_SAVED_FROM = re.compile(
+    rb"<!-- (?:Mirrored from (\S+) by HTTrack|saved from url=\(\d+\)(http\S+))"
+)
+_HTTRACK_INDEX = b"Local index - HTTrack"
+_HEAD_BYTES = 4_096
 _INDEX = re.compile(r"(?:(?<=/)|^)index\.html?(?=\?|$)")
 
 
 def read_html_folder(path: Path, options: ReadOptions, findings: Findings) -> None:
     """Add the HTML files in a folder, or one such file, to the findings."""
     folder = path if path.is_dir() else path.parent
-    files = list(_html_files(folder, findings)) if path.is_dir() else [path]
+    files = dict(
+        _html_files(folder, findings) if path.is_dir() else [(path, _noted_url(_head(path)))]
+    )
     if not files:
         raise InputError(f"{path}: holds no HTML pages. To read other files, name each of them.")
     names = [file.relative_to(folder).as_posix() for file in files]
     host = _folder_host(folder, names)
-    url_of = {name: _url(name, folder, host, options.base_url) for name in names}
-    saved, crawl = _SavedPages(url_of), Crawl(str(path), options.keep_non_pages, findings)
+    scheme = "http://" if (options.base_url or "").startswith("http:") else "https://"
+    url_of = {
+        name: ("" if re.match("https?://", noted) else scheme) + noted
+        if noted
+        else _url(name, folder, host, options.base_url)
+        for name, noted in zip(names, files.values(), strict=True)
+    }
+    saved = _SavedPages(url_of, set(compress(names, files.values())))
+    crawl = Crawl(str(path), options.keep_non_pages, findings)
     for name, page in parsed(_markups(folder, names, findings), options):
         crawl.add_located(url_of[name], page, partial(saved.targets, name, page.base))
     crawl.finish()
@@ -55,10 +71,13 @@ def _markups(folder: Path, names: list[str], findings: Findings) -> Iterator[Mar
 
 
 class _SavedPages:
-    """Finds where the links of saved pages lead. `url_of` has each file's URL, by its name."""
+    """Finds where the links of saved pages lead. `url_of` has each file's URL, by its name.
 
-    def __init__(self, url_of: dict[str, str]) -> None:
-        self.url_of, self.link_targets = url_of, LinkTargets()
+    The names of the `renamed` files stand for their queries too.
+    """
+
+    def __init__(self, url_of: dict[str, str], renamed: set[str]) -> None:
+        self.url_of, self.renamed, self.link_targets = url_of, renamed, LinkTargets()
         self.by_spelling = {s: url for url in url_of.values() for s in _other_spellings(url)}
         self.by_spelling |= {_schemeless(url): url for url in url_of.values()}
         # In a folder named "https:", even an absolute link could name a file.
@@ -78,13 +97,15 @@ class _SavedPages:
         target = None
         if directory and not href.startswith("#"):
             # Converted links name files, which may lie under another host's folder.
-            file = posixpath.join(directory, unquote(href.partition("#")[0]))
-            target = self.url_of.get(posixpath.normpath(file))
+            file = posixpath.normpath(posixpath.join(directory, unquote(href.partition("#")[0])))
+            bare = file.partition("?")[0]
+            target = self.url_of.get(bare if bare in self.renamed else file)
         target = target or resolve(base, href)
         return target if "#" in target else self.by_spelling.get(_schemeless(target), target)
 
 
-def _html_files(folder: Path, findings: Findings) -> Iterator[Path]:
+def _html_files(folder: Path, findings: Findings) -> Iterator[tuple[Path, str]]:
+    """Yield each page's file, and the URL that it notes, if any."""
     inside = folder.resolve()
     for parent, children, names in os.walk(folder):
         children[:] = sorted(child for child in children if not child.startswith("."))
@@ -95,16 +116,25 @@ def _html_files(folder: Path, findings: Findings) -> Iterator[Path]:
                 file.resolve().is_relative_to(inside) if file.is_symlink() else is_inside
             ):
                 findings.skip("files that lead out of the folder", 1, file.name)
-            elif not file.name.endswith(".orig") and _is_html(file):
-                yield file
+            elif not file.name.endswith(".orig") and _is_html(file, head := _head(file)):
+                yield file, _noted_url(head)
             else:
                 findings.skip("files that are no HTML", 1, file.name)
 
 
-def _is_html(file: Path) -> bool:
+def _head(file: Path) -> bytes:
     with file.open("rb", buffering=0) as stream:
-        head = stream.read(1_024)
-    return bool(_HTML_NAME.search(file.name) or HTML_START.match(head)) and _OWN_REPORT not in head
+        return stream.read(_HEAD_BYTES)
+
+
+def _is_html(file: Path, head: bytes) -> bool:
+    is_page = _OWN_REPORT not in head and _HTTRACK_INDEX not in head
+    return is_page and bool(_HTML_NAME.search(file.name) or HTML_START.match(head[:1_024]))
+
+
+def _noted_url(head: bytes) -> str:
+    found = _SAVED_FROM.search(head)
+    return (found[1] or found[2]).decode(errors="replace") if found else ""
 
 
 def _url(name: str, folder: Path, host: str | None, base_url: str | None) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from ..._graph.values import as_key, is_number, present
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
-from ..._urls.hosts import is_reversed_hosts
+from ..._urls.hosts import is_likely_host, is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
 from ..batches import Columns
 from ..metrics import is_additive
@@ -46,7 +46,9 @@ def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
         return [".".join(reversed(host.split("."))) for host in found]
     if base_url:
         are_rooted = mostly_paths(found)
-        return [resolve(base_url, c) if _is_path(c.strip(), are_rooted) else c for c in found]
+        return [
+            _on_site(base_url, c.strip()) if _is_path(c.strip(), are_rooted) else c for c in found
+        ]
     return found
 
 
@@ -59,6 +61,12 @@ def mostly_paths(cells: Sequence[str]) -> bool:
 def is_summary(cell: str) -> bool:
     """Tell whether an analytics report has this in place of a page, as ``(not set)`` or Total."""
     return bool(_SUMMARY.fullmatch(cell.strip()))
+
+
+def _on_site(base_url: str, path: str) -> str:
+    """A browser would take ``//basket/`` for a host, but analytics report it as a path."""
+    is_doubled = path.startswith("//") and not is_likely_host(path[2:].partition("/")[0])
+    return resolve(base_url, "/." + path if is_doubled else path)
 
 
 def _is_path(cell: str, are_rooted: bool) -> bool:
@@ -96,7 +104,9 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
 
 
 def with_anchors(columns: Columns) -> None:
-    """Copy links' anchor text to ``anchor``, whatever their own column for it is called."""
+    """Fill links' ``anchor`` and ``nofollow``, whatever their own columns for those are called."""
+    for name in () if "nofollow" in columns else named(columns, names.FOLLOW)[:1]:
+        columns["nofollow"] = [not c if isinstance(c, bool) else None for c in columns[name]]
     if "anchor" not in columns and (found := named(columns, names.ANCHOR)):
         cells = zip(*(columns[name] for name in found), strict=True)
         columns["anchor"] = [next(filter(None, map(as_key, row)), None) for row in cells]

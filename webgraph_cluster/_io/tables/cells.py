@@ -64,6 +64,11 @@ def parse_column(
     return list(map((parsed or values).get, cells))
 
 
+def is_missing(cell: Any) -> bool:
+    """Tell whether a cell is empty, or says so."""
+    return cell is None or str(cell).strip().lower() in _MISSING
+
+
 def find_decimal_mark(samples: Iterable[Sequence[str]]) -> str | None:
     """Return the one mark that some of a table's columns can only be read with."""
     marks = set()

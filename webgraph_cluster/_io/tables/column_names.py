@@ -1,5 +1,6 @@
 """What exports call their columns, the likeliest name first."""
 
+import re
 from collections.abc import Iterable
 
 from ..._text.names import plain_name
@@ -12,7 +13,7 @@ def _names(listed: str) -> tuple[str, ...]:
 URL = _names(
     "url, address, page url, url address, top pages, landing page, page, pages, urls, loc, uri,"
     "full url, current url, final url, page address, page location, permalink, link, links, href,"
-    "website, homepage, home page,"
+    "website, homepage, home page, original,"
     "site, host, hostname, domain, adresse, dirección, indirizzo, endereço,"
     "adres, адрес, страница, アドレス, 网址, seite, página, pagina, die häufigsten seiten,"
     "pages les plus populaires, páginas principales, pagine principali, 上位のページ"
@@ -29,8 +30,15 @@ TARGET = _names(
     "destino, hasta, cible, vers, destinazione, doel, bestemming, naar, cel, назначение, цель,"
     "宛先, リンク先, 目标"
 )
-PATH = _names("page path, page path and screen class, landing page + query string, path")
+PATH = _names(
+    "page path, page path and screen class, landing page + query string, path, request uri"
+)
 HOST = _names("host, hostname, host name, domain")
+# URLs that go with a page, and are neither the page nor a link of it.
+_BESIDE = re.compile(
+    r"refer+er|referent|verweis|image|thumb|avatar|canonical"
+    r"|\b(?:img|bild|icon|logo|photo|picture|author|license)\b"
+)
 # These may look like hosts, and are none.
 QUERY = _names(
     "query, queries, top queries, keyword, search term, häufigste suchanfragen,"
@@ -46,7 +54,10 @@ TITLE = _names(
 )
 SOURCE_TITLE = _names("referring page title, source title")
 TARGET_TITLE = _names("target title, target page title")
-TEXT = _names("text, body text, page text, content, body, main text, inhalt, texte, texto, testo")
+TEXT = _names(
+    "text, body text, page text, content, body, main text, inhalt, texte, texto, testo,"
+    "post content, page content, body html, content html"
+)
 LABEL = _names("label")
 EMBEDDING = _names("embedding")
 STATUS = _names(
@@ -68,6 +79,7 @@ ANCHOR = _names(
 )
 # In a table with a row for each link, these name the target beside a plain "url".
 LINKED = _names("link, href, outlink, link url, target url, destination url, destination, target")
+FOLLOW = _names("follow, folgen, suivre, seguir")
 LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
 
 _KEYS = frozenset(URL + PATH + SOURCE + TARGET + ID)
@@ -78,6 +90,11 @@ def named(columns: Iterable[str], names: tuple[str, ...]) -> list[str]:
     """Return the columns that bear one of `names`, the likeliest first."""
     found = [column for column in columns if plain_name(column) in names]
     return sorted(found, key=lambda column: names.index(plain_name(column)))
+
+
+def is_beside_page(column: str) -> bool:
+    """Tell whether a heading names such URLs as a page's picture, its author or its referrer."""
+    return bool(_BESIDE.search(plain_name(column)))
 
 
 def header_evidence(cells: Iterable[str]) -> int:

@@ -11,9 +11,10 @@ from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple
 
 from ..._support.errors import InputError
-from ..batches import Findings, mostly_urls
+from ..batches import Findings, columns_of, mostly_urls
 from ..contents import MAX_FIELD_LENGTH
 from .column_names import header_evidence
+from .records import typed_table
 from .table import (
     SAMPLE_ROWS,
     Layout,
@@ -25,6 +26,7 @@ from .table import (
     is_comment,
     table_from_rows,
 )
+from .url_lists import capture_records, is_archive_index, is_titled_list, titled_records
 
 _SEPARATORS = ("\t", ",", ";", "|", " ")
 _WHOLE_LINES = "\n"
@@ -54,7 +56,13 @@ def read_delimited(
 ) -> Table:
     """Read a URL list, or a table separated by tabs, commas, semicolons, bars or spaces."""
     with _long_fields():
-        is_found, separator = separator is None, _separator(stream, separator)
+        head = _head(stream)
+        is_found, separator = separator is None, _separator(head, separator)
+        stream.seek(0)
+        if is_found and is_archive_index(head):
+            return typed_table(origin, columns_of(list(capture_records(stream, origin))))
+        if is_found and separator == _WHOLE_LINES and is_titled_list(head):
+            return typed_table(origin, columns_of(list(titled_records(stream))))
         quoting = _quoting(stream, separator)
         stream.seek(0)
         table = table_from_rows(origin, _rows(stream, separator, origin, quoting), findings, layout)
@@ -69,7 +77,10 @@ def read_delimited(
 def find_dialect(stream: IO[str], origin: str, separator: str | None) -> Dialect:
     """Return what `read_delimited` finds from the start of a file."""
     with _long_fields():
-        separator = _separator(stream, separator)
+        head = _head(stream)
+        separator = _separator(head, separator)
+        if is_archive_index(head) or (separator == _WHOLE_LINES and is_titled_list(head)):
+            raise InputError(f"{origin}: has more than a URL on each line. Save it as CSV.")
         quoting = _quoting(stream, separator)
         stream.seek(0)
         rows = (
@@ -89,10 +100,13 @@ def _long_fields() -> Iterator[None]:
             csv.field_size_limit(earlier)
 
 
-def _separator(stream: IO[str], given: str | None) -> str:
+def _head(stream: IO[str]) -> list[str]:
+    return [line[:20_000] for line in islice(filter(str.strip, stream), SAMPLE_ROWS)]
+
+
+def _separator(head: list[str], given: str | None) -> str:
     if given is not None and len(given) != 1:
         raise InputError(f"The separator must be one character, not {given!r}.")
-    head = [line[:20_000] for line in islice(filter(str.strip, stream), SAMPLE_ROWS)]
     return given or _find_separator(head)
 
 
@@ -159,12 +173,17 @@ def _csv_rows(lines: Iterable[str], separator: str, origin: str, quoting: Quotin
         for row in reader:
             if quoting == "stray" and reader.line_num > line and _swallows_a_row(row, separator):
                 raise csv.Error("a quoted field runs on into the next rows")
-            yield line, row
+            yield line, _with_whole_dict(row) if row and row[-1][-1:] == "}" else row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"{origin}, line {line}: {error}. Look for a quotation mark that is never closed."
         ) from error
+
+
+def _with_whole_dict(row: list[str]) -> list[str]:
+    """networkx puts no quotes around a dict, though it holds commas."""
+    return [*row[:2], ", ".join(row[2:])] if len(row) > 3 and row[2].startswith("{'") else row
 
 
 def _swallows_a_row(row: list[str], separator: str) -> bool:
@@ -202,6 +221,9 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     url_columns = sum(map(mostly_urls, columns))
     evidence = header_evidence(header or ())
     even = sum(len(row) == width for row in data) / max(len(data), 1)
+    # Titles have any number of spaces and bars in them.
+    if separator in " |" and not evidence and is_titled_list(lines) and (even < 1 or header):
+        return ()
     if separator == " " and header and even < 0.5:
         return ()
     if separator in ",;|" and not header and even < 1 and all("?" in row[0] for row in full):

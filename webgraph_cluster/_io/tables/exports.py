@@ -10,8 +10,9 @@ from ..._text.names import plain_name
 from ..batches import Export
 from . import column_names as names
 from .column_names import named
-from .table import Table
+from .table import Table, is_address
 
+_MOST_FILTERS = 10
 _DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
 
 
@@ -46,6 +47,15 @@ def period_of(texts: Iterable[str]) -> tuple[str, str] | None:
     """Return the first and the last of the dates in some texts, if there are two or more."""
     dates = ["-".join(parts) for text in texts for parts in _DATE.findall(text)]
     return (min(dates), max(dates)) if len(dates) > 1 else None
+
+
+def is_list_of_filters(table: Table) -> bool:
+    """Tell whether a table pairs settings with their values, of which one may be a URL."""
+    first, *others = ([as_key(cell) for cell in cells] for cells in table.columns.values())
+    if len(others) != 1 or len(table) > _MOST_FILTERS or any(map(is_address, first)):
+        return False
+    is_mixed = not any(map(str.isdigit, first)) and not all(map(is_address, others[0]))
+    return is_mixed or bool(named(first, names.URL))
 
 
 def _segment(lines: Sequence[str]) -> str:

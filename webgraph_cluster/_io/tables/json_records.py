@@ -11,7 +11,8 @@ from ..._support.errors import InputError, quoted
 from ..batches import Findings, mostly_urls, sparse_columns_of
 from ..contents import MAX_PAGE_BYTES
 from . import column_names as names
-from .column_names import named
+from .bookmarks import is_bookmark_tree, json_bookmarks
+from .column_names import header_evidence, named
 from .records import frame_table, typed_table
 from .table import Table, is_address
 
@@ -44,7 +45,9 @@ def json_values(text: str, origin: str, findings: Findings) -> Iterator[Any]:
 
 def json_table(values: list[Any], origin: str) -> Table:
     """Return records or URLs as a table, from within whatever one object wraps them."""
-    if len(values) == 1 and isinstance(values[0], dict):
+    if len(values) == 1 and is_bookmark_tree(values[0]):
+        values = list(json_bookmarks(values[0]))
+    elif len(values) == 1 and isinstance(values[0], dict):
         if (frame := _by_column(values[0])) is not None:
             return frame_table(frame, origin)
         values = [_unwrapped(values[0], origin)]
@@ -54,7 +57,9 @@ def json_table(values: list[Any], origin: str) -> Table:
             raise InputError(
                 f"{origin}: holds lists of very different lengths. Give records instead."
             )
-        return frame_table(pd.DataFrame(items, dtype=object), origin)
+        header = items.pop(0) if header_evidence(map(str, items[0])) > 1 else ()
+        frame = pd.DataFrame(items, dtype=object)
+        return frame_table(frame.rename(columns=dict(enumerate(header))), origin)
     records = [item if isinstance(item, dict) else {"url": item} for item in items]
     return typed_table(origin, sparse_columns_of(records))
 

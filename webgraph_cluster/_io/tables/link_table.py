@@ -1,19 +1,29 @@
 """Tables with a row for each link: edge lists and link exports."""
 
 import re
+from ast import literal_eval
 from collections.abc import Sequence
 from typing import Any
 
 from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
-from ..._support.errors import InputError
+from ..._support.errors import InputError, quoted
 from ..._text.names import plain_name
 from ..._urls.identity import canonical_url, host_of
-from ..batches import Columns, Findings, LinkBatch, PageBatch, columns_of, mostly_urls
+from ..batches import (
+    Columns,
+    Findings,
+    LinkBatch,
+    PageBatch,
+    columns_of,
+    mostly_urls,
+    sparse_columns_of,
+)
 from ..non_pages import REDIRECTS, is_asset_url, is_permanent, status_code, why_no_page
 from ..options import ReadOptions
 from . import column_names as names
 from .attributes import addresses, attributes, pick, pick_rows, with_anchors
+from .cells import is_missing, parse_column
 from .column_names import named
 from .page_table import status_column
 from .roles import LinkRoles
@@ -25,6 +35,7 @@ _HYPERLINKS = frozenset(
 )
 _RESOURCES = frozenset({"css", "javascript", "js", "img", "image", "html canonical", "font"})
 _REDIRECT = re.compile("redirec|weiterleitung|umleitung|reindirizza")
+_NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
 _OWN_NAMES = ("weight", "count", "kind")
 
 
@@ -33,7 +44,8 @@ def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found:
     sources, targets = (addresses(table, column, options.base_url) for column in roles)
     allow_ids = not (mostly_urls(sources) and mostly_urls(targets))
     _check_short_rows(table, roles, sources, allow_ids, found)
-    columns = attributes(table, roles, _renamed(table, roles))
+    columns = _with_dicts_spread(table, attributes(table, roles, _renamed(table, roles)))
+    _check_weights(table, columns.get("weight", ()))
     with_anchors(columns)
     kinds = ["undirected"] * len(table) if is_undirected(table) else _link_types(table)
     rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, found)
@@ -66,6 +78,41 @@ def _check_short_rows(
     found.skip("short lines, filled with empty cells", len(table.short_rows))
 
 
+def _with_dicts_spread(table: Table, columns: Columns) -> Columns:
+    """Give a column to each key of the dicts that networkx writes after an edge's ends."""
+    last = next(reversed(columns), "")
+    if table.has_header or not last or not all(as_key(c)[:1] == "{" for c in columns[last]):
+        return columns
+    parsed: dict[str, Any] = {}
+    for row, cell in enumerate(cells := columns.pop(last)):
+        try:
+            if cell not in parsed:
+                parsed[cell] = dict(literal_eval(_NUMPY_SCALAR.sub(r"\1", cell)))
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
+            raise InputError(
+                f"{table.place(row)}: {quoted(cell)} is no dict of plain values. Write the list "
+                "again with data=['weight']."
+            ) from error
+    return columns | sparse_columns_of([parsed[cell] for cell in cells])
+
+
+def _check_weights(table: Table, weights: Sequence[Any]) -> None:
+    """Refuse a stray cell among numbers, which would make text of them all."""
+    if str in set(map(type, weights)):
+        strays = [
+            row for row, w in enumerate(weights) if not (is_missing(w) or _is_weight(as_key(w)))
+        ]
+        if strays and 2 * len(strays) <= sum(w is not None for w in weights):
+            raise InputError(
+                f"{table.place(strays[0])}: the weight {quoted(weights[strays[0]])} is no number. "
+                "Mend it, or empty it to have it count as 1."
+            )
+
+
+def _is_weight(text: str) -> bool:
+    return isinstance(parse_column("weight", [text], None)[0], int | float)
+
+
 def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
     others = [name for name in table.columns if name not in roles]
     if not table.has_header:
@@ -81,7 +128,9 @@ def _unnamed_columns(table: Table, others: list[str]) -> dict[str, str]:
     dated = [name for name in others if all(map(is_full_date, samples[name]))][:1]
     rest = [name for name in others if name not in dated]
     renamed = dict.fromkeys(dated, "time")
-    if all(_is_numeric(cell) for name in rest for cell in samples[name]):
+    if all(
+        2 * sum(map(_is_weight, samples[name])) >= sum(map(bool, samples[name])) for name in rest
+    ):
         return renamed | dict(zip(rest, ("weight", "time")[: 2 - len(dated)], strict=False))
     return renamed | ({rest[0]: "anchor"} if dated and len(rest) == 1 else {})
 
@@ -95,14 +144,6 @@ def is_undirected(table: Table) -> bool:
             "Put a letter before the ids of one column, and remove the first line."
         )
     return bool(re.match(r"% ?sym\b|# ?undirected\b", first))
-
-
-def _is_numeric(cell: Any) -> bool:
-    try:
-        float(cell or 0)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 def _link_types(table: Table) -> list[str]:

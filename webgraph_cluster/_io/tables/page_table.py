@@ -10,7 +10,8 @@ import numpy as np
 
 from ..._graph.values import as_key
 from ..._support.credentials import scrubbed
-from ..._support.errors import quoted
+from ..._support.errors import InputError, quoted
+from ..._text.names import plain_name
 from ..._urls.identity import canonical_url, resolve
 from ..batches import (
     Columns,
@@ -20,6 +21,7 @@ from ..batches import (
     mostly_urls,
     sparse_columns_of,
 )
+from ..crawls.html_text import without_markup
 from ..metrics import is_additive
 from ..non_pages import (
     ASSETS,
@@ -48,6 +50,7 @@ from .column_names import named
 from .exports import row_exports
 from .roles import PageRoles
 from .table import Table
+from .url_lists import has_several_urls
 
 # advertools joins the items of a list with this.
 _JOINT = "@@"
@@ -65,6 +68,11 @@ def read_page_table(
 ) -> Sequence[int]:
     """Add a table's pages to `found`, with any links that they list, and return their rows."""
     keys = addresses(table, roles.key, None if roles.host else options.base_url)
+    if any(map(has_several_urls, keys)):
+        row = list(map(has_several_urls, keys)).index(True)
+        raise InputError(
+            f"{table.place(row)}: a cell of {roles.key!r} has several URLs. Give each its own row."
+        )
     if roles.host:
         keys = _on_hosts(list(map(as_key, table.columns[roles.host])), keys, options.base_url)
     media = next((name for name in table.columns if _holds_media_types(table.sample(name))), None)
@@ -79,7 +87,7 @@ def read_page_table(
     used = [roles.key, outlinks, *(_LINK_DETAILS if outlinks else ())]
     if not table.has_header:
         renamed |= _unnamed_columns(table, roles, others, found)
-    columns = attributes(table, used, renamed)
+    columns = without_markup(attributes(table, used, renamed), found)
     found.skip("short lines, filled with empty cells", len(table.short_rows))
     rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
     traffic = any(map(is_additive, columns))
@@ -127,13 +135,16 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
 def _unnamed_columns(
     table: Table, roles: PageRoles, others: list[str], found: Findings
 ) -> dict[str, str]:
-    """Name the ids, and the column that holds running text, of a table with no header."""
+    """Name the ids, and the column that holds running text or titles, of a table with no header."""
     renamed = {roles.id: "id"} if roles.id else {}
     lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)]) for n in others}
-    longest = max(lengths, key=lengths.__getitem__, default=None)
-    if longest and lengths[longest] >= _WORDS_OF_TEXT:
-        renamed[longest] = "text"
-        found.notes.append(f"{table.origin}: has no header, and {longest} is taken as the text.")
+    for name in sorted(lengths, key=lengths.__getitem__)[-1:]:
+        cells = list(map(as_key, table.sample(name)))
+        # Labels repeat, and titles hardly do.
+        is_title = lengths[name] > 1 and 2 * len(set(cells)) > len(cells)
+        if lengths[name] >= _WORDS_OF_TEXT or (is_title and any(map(str.islower, "".join(cells)))):
+            renamed[name] = role = "text" if lengths[name] >= _WORDS_OF_TEXT else "title"
+            found.notes.append(f"{table.origin}: has no header, and {name} is taken as the {role}.")
     return renamed
 
 
@@ -186,9 +197,15 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
     cells = [
         table.columns[n] if n else [None] * len(keys) for n in (status, media, error, redirect)
     ]
-    rows = []
+    rows, is_refresh = [], bool(status and redirect and plain_name(redirect) != "location")
     for row, (key, code, media_type, fault, moved) in enumerate(zip(keys, *cells, strict=True)):
+        # An archive's "warc/revisit" repeats an earlier response, whatever that was.
+        media_type = media_type if MEDIA_TYPE.match(as_key(media_type)) else None
         reason = why_no_page(code, media_type)
+        # A page that answers, and then sends its reader on by a refresh or a script.
+        if not reason and is_refresh and as_key(moved):
+            leads_to = canonical_url(resolve(key, as_key(moved)))
+            reason = REDIRECTS if leads_to not in (None, canonical_url(key)) else None
         if not reason and (
             is_site_file(key) or (status and not as_key(media_type) and is_asset_url(key))
         ):
@@ -203,7 +220,7 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
         ):
             reason = ERRORS
         if reason == REDIRECTS:
-            found.note_permanence(key, is_permanent(code))
+            found.note_permanence(key, is_permanent(code) or status_code(code) == 200)
         if reason:
             found.reject(key, reason, as_key(moved) and resolve(key, as_key(moved)))
         else:

@@ -8,9 +8,10 @@ from ..._graph.values import as_key
 from ..._support.errors import InputError, option
 from ..._text.names import plain_name
 from ..._urls.hosts import is_reversed_hosts
-from ..._urls.identity import canonical_url
+from ..._urls.identity import canonical_url, host_of
 from ..batches import mostly_urls
 from ..metrics import is_metric
+from ..non_pages import is_asset_url
 from ..options import ReadOptions
 from . import column_names as names
 from .attributes import mostly_paths
@@ -33,12 +34,18 @@ class PageRoles(NamedTuple):
     id: str | None
     host: str | None = None  # the column that completes a key of bare paths
 
+    def __str__(self) -> str:
+        return f"pages in {self.key!r}" + (f" on the hosts in {self.host!r}" if self.host else "")
+
 
 class LinkRoles(NamedTuple):
     """An edge list's two columns."""
 
     source: str
     target: str
+
+    def __str__(self) -> str:
+        return f"links from {self.source!r} to {self.target!r}"
 
 
 def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
@@ -53,6 +60,7 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         raise InputError(f"{table.origin}: is an adjacency matrix. Export it as an edge list.")
     if url and options.expect != "links" and not (source and target):
         return _page_roles(table, url, samples)
+    are_links = options.expect == "links" or bool(source or target)
     if options.expect != "pages":
         among = addresses or list(table.columns)
         source = source or _first(named(among, names.SOURCE), but=target)
@@ -62,38 +70,34 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         by_name = [_first(named(table.columns, role)) for role in (names.SOURCE, names.TARGET)]
         if by_name[0] and by_name[1] and not named(addresses, names.URL):
             return LinkRoles(by_name[0], by_name[1])
-    paths = [name for name in named(samples, names.PATH + names.URL) if mostly_paths(samples[name])]
-    reported = _reported_paths(samples, addresses) if options.expect != "links" else []
-    if (
-        (paths or reported)
-        and options.expect != "links"
-        and (hosts := named(addresses, names.HOST))
-    ):
-        return PageRoles((paths or reported)[0], None, hosts[0])
-    if reported:
-        addresses = [name for name in addresses if name in reported]
-    asked = options.source_column is not None or options.target_column is not None
-    if options.expect != "pages" and (pair := _page_and_link(addresses, samples)):
-        return pair
-    if options.expect != "links" and (url := _first(named(addresses, names.URL))):
+        if pair := _page_and_link(addresses, samples):
+            return pair
+    if not are_links:
+        likely = _page_columns(samples, addresses)
+        paths = [name for name in likely if mostly_paths(samples[name])]
+        hosts = [name for name in named(samples, names.HOST) if mostly_urls(samples[name])]
+        if paths and hosts:
+            return PageRoles((named(paths, names.PATH + names.URL) or paths)[0], None, hosts[0])
+        addresses = [name for name in likely if name in addresses]
+    if options.expect != "links" and (url := _first(named(addresses, names.URL + names.PATH))):
         return _page_roles(table, url, samples)
     if options.has_siblings and not options.expect:
         addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
     addresses = _without_echoes(addresses, samples)
     if len(addresses) == 1 and options.expect != "links":
         return _page_roles(table, addresses[0], samples)
-    if len(addresses) == 2 and options.expect != "pages":
-        first, second = addresses
-        is_sure = options.expect or source or target or not table.has_header
-        if is_sure or (_share_pages(samples[first], samples[second]) and not asked):
+    if len(addresses) < 2:
+        return _roles_by_place(table, options, samples, addresses)
+    first, second = addresses[:2]
+    if options.expect != "pages" and (len(addresses) == 2 or not table.has_header):
+        is_edge_list = not table.has_header and _ends(samples) == [first, second]
+        if are_links or is_edge_list or _are_links(samples[first], samples[second]):
             is_reversed = source == second or target == first
             return LinkRoles(second, first) if is_reversed else LinkRoles(first, second)
-    if len(addresses) > 1 and (table.has_header or options.expect == "pages"):
-        raise InputError(
-            f"{table.origin}: several columns hold URLs: {_listed(addresses)}. Choose with "
-            f"{_PAGE_OPTION} for a table of pages, or {_LINK_OPTIONS} for links."
-        )
-    return _roles_by_place(table, options, samples, addresses)
+    raise InputError(
+        f"{table.origin}: several columns hold URLs: {_listed(addresses)}. Choose with "
+        f"{_PAGE_OPTION} for a table of pages, or {_LINK_OPTIONS} for links."
+    )
 
 
 def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[str]:
@@ -116,17 +120,38 @@ def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[st
     ]
 
 
-def _reported_paths(samples: dict[str, list[str]], addresses: list[str]) -> list[str]:
-    """Return the column of paths in a report of traffic, whose other URLs are such as referrers."""
-    if not any(map(is_metric, samples)):
-        return []
+def _page_columns(samples: dict[str, list[str]], addresses: list[str]) -> list[str]:
+    """Return the columns that may hold the pages, among those of URLs and of paths.
+
+    Pictures and referrers are never among them while there is another. A site's own paths beat
+    URLs with no known heading, unless those name a different page of one site on each row.
+    """
     paths = [name for name, cells in samples.items() if mostly_paths(cells)]
-    others = [name for name in addresses if name not in paths + named(addresses, names.HOST)]
-    if named(others, names.URL):
-        return []
-    order = list(samples)
-    is_first = len(paths) == 1 and all(order.index(paths[0]) < order.index(n) for n in others)
-    return paths if is_first else named(paths, names.PATH)[:1]
+    found = [name for name in samples if name in addresses + paths]
+    found = [name for name in found if not _is_beside_page(name, samples[name])] or found
+    paths = [name for name in found if name in paths]
+    urls = [name for name in found if name not in paths]
+    if not paths:
+        return urls
+    urls = [name for name in urls if not named([name], names.HOST)]
+    own = [name for name in urls if _are_one_sites_pages(samples[name])]
+    if named(urls, names.URL):
+        return urls
+    if named(paths, names.PATH + names.URL) or not own:
+        return paths
+    # Paths that repeat beside pages that do not are their categories.
+    return own + [name for name in paths if len(set(samples[name])) == len(samples[name])]
+
+
+def _is_beside_page(name: str, cells: list[str]) -> bool:
+    # Most rows of a crawl may be assets too, but not all.
+    are_assets = all(map(is_asset_url, filter(None, cells))) and not named([name], names.URL)
+    return are_assets or names.is_beside_page(name)
+
+
+def _are_one_sites_pages(cells: list[str]) -> bool:
+    urls = {canonical_url(cell) or "" for cell in cells}
+    return len(urls) == len(cells) and len(set(map(host_of, urls))) == 1
 
 
 def _is_matrix(samples: dict[str, list[str]]) -> bool:
@@ -143,7 +168,7 @@ def _page_and_link(addresses: list[str], samples: dict[str, list[str]]) -> LinkR
     is_list = any("@@" in cell for cell in samples[target])
     return (
         LinkRoles(source, target)
-        if not is_list and _share_pages(samples[source], samples[target])
+        if not is_list and _are_links(samples[source], samples[target])
         else None
     )
 
@@ -162,23 +187,31 @@ def _without_echoes(addresses: list[str], samples: dict[str, list[str]]) -> list
     ]
 
 
-def _share_pages(sources: list[str], targets: list[str]) -> bool:
-    return len({*sources, *targets}) < len(sources) + len(targets)
+def _are_links(sources: list[str], targets: list[str]) -> bool:
+    """In a graph a page has several links, or is at both ends. A table of pages has neither."""
+    return len(set(sources)) < len(sources) or not set(sources).isdisjoint(targets)
+
+
+def _ends(samples: dict[str, list[str]]) -> list[str]:
+    """Return where an edge list has its ends: first, or after a date."""
+    columns = list(samples)
+    dates = samples[columns[0]]
+    # Before ids, a date in digits alone may be an id itself.
+    is_dated = (
+        len(columns) > 2
+        and all(map(is_full_date, dates))
+        and (mostly_urls(samples[columns[2]]) or not any(map(str.isdigit, dates)))
+    )
+    return columns[is_dated:][:2]
 
 
 def _roles_by_place(
     table: Table, options: ReadOptions, samples: dict[str, list[str]], addresses: list[str]
 ) -> PageRoles | LinkRoles:
-    columns = list(table.columns)
+    columns, ends = list(table.columns), _ends(samples)
     key = _first(named(columns, names.URL[:1] + names.ID + names.URL))
     if options.expect == "pages" or (key and options.expect != "links"):
         return PageRoles(key or columns[0], None)
-    if len(addresses) > 1:
-        return LinkRoles(*addresses[:2])
-    is_dated = len(columns) > 2 and all(
-        is_full_date(c) and not c.isdigit() for c in samples[columns[0]]
-    )
-    ends = columns[is_dated:][:2]
     if len(ends) == 2 and not (table.has_header and any(map(is_metric, ends))):
         is_told = options.expect == "links" and not addresses
         are_ids = not options.has_siblings and _are_ids(table, *(samples[name] for name in ends))

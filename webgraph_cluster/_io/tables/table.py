@@ -39,9 +39,14 @@ class Table:
     parts: Sequence[tuple[int, Sequence[str]]] = ()
     # The line, field count and row of each line that was too short, and was padded.
     short_rows: Sequence[tuple[int, int, int]] = ()
+    lines: Sequence[int] = ()  # of each row, in a file that has lines
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def place(self, row: int) -> str:
+        """Return where a row is, for a message."""
+        return f"{self.origin}, " + (f"line {self.lines[row]}" if self.lines else f"row {row + 1}")
 
     def sample(self, column: str) -> list[Any]:
         """Return evenly spaced cells of a column."""
@@ -145,7 +150,7 @@ def table_from_rows(
         or not any(len(cells) == width for _, cells in first[start:])
     )
     cells: list[str] = []
-    short = array("q")
+    short, lines = array("q"), array("I")
     parts: list[tuple[int, Sequence[str]]] = []
     captions: defaultdict[int, list[str]] = defaultdict(list)  # by the cells that precede them
     shared: dict[str, str] = {}
@@ -157,6 +162,7 @@ def table_from_rows(
             is_after_gap = True
         if len(row) == width and row[0][:1].isalnum() and row != header and not is_after_gap:
             cells += map(share, row, row)
+            lines.append(line)
             continue
         if not "".join(row).strip():
             is_after_gap = True
@@ -188,6 +194,7 @@ def table_from_rows(
                 short.extend((line, len(row), len(cells) // width))
             row = (row + [""] * width)[:width]
         cells.extend(map(share, row, row))
+        lines.append(line)
     names = unique_names(header or [""] * width)
     columns: Columns = {name: cells[place::width] for place, name in enumerate(names)}
     for name, given in zip(names, header or [""] * width, strict=True):
@@ -196,7 +203,7 @@ def table_from_rows(
     short_rows = list(zip(short[::3], short[1::3], short[2::3], strict=True))
     comments = [" ".join(cells) for _, cells in takewhile(lambda row: is_comment(row[1]), first)]
     table = Table(origin, columns, header is not None, is_text=True)
-    return replace(table, comments=comments, parts=parts, short_rows=short_rows)
+    return replace(table, comments=comments, parts=parts, short_rows=short_rows, lines=lines)
 
 
 def _is_report_header(row: list[str], header: Sequence[str]) -> bool:

@@ -12,7 +12,8 @@ from scipy import sparse
 from ..._graph.arrays import Node
 from ..._graph.shared import shared_columns
 from ..._graph.values import as_key, is_number, present
-from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, is_additive
+from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
+from ..._io.metrics import is_additive
 from ..._links.authority import hits_scores
 from ..._text.names import plain_name
 from .packing import packed, shown_text

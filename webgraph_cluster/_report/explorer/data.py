@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..._graph.arrays import SKIPPED_CASES, Node, source_files
+from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_files
 from ..._graph.pages import Pages
 from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
@@ -75,7 +75,7 @@ def explorer_data(
         "links": packed_rows(links),
         "counts": {"pages": len(whole), "links": whole.links.nnz},
         "notes": [
-            *map(partial(_without_folders, G), G.graph.get("notes", ())),
+            *map(partial(_without_folders, G), lines_of(G.graph.get("notes"))),
             *_notes(numbers, len(rows), links.nnz, pages.links.nnz, hidden_columns),
         ],
         "about": _about(G, groups),
@@ -196,7 +196,7 @@ def _notes(
 
 
 def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
-    cases = G.graph.get(SKIPPED_CASES) or {}
+    cases = record_of(G, SKIPPED_CASES)
     settings = {"method": groups.method, **groups.parameters}
     if "weight" in settings:
         settings["attribute for links' weights"] = settings.pop("weight") or "none"
@@ -206,7 +206,7 @@ def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
         "inputs": [Path(path).name for path in source_files(G)],
         "skipped": [
             [str(reason), f"{count:,}", [_without_folders(G, c) for c in cases.get(reason, ())]]
-            for reason, count in (G.graph.get("skipped") or {}).items()
+            for reason, count in record_of(G, "skipped").items()
         ],
         "settings": [
             [name, "automatic" if value is None else shown_text(value)]

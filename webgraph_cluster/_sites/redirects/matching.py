@@ -10,7 +10,8 @@ import pandas as pd
 from ..._graph.arrays import SOURCES, folding_of, node_url, source_files
 from ..._graph.pages import Pages
 from ..._graph.values import is_number, present
-from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, is_additive
+from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
+from ..._io.metrics import is_additive
 from ..._io.read import read
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import networkx as nx
 
-from ..._graph.arrays import KNOWN_REDIRECTS, folding_of, node_url
+from ..._graph.arrays import KNOWN_REDIRECTS, folding_of, node_url, record_of
 from ..._graph.values import as_key
 from ..._io.non_pages import (
     ASSETS,
@@ -32,7 +32,7 @@ class Responses:
         columns = [name for name in columns if isinstance(name, str)]
         statuses, locations = (names.named(columns, n) for n in (names.STATUS, names.REDIRECT))
         others = [name for name in columns if name not in ("title", "text")]
-        found = dict(G.graph.get(KNOWN_REDIRECTS, {}))
+        found = dict(record_of(G, KNOWN_REDIRECTS))
         for node, page in G.nodes(data=True):
             url = node_url(node)
             status, location = (
