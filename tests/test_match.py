@@ -1,6 +1,7 @@
 """Matching the old pages of a migration to the new."""
 
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -176,7 +177,7 @@ def test_clicks_are_carried_over_and_the_busiest_come_first():
         {"url": urls, "Impressions": [9, 8, 7, 6], "Clicks": [1, 2, 3, 4], "CTR": 0.1}
     )
     table = wc.match_urls(old, [f"{A}/a"])
-    assert list(table)[4:] == ["alternative_score", "status", "Clicks", "Impressions"]
+    assert list(table)[4:] == ["alternative_score", "status", "reason", "Clicks", "Impressions"]
     assert table["old"].str.removeprefix(A).tolist() == ["/b", "/c", "/a", "/b#top"]
     assert table["Clicks"].tolist() == [5, 4, 1, 0]
 
@@ -300,3 +301,37 @@ def test_a_page_that_the_new_site_redirects_for_now_is_unchanged():
         ("/account", "text/html", 302, "/my/account"), ("/my/account", "text/html", 200, "")
     )
     assert matched("/account", new) == {"/account": ("/account", "unchanged")}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/product/{}/", "/products/{}"),
+        ("/archive/2009/03/31/{}", "/archive/2009/04/01/{}"),
+    ],
+)
+def test_a_kept_name_is_sure_though_its_old_folder_seems_to_live_on(old, new):
+    names = ["red-roses", "white-tulips", "glass-vase", "product"]
+    olds, news = ([f"https://a.org{path.format(name)}" for name in names] for path in (old, new))
+    table = wc.match_urls(olds, [*news, "https://a.org/archive/2009/03/31/spring"]).set_index("old")
+    assert table.loc[olds[:3], "new"].tolist() == news[:3]
+    assert set(table.loc[olds[:3], "status"]) == {"sure"}
+    assert all(reason.startswith("same name") for reason in table.loc[olds[:3], "reason"])
+
+
+def test_a_retired_page_with_its_words_turned_is_not_sure():
+    files = (Path(__file__).parent / f"data/reported/word_order_{s}.csv" for s in ("old", "new"))
+    table = wc.match_urls(*files)
+    is_retired = table["old"].str.contains("pdf-to-word")
+    assert table["status"][is_retired].item() != "sure"
+    names = (table[side][~is_retired].str.extract(r"(\w+-to-\w+)")[0] for side in ("old", "new"))
+    assert next(names).equals(next(names))
+
+
+def test_a_canonicalised_copy_is_no_destination():
+    new = [
+        {"url": "https://b.org/sale/wool-scarf", "Indexability Status": "Canonicalised"},
+        {"url": "https://b.org/products/winter/wool-scarf"},
+        {"url": "https://b.org/contact"},
+    ]
+    assert wc.match_urls(["https://a.org/sale/wool-scarf"], new)["new"].item() == new[1]["url"]

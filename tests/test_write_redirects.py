@@ -324,3 +324,43 @@ def test_a_netlify_rule_takes_no_other_page_with_it(deploy, other):
     with running as ask:
         found = [ask(A + path) for path in (other[0], "/p?id=1", "/t")]
         assert found == [None, f"{A}/one?id=1", f"{A}/u"]
+
+
+@pytest.mark.parametrize("server", REAL)
+def test_a_slash_more_or_less_arrives_unless_it_is_another_page(deploy, server):
+    matches = table(("/a", "/x"), ("/b/", "/y"), ("/c", "/z"), ("/c/", "/c/", "unchanged"))
+    with deploy(server, matches) as ask:
+        found = [ask(A + path) for path in ("/a/", "/b", "/b?x=1", "/c", "/c/")]
+    assert found == [f"{A}/x", f"{A}/y", f"{A}/y?x=1", f"{A}/z", None]
+
+
+@pytest.mark.parametrize("server", REAL)
+@pytest.mark.parametrize("others", [[], [(f"{B}/k", "/l")]])
+def test_a_moved_folder_is_one_rule_for_just_its_pages(deploy, tmp_path, server, others):
+    rows = [(f"/product/rose.{n}/", f"/products/rose.{n}") for n in range(100)]
+    with deploy(server, table(*rows, ("/product/odd/", "/sale"), *others)) as ask:
+        for old, new in rows[::9]:
+            assert (ask(A + old), ask(f"{A}{old[:-1]}?a=1")) == (A + new, f"{A}{new}?a=1")
+        assert ask(f"{A}/product/odd/") == f"{A}/sale"
+        assert [ask(f"{A}/product/{name}") for name in ("rose.100", "rosex1", "")] == [None] * 3
+    assert (tmp_path / "rules").read_text().count("/products/") == 1
+
+
+def test_shopifys_table_is_written_and_read(deploy, tmp_path):
+    matches = table(
+        *(("/a,1/", f"{B}/products/a"), ("/a,1", f"{B}/products/a"), ("/p?id=1", f"{B}/pages/p")),
+        *(("/same", f"{B}/same"), ("/out", "https://c.example/x")),
+    )
+    with pytest.warns(wc.WebgraphWarning, match="same URL.*a.example/same"):
+        wc.write_redirects(matches, path := tmp_path / "shop.csv", format="shopify")
+    rows = [["/a,1", "/products/a"], ["/out", "https://c.example/x"], ["/p?id=1", "/pages/p"]]
+    written = pd.read_csv(path)
+    assert (list(written), sorted(written.values.tolist())) == (
+        ["Redirect from", "Redirect to"],
+        rows,
+    )
+    wc.write_redirects(path, tmp_path / "again.csv", format="shopify")
+    assert sorted(pd.read_csv(tmp_path / "again.csv").values.tolist()) == rows
+    for server in REAL:
+        with deploy(server, path) as ask:
+            assert all(ask(A + old).endswith(new) for old, new in rows)

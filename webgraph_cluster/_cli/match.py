@@ -16,6 +16,7 @@ RULE_FILES = {
     "nginx": "redirects.nginx.conf",
     "apache": "redirects.apache.conf",
     "netlify": "_redirects",
+    "shopify": "redirects.shopify.csv",
 }
 
 _TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".xlsx"}
@@ -64,7 +65,7 @@ def _outputs(options: Namespace) -> tuple[Path | None, Path | None]:
 
 def _print_matches(table: pd.DataFrame) -> None:
     """Print the rows that need a person, busiest first, or else the first rows."""
-    busiest_by = list(table.loc[:, "status":].columns[1:2])
+    busiest_by = list(table.loc[:, "reason":].columns[1:2])
     open_rows = table[table["status"].isin(["review", "parent", "none"])]
     if len(open_rows):
         order = f", by {printable(busiest_by[0])}" if busiest_by else ""
@@ -75,6 +76,7 @@ def _print_matches(table: pd.DataFrame) -> None:
         "new": shown["new"].fillna("(no match)").map(_short),
         "score": shown["score"].map("{:.2f}".format),
         "status": shown["status"],
+        "reason": shown["reason"],
         **{name: shown[name].map("{:,.0f}".format) for name in busiest_by},
     }
     print_table(list(columns), list(zip(*columns.values(), strict=True)))

@@ -19,6 +19,8 @@ SIMILARITY = "urlsim"
 # The attribute of a graph that lists the files it was read from, one to a line.
 SOURCES = "source_files"
 KNOWN_REDIRECTS = "redirects"
+# The attribute of a graph that holds the HTTP status of each error and redirect that was left out.
+STATUSES = "statuses"
 # The attribute of a graph that holds, for each reason, the first things skipped on reading.
 SKIPPED_CASES = "skipped_examples"
 # The attribute of a graph that says which columns of each table were taken for what.

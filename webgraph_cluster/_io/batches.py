@@ -70,6 +70,7 @@ class Findings:
     redirects: dict[str, str] = field(default_factory=dict)
     # Whether a redirect is for good, where some source says so.
     permanent: dict[str, bool] = field(default_factory=dict)
+    statuses: dict[str, int] = field(default_factory=dict)  # of errors and redirects
     # Canonical URLs known to be pages, whatever another source says of them.
     fetched: set[str] = field(default_factory=set)
     source_names: list[str] = field(default_factory=list)
@@ -98,12 +99,14 @@ class Findings:
         """Record that these answered as pages."""
         self.fetched.update(filter(None, map(canonical_url, urls)))
 
-    def reject(self, url: str, reason: str, redirect: str = "") -> None:
+    def reject(self, url: str, reason: str, redirect: str = "", status: int | None = None) -> None:
         """Record that `url` is no page, so that no link makes it one."""
         self.skip(reason)
         if key := canonical_url(url):
             self.non_pages[key] = reason
             self._keep_case(reason, key)
+            if status and status >= 300:
+                self.statuses[key] = status
         self.note_redirect(url, redirect)
 
     def note_redirect(self, url: str, destination: str) -> None:

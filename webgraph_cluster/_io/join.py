@@ -12,6 +12,7 @@ from .._graph.arrays import (
     KNOWN_REDIRECTS,
     READINGS,
     SKIPPED_CASES,
+    STATUSES,
     add_to_record,
     folding_of,
     lines_of,
@@ -65,6 +66,8 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
             links.add(ends, rows)
         links.finish()
     _keep_redirects(G, findings)
+    if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
+        add_to_record(G, STATUSES, statuses)
     _note_strangers(findings, keys_by_source)
     is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
     if is_crawl and (uncrawled := sum(node not in crawled for node in G)):

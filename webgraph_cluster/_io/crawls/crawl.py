@@ -17,7 +17,7 @@ class Crawl:
 
     def __init__(self, origin: str, keep_non_pages: bool, findings: Findings) -> None:
         self.origin, self.keep_non_pages, self.findings = origin, keep_non_pages, findings
-        self.pages: list[tuple[str, str | None, str | None]] = []
+        self.pages: list[tuple[Any, ...]] = []
         self.sources: list[str] = []
         self.targets: list[str] = []
         self.details: dict[str, list[Any]] = {"anchor": [], "nofollow": [], "position": []}
@@ -39,7 +39,11 @@ class Crawl:
                 self.findings.reject(url, REDIRECTS, destination)
                 return
             self.findings.note_redirect(url, destination)
-        self.pages.append((url, present(page.title), present(page.text)))
+        canonical = page.canonical and canonical_url(locate([page.canonical])[0])
+        elsewhere = canonical if canonical and canonical != canonical_url(url) else None
+        self.pages.append(
+            (url, present(page.title), present(page.text), elsewhere, page.is_noindex or None)
+        )
         self.sources += [url] * len(page.links.hrefs)
         self.targets += locate(page.links.hrefs)
         self.details["anchor"] += page.links.anchors
@@ -49,10 +53,11 @@ class Crawl:
     def finish(self) -> None:
         """Hand over all that was added."""
         if self.pages:
-            urls, titles, texts = zip(*self.pages, strict=True)
+            urls, *columns = zip(*self.pages, strict=True)
             self.findings.confirm(urls)
+            names = "title", "text", "canonical", "noindex"
             self.findings.pages.append(
-                PageBatch(self.origin, urls, {"title": titles, "text": texts})
+                PageBatch(self.origin, urls, dict(zip(names, columns, strict=True)))
             )
         if self.sources:
             is_crawl = not self.keep_non_pages

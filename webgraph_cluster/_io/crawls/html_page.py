@@ -42,6 +42,8 @@ class HtmlPage(NamedTuple):
     base: str = ""
     redirect: str = ""
     is_immediate: bool = False  # a refresh with no delay, which stands for a permanent redirect
+    canonical: str = ""
+    is_noindex: bool = False
 
 
 def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
@@ -74,6 +76,10 @@ def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
         base=next((base.get("href") for base in root.iter("base") if base.get("href")), ""),
         redirect=redirect,
         is_immediate=delay == "0",
+        canonical=next(
+            iter(root.xpath("head/link[@rel='canonical']/@href", smart_strings=False)), ""
+        ),
+        is_noindex="noindex" in " ".join([*robots, robots_header]).lower(),
     )
 
 

@@ -10,7 +10,7 @@ from ..._support.parallel import progress
 from ..._urls.identity import resolve
 from ..batches import Findings
 from ..contents import MAX_PAGE_BYTES
-from ..non_pages import ASSETS, REDIRECTS, is_permanent, is_site_file, why_no_page
+from ..non_pages import ASSETS, REDIRECTS, is_permanent, is_site_file, status_code, why_no_page
 from ..options import ReadOptions
 from .crawl import Crawl
 from .html_folder import HTML_START
@@ -56,7 +56,7 @@ def _read_record(record: Any, options: ReadOptions, findings: Findings) -> Marku
         findings.note_redirect(url, resolve(url, moved))
         findings.note_permanence(url, is_permanent(http.get_statuscode()))
     if reason and not options.keep_non_pages:
-        findings.reject(url, reason)
+        findings.reject(url, reason, status=status_code(http.get_statuscode()) if http else None)
     elif record.rec_type == "revisit":
         findings.skip("revisit records, whose text is in another record")
         if http:

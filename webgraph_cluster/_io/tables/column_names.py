@@ -79,6 +79,17 @@ ANCHOR = _names(
 )
 # In a table with a row for each link, these name the target beside a plain "url".
 LINKED = _names("link, href, outlink, link url, target url, destination url, destination, target")
+OLD = _names("old, redirect from, old url")
+NEW = _names("new, redirect to, new url")
+CANONICAL = _names(
+    "canonical, canonical link element 1, canonical url, canonical link, http canonical,"
+    "canonical linkelement 1, élément de lien canonique 1, elemento de enlace canónico 1"
+)
+INDEXABILITY = _names(
+    "indexability, indexability status, indexable, is indexable page, indexierbarkeit,"
+    "indexabilité, indexabilidad, indicizzabilità, noindex, meta robots, meta robots 1, robots,"
+    "x-robots-tag 1"
+)
 FOLLOW = _names("follow, folgen, suivre, seguir")
 LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
 

@@ -194,7 +194,7 @@ def _link_rows(
         # 0 stands for a target that was not fetched, which is a page all the same.
         reason = why_no_page(code or None, None)
         if reason and canonical_url(target) not in found.non_pages:
-            found.reject(target, reason)
+            found.reject(target, reason, status=code)
         elif code and not reason:
             answered.add(target)
     # A crawler checks the status of other sites' pages too, but does not crawl them.

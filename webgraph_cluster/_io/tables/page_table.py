@@ -222,7 +222,9 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
         if reason == REDIRECTS:
             found.note_permanence(key, is_permanent(code) or status_code(code) == 200)
         if reason:
-            found.reject(key, reason, as_key(moved) and resolve(key, as_key(moved)))
+            found.reject(
+                key, reason, as_key(moved) and resolve(key, as_key(moved)), status_code(code)
+            )
         else:
             rows.append(row)
             if status_code(code) or media_type:

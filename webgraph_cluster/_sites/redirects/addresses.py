@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from ..._graph.pages import Pages
 from ..._text.words import words
@@ -38,6 +39,14 @@ class Address:
     def name(self) -> str:
         """The slug and the query as one word, so that ``WebSockets`` is ``web_sockets``."""
         return "".join(self.slug + self.query)
+
+    @property
+    def day(self) -> date | None:
+        """The date that the last three folders spell, as in ``/2024/09/30/post``."""
+        try:
+            return date(*map(int, self.place[-4:-1]))
+        except (TypeError, ValueError, OverflowError):
+            return None
 
     @property
     def ids(self) -> set[str]:

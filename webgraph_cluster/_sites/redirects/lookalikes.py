@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
-from .addresses import Address, Place
+from .addresses import Address
 from .folders import numbered
 from .shortlist import Shortlist
 from .sites import Sites
@@ -15,24 +15,30 @@ _MERGED_PAGES = 3
 # A name of so few words, such as "opening-hours", may recur by chance.
 _COMMON_NAME_WORDS = 2
 _RETIRED_FOLDER_SCORE = 1 / 3
-_UNANIMOUS = 0.9
+UNANIMOUS = 0.9
 _LESS_ALIKE = 0.8
 
 
 def changes_section(sites: Sites, best: np.ndarray) -> np.ndarray:
     """Mark matches such as /women/coats/green to /men/coats/green while /women/coats lives on."""
-    names = {name for page in sites.new for name in page.place}
-    steps = {page.place[n : n + 2] for page in sites.new for n in range(len(page.place))}
+    # A page's own name is no section, or /product/product would keep /product alive.
+    places = {page.place for page in sites.new}
+    folders = {place[:-1] for place in places}
+    steps = {f[n : n + size] for f in folders for n in range(len(f)) for size in (1, 2)}
 
-    def is_swap(old: Place, new: Place) -> bool:
+    def is_swap(before: Address, after: Address) -> bool:
+        # A date moves with the time zone.
+        if before.day and after.day and abs(before.day - after.day).days <= 1:
+            return False
+        old, new = before.place, after.place
         for back in range(2, min(len(old), len(new)) + 1):
             if old[-back] != new[-back]:
-                lives_on = old[-2] in names if back == 2 else old[-back : 2 - back] in steps
+                lives_on = old[-back:-1][:2] in steps or old[:-1] in places
                 return lives_on and old[-back] not in new and new[-back] not in old
         return False
 
     pairs = zip(sites.old, best, strict=True)
-    return np.array([is_swap(page.place, sites.new[column].place) for page, column in pairs])
+    return np.array([is_swap(page, sites.new[column]) for page, column in pairs])
 
 
 def takes_anothers_page(sites: Sites, best: np.ndarray) -> np.ndarray:
@@ -136,23 +142,20 @@ def outlives_its_folder(sites: Sites, scores: np.ndarray) -> np.ndarray:
     return (others / np.bincount(folder)[folder] < _RETIRED_FOLDER_SCORE) & is_common
 
 
-def is_lookalike(
-    sites: Sites, found: Shortlist, best: np.ndarray, scores: np.ndarray
-) -> np.ndarray:
-    """Mark the old pages whose `best` new page is in doubt for any of these reasons."""
-
-    def feature(name: str) -> np.ndarray:
-        return (found.features.get(name, 0) * (found.candidates == best[:, None])).max(axis=1)
-
-    goes_with_folder = feature("siblings_folder") >= _UNANIMOUS
-    return (
-        changes_section(sites, best)
-        | takes_anothers_page(sites, best)
-        | (takes_anothers_text(best, feature("content")) & (feature("same_name") == 0))
-        | is_another_item(sites, best)
-        | swaps_a_word(sites, best)
-        | changes_order(sites, best)
-        | extends_one_word(sites, best)
-        | (has_a_namesake(sites, best, found.candidates) & ~goes_with_folder)
-        | outlives_its_folder(sites, scores)
-    )
+def doubts(sites: Sites, found: Shortlist, best: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return why each old page's `best` new page is in doubt, or an empty text."""
+    is_other_text = takes_anothers_text(best, found.feature("content", best))
+    goes_with_folder = found.feature("siblings_folder", best) >= UNANIMOUS
+    marks = {
+        "in a rival section": changes_section(sites, best),
+        "another old page fits better": takes_anothers_page(sites, best)
+        | (is_other_text & (found.feature("same_name", best) == 0)),
+        "another id": is_another_item(sites, best),
+        "one word differs": swaps_a_word(sites, best),
+        "in another order": changes_order(sites, best),
+        "only part of the new name": extends_one_word(sites, best),
+        "two pages have that name": has_a_namesake(sites, best, found.candidates)
+        & ~goes_with_folder,
+        "its folder was retired": outlives_its_folder(sites, scores),
+    }
+    return np.select(list(marks.values()), list(marks), "")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..._graph.values import as_key
 from ..._io.tables.cells import from_spreadsheet_text
-from ..._io.tables.column_names import named
+from ..._io.tables.column_names import NEW, OLD, named
 from ..._io.tables.edited import edited_tables
 from ..._support.errors import InputError, quoted
 from ..._urls.identity import resolve
@@ -21,7 +21,7 @@ STATUSES = ("unchanged", "known", "sure", "review", "parent", "none")
 
 def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[str]]:
     """Return the moves of the rows with these statuses, and count those that are passed over."""
-    origin, rows = _rows(matches)
+    origin, rows = match_rows(matches)
     found = {status for *_, status in rows}
     if unknown := sorted(set(statuses) - found - set(STATUSES)):
         raise InputError(
@@ -34,7 +34,8 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
     for number, (old, new, status) in enumerate(rows, 1):
         is_chosen = status is None or status in statuses
         source = WebUrl.parse(old)
-        target = WebUrl.parse(_on_host_of(new_site or source, new))
+        site = new_site if new_site and source and source.host else source
+        target = WebUrl.parse(_on_host_of(site, new))
         listed += filter(None, (source, target))
         old_hosts.update([source.host] if source else [])
         if source and status == "unchanged" and (not new or str(source) == str(target)):
@@ -63,20 +64,20 @@ def _new_site(rows: list[tuple[str, str, str | None]]) -> WebUrl | None:
 
 def _on_host_of(source: WebUrl | None, new: str) -> str:
     """Complete a destination that was typed as a path."""
-    if not source or not new.startswith("/"):
+    if not source or not source.host or not new.startswith("/"):
         return new
     address, mark, fragment = new.partition("#")
     return resolve(str(source), address) + mark + fragment
 
 
-def _rows(matches: Any) -> tuple[str, list[tuple[str, str, str | None]]]:
+def match_rows(matches: Any) -> tuple[str, list[tuple[str, str, str | None]]]:
     if not isinstance(matches, pd.DataFrame | str | Path):
         raise InputError(
             f"matches must be the table of match_urls or its file, not a {type(matches).__name__}."
         )
     tables = edited_tables(matches, None)
     for table in tables:
-        old, new, status = (named(table.columns, (name,)) for name in ("old", "new", "status"))
+        old, new, status = (named(table.columns, names) for names in (OLD, NEW, ("status",)))
         if old and new:
             cells = [
                 [from_spreadsheet_text(as_key(cell).strip()) for cell in table.columns[name]]

@@ -29,6 +29,7 @@ class _Match(NamedTuple):
     alternative: str | None
     alternative_score: float
     status: str
+    reason: str
 
 
 def match_urls(
@@ -53,8 +54,8 @@ def match_urls(
     pandas.DataFrame
         A row for each old URL as it was typed: ``old``, ``new`` (None for no match), the best
         ``score`` from 0 to 1, the best candidate not taken as ``alternative`` with its
-        ``alternative_score``, and ``status``. Totals such as clicks follow, and then the busiest
-        pages come first. The status is one of:
+        ``alternative_score``, a ``status``, and the ``reason`` in a few words. Totals such as
+        clicks follow, and then the busiest pages come first. The status is one of:
 
         - ``unchanged``: the new site has the same URL.
         - ``known``: a crawl already holds a permanent redirect (301 or 308).
@@ -100,7 +101,11 @@ def _matches(
     for pages in (old, new):
         pages.require_urls("match_urls")
     was, now = Responses(before), Responses(after)
-    new = new.take(np.flatnonzero([url not in now.gone for url in new.exact_urls]))
+    # A redirect should lead to the canonical page. A copy that was there before is unchanged.
+    # Where most pages are copies, it is a staging site that names the live one.
+    copies = now.copies.difference(old.exact_urls) if 2 * len(now.copies) < len(new) else set()
+    unwanted = now.gone | copies
+    new = new.take(np.flatnonzero([url not in unwanted for url in new.exact_urls]))
     live = {url: column for column, url in enumerate(new.exact_urls)}
     typed = [after.nodes[node].get(URL_AS_TYPED, node) for node in new.nodes]
     redirects, fold = was.redirects | now.redirects, folding_of(after)
@@ -116,12 +121,25 @@ def _matches(
 
     def match(url: str) -> _Match:
         if url not in ends:
-            return guesses.get(url) or _Match(typed[live[url]], 1.0, None, 0.0, "unchanged")
+            return guesses.get(url) or _Match(
+                typed[live[url]], 1.0, None, 0.0, "unchanged", "same URL"
+            )
         end = ends[url]
         if end in live or end not in guesses:
-            return _Match(typed[live[end]] if end in live else end, 1.0, None, 0.0, "known")
+            return _Match(
+                typed[live[end]] if end in live else end,
+                1.0,
+                None,
+                0.0,
+                "known",
+                "redirects already",
+            )
         # It leads to an old page that the new site lacks, and so shares that page's fate.
-        return guesses[end] if guesses[end].new else _Match(end, 1.0, None, 0.0, "review")
+        return (
+            guesses[end]
+            if guesses[end].new
+            else _Match(end, 1.0, None, 0.0, "review", "redirects to a page that is gone")
+        )
 
     matches = {node: match(url) for node, url in zip(old.nodes, old.exact_urls, strict=True)}
     for url in sorted(was.redirects.keys() - guesses.keys()):
@@ -130,7 +148,7 @@ def _matches(
         if is_shown and (url in ends or url in live):
             matches[url] = match(url)
         elif is_shown:
-            matches[url] = _Match(None, 0.0, None, 0.0, "none")
+            matches[url] = _Match(None, 0.0, None, 0.0, "none", "redirects to nowhere")
     return matches
 
 
@@ -140,9 +158,11 @@ def _guess(
     first, second = (typed[column] if column >= 0 else None for column in ranking.best[row])
     high, low = ranking.scores[row]
     if first is None or high < threshold:
-        return _Match(None, high, first, high, "none")
+        return _Match(None, high, first, high, "none", "nothing is alike enough")
     status = "parent" if ranking.is_section[row] else "sure" if high >= SURE else "review"
-    return _Match(first, high, second, low, "unchanged" if is_unchanged else status)
+    if is_unchanged:
+        return _Match(first, high, second, low, "unchanged", "same URL")
+    return _Match(first, high, second, low, status, ranking.reasons[row])
 
 
 def _table(before: nx.Graph, matches: dict[Any, _Match]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .folders import folder_features, is_own_section, sections
-from .lookalikes import is_lookalike
+from .lookalikes import UNANIMOUS, doubts
 from .shortlist import Shortlist, shortlist
 from .sites import Sites
 from .weights import CONFIDENCE_WEIGHTS, RANKING_WEIGHTS, SHORTLIST_WEIGHTS, weighted_sum
@@ -15,14 +15,16 @@ _IN_DOUBT = 0.89
 _SECTION_SCORE = 0.5
 _NO_EVIDENCE = -100.0
 _LONGEST_LEAD = 5.0
+_NEARLY_SAME = 0.8
 
 
 class Ranking(NamedTuple):
-    """Each old page's two `best` new pages, or -1, and their `scores`."""
+    """Each old page's two `best` new pages, or -1, their `scores`, and why the first is so."""
 
     best: np.ndarray
     scores: np.ndarray
     is_section: np.ndarray
+    reasons: list[str]
 
 
 def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
@@ -31,7 +33,8 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
 
     size = len(sites.old)
     if not size or not sites.new:
-        return Ranking(np.full((size, 2), -1), np.zeros((size, 2)), np.zeros(size, bool))
+        nothing = np.full((size, 2), -1)
+        return Ranking(nothing, np.zeros((size, 2)), np.zeros(size, bool), [""] * size)
     found = candidates_with_features(sites, known, threads)
     evidence = weighted_sum(found.features, RANKING_WEIGHTS)
     odds = weighted_sum(confidence_features(found, evidence), CONFIDENCE_WEIGHTS)
@@ -46,9 +49,23 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
     is_section = has_moved & is_own_section(sites, first)
     # When nothing is more like a page than its section, that is the answer, however unlike.
     scores[is_section, 0] = scores[is_section, 0].clip(min=_SECTION_SCORE)
-    is_doubtful = is_section | is_lookalike(sites, found, first, scores[:, 0])
-    scores[is_doubtful & has_moved] = scores[is_doubtful & has_moved].clip(max=_IN_DOUBT)
-    return Ranking(best, scores.round(3), is_section)
+    against = np.where(has_moved & ~is_section, doubts(sites, found, first, scores[:, 0]), "")
+    is_doubtful = is_section | (against != "")
+    scores[is_doubtful] = scores[is_doubtful].clip(max=_IN_DOUBT)
+    grounds = np.select(
+        [same >= 0, is_section], ["same path", "its section's page"], _grounds(found, first)
+    )
+    reasons = [f"{a}, but {b}" if b else str(a) for a, b in zip(grounds, against, strict=True)]
+    return Ranking(best, scores.round(3), is_section, reasons)
+
+
+def _grounds(found: Shortlist, best: np.ndarray) -> np.ndarray:
+    """Return what speaks for each old page's `best` new page, in words that many rows share."""
+    names = {"same_name": "name", "same_id": "id", "title": "title", "content": "text"}
+    are_same = [found.feature(name, best) >= _NEARLY_SAME for name in names]
+    shared = np.select(are_same, [f"same {noun}" for noun in names.values()], "similar words")
+    goes_with_folder = found.feature("siblings_folder", best) >= UNANIMOUS
+    return np.char.add(shared, np.where(goes_with_folder, ", moved with its folder", ""))
 
 
 def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | None) -> Shortlist:

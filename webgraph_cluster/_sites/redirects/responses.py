@@ -13,16 +13,19 @@ from ..._io.non_pages import (
     is_asset_url,
     is_permanent,
     is_site_file,
+    status_code,
     why_no_page,
 )
 from ..._io.tables import column_names as names
 from ..._urls.identity import canonical_url, resolve
+from ..page_kinds import indexability
 
 
 class Responses:
     """The URLs of one graph that are `assets`, are `gone` (errors and moves), or have moved.
 
     A URL that redirects only for now, as an empty basket's checkout does, is still a page.
+    `copies` name another URL as their canonical one.
     """
 
     def __init__(self, G: nx.Graph) -> None:
@@ -44,13 +47,16 @@ class Responses:
             reason = why_no_page(status, None)
             if reason == ERRORS or is_permanent(status):
                 self.gone.add(url)
-            if is_permanent(status) and location:
+            # With status 200, the page sends its reader on by a refresh or a script.
+            is_refresh = status_code(status) == 200 and "/" in location
+            if location and (is_permanent(status) or is_refresh):
                 found[url] = resolve(url, location)
             # A missing image is answered with HTML, and /learn/node.js with a title is a page.
             is_page = not reason and (media or page.get("title"))
             by_name = not is_page and (is_asset_url(url) or is_site_file(url))
             if by_name or (not reason and why_no_page(None, media) == ASSETS):
                 self.assets.add(url)
+        self.copies = {node_url(node) for node in G if indexability(G, node) == "canonicalised"}
         fold = folding_of(G)
         pairs = ((fold(url), canonical_url(target)) for url, target in sorted(found.items()))
         self.redirects = {url: target for url, target in pairs if target and fold(target) != url}

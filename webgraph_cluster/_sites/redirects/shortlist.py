@@ -21,6 +21,10 @@ class Shortlist:
     candidates: np.ndarray
     features: dict[str, np.ndarray]
 
+    def feature(self, name: str, chosen: np.ndarray) -> np.ndarray:
+        """Return a feature of each old page's `chosen` candidate, or 0 if no page has it."""
+        return (self.features.get(name, 0) * (self.candidates == chosen[:, None])).max(axis=1)
+
 
 def shortlist(sites: Sites, wanted: np.ndarray, threads: int | None) -> Shortlist:
     """Compare all pairs, a block at a time. `wanted` is a candidate to keep for each, or -1."""

@@ -15,15 +15,21 @@ from .servers.apache import apache_lines
 from .servers.netlify import netlify_lines
 from .servers.nginx import nginx_lines
 from .servers.rules import LeftOut
+from .servers.shopify import shopify_lines
 
-_WRITERS = {"nginx": nginx_lines, "apache": apache_lines, "netlify": netlify_lines}
+_WRITERS = {
+    "nginx": nginx_lines,
+    "apache": apache_lines,
+    "netlify": netlify_lines,
+    "shopify": shopify_lines,
+}
 
 
 def write_redirects(
     matches: pd.DataFrame | PathLike,
     path: PathLike,
     *,
-    format: Literal["nginx", "apache", "netlify"],
+    format: Literal["nginx", "apache", "netlify", "shopify"],
     statuses: str | Collection[str] = ("known", "sure"),
 ) -> None:
     """Write permanent redirects for a web server, whole or not at all.
@@ -36,9 +42,10 @@ def write_redirects(
     ----------
     matches : DataFrame or path
         The table of `match_urls`, or its CSV, TSV or xlsx file, edited or not. Only ``old``,
-        ``new`` and ``status`` are read, and with no ``status`` column every row counts.
+        ``new`` and ``status`` are read, and with no ``status`` column every row counts. Shopify's
+        ``Redirect from`` and ``Redirect to`` work too.
     path : path
-    format : {"nginx", "apache", "netlify"}
+    format : {"nginx", "apache", "netlify", "shopify"}
     statuses : collection of str
         The rows to write. A status of your own, such as ``approved``, works too.
 
@@ -62,7 +69,9 @@ def write_redirects(
     left_out: LeftOut = defaultdict(list)
     lines = _WRITERS[format](moves, left_out)
     for reason, urls in sorted(left_out.items()):
-        if urls:
+        if urls and format == "shopify":  # a table has no room for comments
+            counts[f"{reason} (such as {quoted(min(urls))})"] = len(urls)
+        elif urls:
             counts[f"{reason} (listed at the end of the file)"] = len(urls)
             lines += ["", f"# No rule for these, which {reason}:"]
             lines += [f"#   {str(url)[:1_000]}" for url in sorted(urls)]

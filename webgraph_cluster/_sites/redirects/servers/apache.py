@@ -6,6 +6,8 @@ They match the request line, which is the same in a virtual host and in ``.htacc
 
 import re
 
+from ...._support.errors import warn
+from .batches import NAME, batches, folder_moves
 from .rules import (
     TOO_LONG,
     TRACKING_RUN,
@@ -24,6 +26,12 @@ _HEADER = """\
 # Or paste it at the top of the site's .htaccess. Old paths with %2F need
 # "AllowEncodedSlashes NoDecode" in the <VirtualHost>.
 """
+# Apache compiles .htaccess anew for each request, and takes about 5 ms for so many characters.
+_LONGEST_HTACCESS = 100_000
+_SLOW = (
+    "These rules would slow every request from .htaccess. Include them in the <VirtualHost> or, "
+    "on shared hosting, import the table of matches into the site's own redirect plugin or its CDN."
+)
 # These part a request into its page and its tracking parameters.
 _BEFORE_RUNS = r"""RewriteCond %{THE_REQUEST} "^\S+\s(\S+)"
 RewriteRule ^ - [E=moved_page:%1,E=moved_tracking:]"""
@@ -39,12 +47,17 @@ def apache_lines(moves: Moves, left_out: LeftOut) -> list[str]:
     """Return the lines of the file."""
     rules = direct_rules(moves, exact_key, left_out)
     by_host, written = moves.has_several_hosts, []
-    for rule in rules:
-        blocks = _blocks(rule, by_host)
-        if max(len(line) for block in blocks for line in block.splitlines()) > _LONGEST_LINE:
-            left_out[TOO_LONG].append(rule.source)
-        else:
-            written += blocks
+    blocks = {rule: _blocks(rule, rule.pattern(), by_host) for rule in rules}
+    fits = {r: max(map(len, "\n".join(blocks[r]).splitlines())) <= _LONGEST_LINE for r in rules}
+    left_out[TOO_LONG] += [rule.source for rule in rules if not fits[rule]]
+    folders, singles = folder_moves(list(filter(fits.get, rules)), _LONGEST_LINE - 100)
+    for any_of, own in batches(singles, Rule.pattern, _LONGEST_LINE - 100):
+        guarded = [block for rule in own for block in blocks[rule]]
+        if len(own) > 1:
+            unless = _condition(own[0], any_of, "!")
+            written.append(f"{unless}\nRewriteRule ^ - [S={len(guarded)}]")
+        written += guarded
+    written += [block for names, (move,) in folders for block in _blocks(move, names, by_host)]
     if runs := tracking_runs(rules):
         written[:0] = [_BEFORE_RUNS, *[_TAKE_RUN] * runs]
     spared = [] if by_host or not written else moves.new_hosts
@@ -52,19 +65,24 @@ def apache_lines(moves: Moves, left_out: LeftOut) -> list[str]:
         f"{_host_condition(host)}\nRewriteRule ^ - [S={len(written) + len(spared) - n}]"
         for n, host in enumerate(spared, 1)
     ]
-    return [_HEADER, "RewriteEngine On", *skips, *written]
+    if is_slow := sum(map(len, written)) > _LONGEST_HTACCESS:
+        warn(_SLOW)
+    return [_HEADER + f"# {_SLOW}\n" * is_slow, "RewriteEngine On", *skips, *written]
 
 
-def _blocks(rule: Rule, by_host: bool) -> list[str]:
-    """Return the rule as one ``RewriteRule`` or two, each with its conditions."""
+def _condition(rule: Rule, pattern: str, negation: str = "") -> str:
     if rule.matches == "page":
-        conditions = [f'RewriteCond %{{ENV:moved_page}} "^{rule.pattern()}$"']
-    else:
-        conditions = [rf'RewriteCond %{{THE_REQUEST}} "^\S+\s{rule.pattern()}\s"']
-    conditions += [_host_condition(rule.source.host)] * by_host
+        return f'RewriteCond %{{ENV:moved_page}} "{negation}^{pattern}$"'
+    return rf'RewriteCond %{{THE_REQUEST}} "{negation}^\S+\s{pattern}\s"'
+
+
+def _blocks(rule: Rule, pattern: str, by_host: bool) -> list[str]:
+    """Return the rule as one ``RewriteRule`` or two, each with its conditions."""
+    conditions = [*[_host_condition(rule.source.host)] * by_host, _condition(rule, pattern)]
 
     def block(visitors: str, flags: str, *more: str) -> str:
         target = re.sub(r"[$%]", r"\\\g<0>", rule.destination("\0")).replace("\0", visitors)
+        target = target.replace(NAME, "%1")
         return "\n".join([*conditions, *more, f'RewriteRule ^ "{target}" [R=301,L,NE{flags}]'])
 
     # Left to itself Apache hands the whole query on, but it puts it after a fragment.

@@ -49,7 +49,7 @@ def _lines(rule: Rule, by_host: bool, needs_host: bool) -> list[str]:
     rest = " ".join([*parameters, str(rule.target), "301"])
     escaped = quote(path, _KEPT_BY_BROWSERS)
     # Netlify's parser escapes a path that follows a host, and then no decoded request equals it.
-    if by_host and escaped == path:
+    if by_host and escaped == path and rule.source.host:
         return [f"{scheme}://{rule.source.host}{path} {rest}!" for scheme in ("http", "https")]
     # The escaped spelling too, so that the rule holds whether or not a request arrives decoded.
     return [] if needs_host else [f"{old} {rest}" for old in dict.fromkeys([path, escaped])]

@@ -1,12 +1,15 @@
 """Rules for a ``server`` block of nginx.
 
-Each is an ``if`` on the request as it was sent. A ``map`` ignores case and needs its hash sized
-elsewhere, a ``location`` takes its path from the site's own handlers, and ``$uri`` changes with
-``index``, so that a rule from /index.html to / would loop.
+Each is an ``if`` on the request as it was sent. A ``map`` ignores case and cannot stand in a server
+block, a ``location =`` takes its path from the site's own handlers whatever the query, and ``$uri``
+changes with ``index``, so that a rule from /index.html to / would loop. The rules stand in internal
+locations, which only the requests that they take ever enter.
 """
 
 import re
+from hashlib import sha256
 
+from .batches import NAME, batches, folder_moves
 from .rules import (
     TOO_LONG,
     TRACKING_RUN,
@@ -18,7 +21,8 @@ from .rules import (
     tracking_runs,
 )
 
-_LONGEST_PARAMETER = 4_090
+_LONGEST_PATTERN = 4_080
+_LEAST_IN_LOCATION = 5
 _HEADER = """\
 # Include this file in the old site's server block, outside any location:
 #     include /etc/nginx/redirects.conf;
@@ -42,19 +46,38 @@ def nginx_lines(moves: Moves, left_out: LeftOut) -> list[str]:
         lines += [f'if ($host = "{h}") {{ set $moved_request ""; }}' for h in moves.new_hosts]
     if runs := tracking_runs(rules):
         lines += [_BEFORE_RUNS, *[_TAKE_RUN] * runs, _AFTER_RUNS]
-    for rule in rules:
-        subject = "$moved_page" if rule.matches == "page" else "$moved_request"
-        pattern = f"^{re.escape(rule.source.host) if by_host else ''}{rule.pattern()}$"
-        target = _destination(rule)
-        if max(len(pattern), len(target)) > _LONGEST_PARAMETER:
-            left_out[TOO_LONG].append(rule.source)
-        else:
-            lines.append(f'if ({subject} ~ "{pattern}") {{ return 301 "{target}"; }}')
-    return lines
+
+    def host(rule: Rule) -> str:
+        return re.escape(rule.source.host) if by_host else ""
+
+    def pattern(rule: Rule) -> str:
+        return host(rule) + rule.pattern()
+
+    def returning(rule: Rule, matched: str) -> str:
+        return _if(rule, matched, f'return 301 "{_destination(rule)}"')
+
+    fits = {r: max(len(pattern(r)), len(_destination(r))) <= _LONGEST_PATTERN for r in rules}
+    left_out[TOO_LONG] += [rule.source for rule in rules if not fits[rule]]
+    folders, singles = folder_moves(list(filter(fits.get, rules)), _LONGEST_PATTERN - 300)
+    for any_of, own in batches(singles, pattern, _LONGEST_PATTERN):
+        if len(own) < _LEAST_IN_LOCATION:
+            lines += [returning(rule, pattern(rule)) for rule in own]
+            continue
+        # Named by its rules, so that two such files can be included together.
+        location = "/.moved/" + sha256(any_of.encode()).hexdigest()[:12]
+        lines += [_if(own[0], any_of, f"rewrite ^ {location} last"), f"location = {location} {{"]
+        lines += ["    internal;", *("    " + returning(r, pattern(r)) for r in own), "}"]
+    return lines + [returning(move, host(move) + names) for names, (move,) in folders]
+
+
+def _if(rule: Rule, pattern: str, action: str) -> str:
+    subject = "$moved_page" if rule.matches == "page" else "$moved_request"
+    return f'if ({subject} ~ "^{pattern}$") {{ {action}; }}'
 
 
 def _destination(rule: Rule) -> str:
     tracking = "$moved_more" if rule.target.query else "$moved_query"
     visitors = {"query": "$is_args$args", "tracking": tracking, "nothing": ""}[rule.hands_on]
     # nginx has no way to write a dollar sign that is not a variable's.
-    return rule.destination("\0").replace("$", "%24").replace("\0", visitors)
+    target = rule.destination("\0").replace("$", "%24")
+    return target.replace("\0", visitors).replace(NAME, "${moved_name}")

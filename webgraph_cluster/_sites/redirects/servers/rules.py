@@ -32,17 +32,20 @@ class Rule(NamedTuple):
     """One redirect, the requests that it takes, and what it hands on of a visitor's query.
 
     `matches` is "path" for any query, "page" for the source's query with any tracking parameters
-    among its own, and "request" for the source's query alone.
+    among its own, and "request" for the source's query alone. With `any_slash`, the path may end in
+    a slash or not.
     """
 
     source: WebUrl
     target: WebUrl
     matches: Literal["path", "page", "request"] = "request"
     hands_on: Literal["query", "tracking", "nothing"] = "nothing"
+    any_slash: bool = False
 
     def pattern(self) -> str:
         """Return a regular expression for the request, less its tracking if `matches` is "page"."""
         path = self.source.path_pattern()
+        path = path.removesuffix("/") + "/?" if self.any_slash else path
         if self.source.query:
             return rf"{path}\?{self.source.query_pattern()}&?"
         return path + (r"(?:\?\S*)?" if self.matches == "path" else r"\??")
@@ -72,7 +75,8 @@ class Moves(NamedTuple):
     @property
     def new_hosts(self) -> list[str]:
         """The hosts that only the new site has, which the same server may serve."""
-        return sorted({url.host for url in self.listed}.difference(self.old_hosts))
+        hosts = {url.host for url in self.listed}.difference(self.old_hosts)
+        return [] if "" in self.old_hosts else sorted(hosts)
 
 
 # The old URLs that get no rule, by reason.
@@ -84,8 +88,15 @@ def exact_key(url: WebUrl) -> Key:
     return Key(url.host, url.plain_path, url.plain_query)
 
 
+def without_host(key: Callable[[WebUrl], Key]) -> Callable[[WebUrl], Key]:
+    """Return the key of a server that takes all hosts for one."""
+    return lambda url: key(url)._replace(host="")
+
+
 def direct_rules(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) -> list[Rule]:
     """Return one rule for each source, straight to the end of its chain."""
+    if "" in moves.old_hosts:  # then any destination may be on the site itself
+        key = without_host(key)
     steps = _steps(moves, key, left_out)
     ends: dict[Key, WebUrl | None] = {}
     for start in steps:
@@ -132,9 +143,12 @@ def _with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key])
         if rule.source != rule.source.untracked or key(rule.source)[:2] in live_with_tracking
     }
     exact_paths = {key(source)[:2] for source in exact}
-    found = []
+    listed, found = {key(url)[:2] for url in moves.listed}, []
     for rule in rules:
         here, there = key(rule.source)[:2], key(rule.target)[:2]
+        host, path = here
+        twin = path.removesuffix("/") if path.endswith("/") else path + "/"
+        rule = rule._replace(any_slash=bool(twin.strip("/")) and (host, twin) not in listed)
         if rule.source not in exact:
             rule = rule._replace(matches="page" if here in with_queries else "path")
         if not (rule.source.query or rule.target.query or there in redirected):
@@ -143,7 +157,7 @@ def _with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key])
             rule = rule._replace(hands_on="tracking")
         found.append(rule)
     # The first rule that matches wins.
-    return sorted(found, key=lambda rule: rule.matches != "request")
+    return sorted(found, key=lambda rule: ("request", "page", "path").index(rule.matches))
 
 
 def _steps(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) -> dict[Key, Rule]:

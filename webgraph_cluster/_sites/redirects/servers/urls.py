@@ -38,9 +38,12 @@ class WebUrl(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "WebUrl | None":
-        """Return any spelling of an http or https URL in parts, or None if it is none."""
+        """Return any spelling of a web URL in parts, or None. A bare path has no host."""
         from ada_url import idna_to_ascii
 
+        if text.startswith("/") and not text.startswith("//"):
+            whole = cls.parse("https://site.invalid" + text)
+            return whole and whole._replace(host="")
         parts = split_url(text)
         if not parts or parts.scheme not in ("http", "https"):
             return None
@@ -57,7 +60,7 @@ class WebUrl(NamedTuple):
         return cls(*origin, path, query, fragment, needless, bool(is_route))
 
     def __str__(self) -> str:
-        origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}"
+        origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}" * bool(self.host)
         return f"{origin}{self.path}{self.query and '?'}{self.query}" + (
             self.fragment and "#" + self.fragment
         )
