@@ -285,3 +285,43 @@ def test_page_types_match_urls_as_typed_and_their_paths(origin, folder):
         for column, texts in (("regex", [origin + p for p in paths]), ("path_regex", paths)):
             counts = [sum(bool(engine.match(r, text)) for text in texts) for r in table[column]]
             assert counts == [12, 12]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"# Shop\n\n- [Best tents]({A}): dry, and light\n- [Best boots]({B}): warm\n",
+        f"1. [Best tents]({A})\n2. [Best boots]({B})\n",
+        f"{A}\u3000Best tents\n{B}\u3000Best boots\n",
+        json.dumps([{"link": A, "title": {"rendered": "Best tents"}}, {"link": B}]),
+        json.dumps(
+            {"data": [{"metadata": {"sourceURL": u, "title": "Best tents"}} for u in (A, B)]}
+        ),
+        f'<!DOCTYPE html><title>Pocket Export</title><a href="{A}">Best tents<a href="{B}">',
+    ],
+)
+def test_titles_in_other_tools_lists(write, content):
+    G = wc.read(write(content))
+    assert (set(G), G.nodes[A]["title"]) == ({A, B}, "Best tents")
+
+
+@pytest.mark.parametrize("header", ["", "Nombre de host,Ruta de página,Vistas\n"])
+@pytest.mark.parametrize("base_url", [None, SHOP])
+def test_one_path_on_two_hosts_is_two_pages(write, header, base_url):
+    G = wc.read(
+        write(f"{header}shop.example.com,/a,30\nblog.example.com,/a,20\n"), base_url=base_url
+    )
+    assert set(G) == {A, "https://blog.example.com/a"}
+
+
+def test_fields_after_a_url_are_no_part_of_it(write):
+    index = f"{A} 20200101000000 200 text/html\n{B} 20200101000000 404 text/html\n"
+    assert list(wc.read(write(index))) == [A]
+    with pytest.raises(wc.InputError, match="several URLs"):
+        wc.read(write('Page,Views\n/z,1\n"/a, /b",3\n'), base_url=SHOP)
+
+
+def test_saved_pages_lose_what_the_saver_added(write):
+    write("<html></html>", "m/shop.example.com/item.php?id=7.html")
+    single = f"<!DOCTYPE html><html><!--\n Page saved with SingleFile \n url: {A} \n--></html>"
+    assert set(wc.read(write(single, "m/a page.html").parent)) == {A, f"{SHOP}/item.php?id=7"}

@@ -22,6 +22,7 @@ _ROW_NUMBER = re.compile(r"column_\d+|Unnamed: \d+")
 _NAMED_IN_A_NOTE = 6
 _TOTAL = re.compile(
     r"\(?(?:(?:grand |sub)?total[es]?|all(?: devices| users)?"
+    r"|alle nutzer|tous les utilisateurs|todos los usuarios|tutti gli utenti|すべてのユーザー"
     r"|gesamt|summe|totaal|итого|合計|总计)\)?",
     re.IGNORECASE,
 )

@@ -22,7 +22,8 @@ _VISITS = _words(
     r"sessions (?:page)?views visits visitors traffic sitzungen (?:seiten)?aufrufe besuche"
     r" besucher vues visites visiteurs sesiones vistas visitas visitantes sessoes visualizacoes"
     r" sessioni visualizzazioni sessies weergaven bezoekers sesje odsłony сеансы просмотры визиты"
-    r" посетители wyswietlenia zobrazeni visninger tayangan",
+    r" посетители wyswietlenia zobrazeni visninger tayangan visningar goruntuleme"
+    r" seitenansichten",
     "表示回数 セッション ビュー 浏览次数 浏览量 瀏覽 会话数 工作階段 조회수 세션",
 )
 # Some languages have one word for these and for views.

@@ -13,7 +13,7 @@ import networkx as nx
 import pandas as pd
 
 from .._support.errors import InputError, either, quoted
-from .._support.files import Source, opened
+from .._support.files import Source, format_of, opened
 from .._text.names import plain_name
 from .archives import archive_members, is_parquet_folder
 from .batches import Findings, LinkBatch, PageBatch, sparse_columns_of
@@ -52,7 +52,7 @@ _UNREAD_TEXT = {
         "a server's access log. Give a list of the paths that were asked for"
     ),
     r"nodedef>": "a GDF graph. Export it as GEXF or GraphML",
-    r"%%MatrixMarket": "a MatrixMarket matrix. Give nx.from_scipy_sparse_array's graph of it",
+    r"%%?MatrixMarket": "a MatrixMarket matrix. Give nx.from_scipy_sparse_array's graph of it",
     r"(?:strict )?(?:di)?graph\b[^\n\[]*\s*\{": "a DOT graph. Export it as GraphML",
     r"dl\s+n\s*=": "a UCINET DL graph. Export it as an edge list",
 }
@@ -78,6 +78,8 @@ def text_kind(head: str, origin: str) -> str:
     for start, refusal in _UNREAD_TEXT.items():
         if re.match(start, head.lstrip(), re.IGNORECASE):
             raise NoPagesError(f"{origin}: is {refusal}.")
+    if (ending := format_of(origin)) in (".sif", ".tgf", ".adjlist"):  # nothing else marks these
+        raise NoPagesError(f"{origin}: is a {ending} graph. Export it as GraphML or an edge list.")
     patterns = {"XML": _MARKUP, "GML": _GML, "Pajek": _PAJEK, "JSON": _JSON}
     return next((kind for kind, pattern in patterns.items() if pattern.match(head)), "table")
 

@@ -70,7 +70,7 @@ def split_url(text: str) -> UrlParts | None:
         return None
     scheme = (scheme or "http").lower()
     port = str(int(port)) if port else ""
-    rest = _INNER_CREDENTIALS.sub("", rest) if rest and "@" in rest else rest or ""
+    rest = _INNER_CREDENTIALS.sub("", rest) if rest and "@" in rest else (rest or "").rstrip()
     path, mark, query = _NEEDS_RESPELLING.sub(_respell, rest).partition("?")
     # Browsers escape an apostrophe in a query, so both spellings reach the server as one.
     rest = _without_dot_segments(path or "/") + mark + query.replace("%27", "'")

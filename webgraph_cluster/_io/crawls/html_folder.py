@@ -31,6 +31,7 @@ _OWN_REPORT = b'<meta name="generator" content="webgraph-cluster">'
 # HTTrack and browsers rename what they save, and note its URL in a comment.
 _SAVED_FROM = re.compile(
     rb"<!-- (?:Mirrored from (\S+) by HTTrack|saved from url=\(\d+\)(http\S+))"
+    rb"|Page saved with SingleFile\s+url: (http\S+)"
 )
 _HTTRACK_INDEX = b"Local index - HTTrack"
 _HEAD_BYTES = 4_096
@@ -134,11 +135,12 @@ def _is_html(file: Path, head: bytes) -> bool:
 
 def _noted_url(head: bytes) -> str:
     found = _SAVED_FROM.search(head)
-    return (found[1] or found[2]).decode(errors="replace") if found else ""
+    return found[found.lastindex or 0].decode(errors="replace") if found else ""
 
 
 def _url(name: str, folder: Path, host: str | None, base_url: str | None) -> str:
     spelled = _INDEX.sub("", _WINDOWS_QUERY.sub("?", name, count=1))
+    spelled = re.sub(r"(\?.*)\.html$", r"\1", spelled)  # as wget -E adds it
     address = quote(os.fsencode(spelled), safe="/?=&;:@+,$!*'()%[]")
     if base_url:
         return resolve(_INDEX.sub("", base_url).rstrip("/") + "/", "./" + address)

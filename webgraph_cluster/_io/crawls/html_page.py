@@ -11,7 +11,8 @@ from .page_parts import CONTENT, TELLING_TAGS, PageParts
 
 _HIDDEN = ("script", "style", "noscript", "template", "svg")
 _INLINE = frozenset(
-    "a abbr b bdi cite code em font i kbd mark q s samp small span strong sub sup tt u var".split()  # noqa: SIM905
+    "a abbr b bdi cite code em font i kbd mark q s samp small span strong sub sup tt u var "  # noqa: SIM905
+    "wbr".split()
 )
 # A refresh after more than a few seconds leaves time to read the page, which is then no redirect.
 _REFRESH = re.compile(

@@ -20,6 +20,8 @@ def without_markup(columns: Columns, findings: Findings) -> Columns:
     for name in {"title", "text"} & columns.keys():
         cells = columns[name]
         sample = [cell for cell in cells[:: len(cells) // 500 + 1] if isinstance(cell, str)]
+        if sum(cell.startswith("&lt;") for cell in sample) > _LEAST_MARKED_UP * len(sample):
+            cells, sample = list(map(_unescaped, cells)), list(map(_unescaped, sample))
         tags, entities = (sum(bool(p.search(cell)) for cell in sample) for p in (_TAG, _ENTITY))
         least = _LEAST_MARKED_UP * len(sample) if name == "text" else 0
         if tags > least and name == "text":

@@ -23,6 +23,7 @@ from .cells import (
 from .column_names import named
 from .table import Table
 
+_NOFOLLOW = re.compile(r"\b(?:nofollow|sponsored|ugc|true|yes|1)\b", re.IGNORECASE)
 _SUMMARY = re.compile(
     r"\(.*\)|.* - Others|(?:grand |sub)?totals?:?|totaal|totale|gesamt(?:summe|ergebnis)?|summe"
     r"|итого|合計|总计",
@@ -105,6 +106,8 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
 
 def with_anchors(columns: Columns) -> None:
     """Fill links' ``anchor`` and ``nofollow``, whatever their own columns for those are called."""
+    for name in () if "nofollow" in columns else named(columns, names.NOFOLLOW)[:1]:
+        columns["nofollow"] = [bool(_NOFOLLOW.search(str(c))) for c in columns[name]]
     for name in () if "nofollow" in columns else named(columns, names.FOLLOW)[:1]:
         columns["nofollow"] = [not c if isinstance(c, bool) else None for c in columns[name]]
     if "anchor" not in columns and (found := named(columns, names.ANCHOR)):

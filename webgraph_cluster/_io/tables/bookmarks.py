@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
-BOOKMARKS_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<!DOCTYPE NETSCAPE-Bookmark", re.IGNORECASE)
+BOOKMARKS_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<!DOCTYPE "
+    rb"(?:NETSCAPE-Bookmark|(?s:.{,400})<title>(?:Pocket|Instapaper):? Export)",
+    re.IGNORECASE,
+)
 
 # The format looks like HTML, but never closes half of its tags.
 _ENTRY = re.compile(r"<(H3|A)\b((?:\"[^\"]*\"|[^\">])*)>([^<]*)|</DL>", re.IGNORECASE)
@@ -23,7 +27,12 @@ def html_bookmarks(text: str) -> Iterator[dict[str, Any]]:
         elif tag.lower() == "h3":
             folders.append(unescape(title))
         else:
-            yield _record(given.get("href"), unescape(title), folders, given.get("add_date"))
+            yield _record(
+                given.get("href"),
+                unescape(title),
+                folders,
+                given.get("add_date", given.get("time_added")),
+            )
 
 
 def is_bookmark_tree(value: Any) -> bool:

@@ -33,7 +33,10 @@ TARGET = _names(
 PATH = _names(
     "page path, page path and screen class, landing page + query string, path, request uri"
 )
-HOST = _names("host, hostname, host name, domain")
+HOST = _names(
+    "host, hostname, host name, domain, nombre de host, nom d'hôte, nome host, nome do host,"
+    "hostnaam, nazwa hosta, имя хоста, ホスト名, 主机名, 호스트 이름, ClientRequestHost"
+)
 # URLs that go with a page, and are neither the page nor a link of it.
 _BESIDE = re.compile(
     r"refer+er|referent|verweis|image|thumb|avatar|canonical"
@@ -56,7 +59,7 @@ SOURCE_TITLE = _names("referring page title, source title")
 TARGET_TITLE = _names("target title, target page title")
 TEXT = _names(
     "text, body text, page text, content, body, main text, inhalt, texte, texto, testo,"
-    "post content, page content, body html, content html"
+    "post content, page content, body html, content html, maintext, markdown"
 )
 LABEL = _names("label")
 EMBEDDING = _names("embedding")
@@ -90,6 +93,8 @@ INDEXABILITY = _names(
     "indexabilité, indexabilidad, indicizzabilità, noindex, meta robots, meta robots 1, robots,"
     "x-robots-tag 1"
 )
+WEIGHT = _names("weight, gewicht, poids, peso, waga, вес, 重み, 权重")
+NOFOLLOW = _names("nofollow, no follow, rel")
 FOLLOW = _names("follow, folgen, suivre, seguir")
 LINK_TYPE = _names("type, link type, typ, tipo, тип, タイプ")
 

@@ -221,8 +221,9 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     url_columns = sum(map(mostly_urls, columns))
     evidence = header_evidence(header or ())
     even = sum(len(row) == width for row in data) / max(len(data), 1)
-    # Titles have any number of spaces and bars in them.
-    if separator in " |" and not evidence and is_titled_list(lines) and (even < 1 or header):
+    # Titles have any number of spaces and bars in them, and Markdown puts marks around a URL.
+    is_ragged = not url_columns or (separator in " |" and (even < 1 or header))
+    if is_ragged and not evidence and is_titled_list(lines):
         return ()
     if separator == " " and header and even < 0.5:
         return ()
@@ -234,6 +235,8 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
         in_query = all("?" in row[0] for row in full)
         tails = sum(bool(_URL_TAIL.fullmatch(row[-1])) for row in full)
         in_url = in_query or separator == " " or 2 * tails > len(full)
+        if separator == " " and len(full) > 1 and "://" in columns[0][0]:
+            in_url = not any(all(map(str.isdigit, cells)) for cells in columns)
         is_padding = not "".join(rest).strip()
         if not is_padding and (even < 0.9 if header else even < 1 or in_url):
             return ()

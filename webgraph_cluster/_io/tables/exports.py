@@ -54,8 +54,7 @@ def is_list_of_filters(table: Table) -> bool:
     first, *others = ([as_key(cell) for cell in cells] for cells in table.columns.values())
     if len(others) != 1 or len(table) > _MOST_FILTERS or any(map(is_address, first)):
         return False
-    is_mixed = not any(map(str.isdigit, first)) and not all(map(is_address, others[0]))
-    return is_mixed or bool(named(first, names.URL))
+    return not any(map(str.isdigit, first)) and not named(table.columns, names.URL + names.TARGET)
 
 
 def _segment(lines: Sequence[str]) -> str:

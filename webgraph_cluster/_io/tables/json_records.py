@@ -60,8 +60,15 @@ def json_table(values: list[Any], origin: str) -> Table:
         header = items.pop(0) if header_evidence(map(str, items[0])) > 1 else ()
         frame = pd.DataFrame(items, dtype=object)
         return frame_table(frame.rename(columns=dict(enumerate(header))), origin)
-    records = [item if isinstance(item, dict) else {"url": item} for item in items]
+    records = [_flat(item) if isinstance(item, dict) else {"url": item} for item in items]
     return typed_table(origin, sparse_columns_of(records))
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    """Lift the fields that scrapers keep under "metadata", and WordPress under "rendered"."""
+    if isinstance(record.get("metadata"), dict) and not named(record, names.URL):
+        record = record["metadata"] | {k: v for k, v in record.items() if k != "metadata"}
+    return {k: v.get("rendered", v) if isinstance(v, dict) else v for k, v in record.items()}
 
 
 def _by_column(document: dict[str, Any]) -> pd.DataFrame | None:
@@ -112,7 +119,8 @@ def _lists_of_pages(
 def _names_a_page(item: Any) -> bool:
     if not isinstance(item, dict):
         return isinstance(item, str) and is_address(item)
-    cells = (value[0] if isinstance(value, list) and value else value for value in item.values())
+    values = _flat(item).values()
+    cells = (value[0] if isinstance(value, list) and value else value for value in values)
     return any(isinstance(cell, str) and is_address(cell) for cell in cells)
 
 

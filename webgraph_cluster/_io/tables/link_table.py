@@ -36,7 +36,7 @@ _HYPERLINKS = frozenset(
 _RESOURCES = frozenset({"css", "javascript", "js", "img", "image", "html canonical", "font"})
 _REDIRECT = re.compile("redirec|weiterleitung|umleitung|reindirizza")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
-_OWN_NAMES = ("weight", "count", "kind")
+_OWN_NAMES = ("count", "kind")
 
 
 def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found: Findings) -> None:
@@ -118,7 +118,11 @@ def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
     if not table.has_header:
         return _unnamed_columns(table, others)
     wanted: dict[str, tuple[str, ...]] = {name: (name,) for name in _OWN_NAMES}
-    wanted |= {"source.title": names.SOURCE_TITLE, "target.title": names.TARGET_TITLE}
+    wanted |= {
+        "weight": names.WEIGHT,
+        "source.title": names.SOURCE_TITLE,
+        "target.title": names.TARGET_TITLE,
+    }
     return {column: name for name, known in wanted.items() for column in named(others, known)[:1]}
 
 

@@ -68,8 +68,8 @@ def read_page_table(
 ) -> Sequence[int]:
     """Add a table's pages to `found`, with any links that they list, and return their rows."""
     keys = addresses(table, roles.key, None if roles.host else options.base_url)
-    if any(map(has_several_urls, keys)):
-        row = list(map(has_several_urls, keys)).index(True)
+    if any(several := list(map(has_several_urls, map(str, table.columns[roles.key])))):
+        row = several.index(True)
         raise InputError(
             f"{table.place(row)}: a cell of {roles.key!r} has several URLs. Give each its own row."
         )
@@ -127,7 +127,13 @@ def _read_redirect_chains(
 def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
     scheme = "http" if (base_url or "").lower().startswith("http:") else "https"
     return [
-        f"{scheme}://{host.strip()}{path}" if path.startswith("/") and canonical_url(host) else path
+        (
+            f"{scheme}://{host.strip()}{path}"
+            if canonical_url(host)
+            else resolve(base_url or "", path)
+        )
+        if path.startswith("/")
+        else path
         for host, path in zip(hosts, paths, strict=True)
     ]
 

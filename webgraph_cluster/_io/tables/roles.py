@@ -75,7 +75,10 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
     if not are_links:
         likely = _page_columns(samples, addresses)
         paths = [name for name in likely if mostly_paths(samples[name])]
-        hosts = [name for name in named(samples, names.HOST) if mostly_urls(samples[name])]
+        hosts = named(samples, names.HOST)
+        if not table.has_header and "/" not in "".join(samples[first := next(iter(samples))]):
+            hosts = [first]
+        hosts = [name for name in hosts if mostly_urls(samples[name])]
         if paths and hosts:
             return PageRoles((named(paths, names.PATH + names.URL) or paths)[0], None, hosts[0])
         addresses = [name for name in likely if name in addresses]
@@ -151,7 +154,7 @@ def _is_beside_page(name: str, cells: list[str]) -> bool:
 
 def _are_one_sites_pages(cells: list[str]) -> bool:
     urls = {canonical_url(cell) or "" for cell in cells}
-    return len(urls) == len(cells) and len(set(map(host_of, urls))) == 1
+    return len(urls) == len(cells) and len(set(map(host_of, urls))) == 1 and "/" in cells[0]
 
 
 def _is_matrix(samples: dict[str, list[str]]) -> bool:

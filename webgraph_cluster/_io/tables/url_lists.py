@@ -9,9 +9,11 @@ from ..._support.errors import InputError
 from ..._urls.identity import SECOND_URL
 
 _URL = re.compile(r"(?<=\]\()https?://\S+(?=\))|(?<=<)https?://[^\s>]+|https?://\S+")
-_BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://)")
+_BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://|/)")
 # What follows a space may be the rest of a file's name, or of a query.
-_REST_OF_URL = re.compile(r"[^|\t]*(?:\S/\S*|\.[a-z]{3,4})|\s*\S+")
+_REST_OF_URL = re.compile(r"[^|\t]*(?:\S/\S*|\.[a-z]{3,4})| ?\S+")
+_MARKDOWN_TITLE = re.compile(r"\[(.*)\]\(http")
+_SECOND_PATH = re.compile(r"[^?]*(?:[,;] +|[|\n] *)/")
 _MARKS = ' \t|-–—:;,*•#[]()<>"\r\n'
 _CAPTURE = re.compile(r"\S*\)/\S* (\d{14}) (.*)")
 _CAPTURE_FIELDS = ("url", "mimetype", "status")
@@ -27,6 +29,7 @@ def titled_records(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
     for line in filter(None, map(str.strip, lines)):
         urls = _URL.findall(line) or [line] * (not line.startswith("#"))
         title = _URL.sub("", line).strip(_MARKS) if len(urls) == 1 else ""
+        title = found[1] if title and (found := _MARKDOWN_TITLE.search(line)) else title
         yield from ({"url": url, "title": title or None} for url in urls)
 
 
@@ -41,6 +44,8 @@ def single_urls(cells: Iterable[str]) -> list[str]:
 
 def has_several_urls(cell: str) -> bool:
     """Tell a list of URLs from one that holds another in its path or its query."""
+    if cell[:1] == "/":
+        return bool(_SECOND_PATH.match(cell))
     return cell.count("://") > 1 and bool(SECOND_URL.match(cell))
 
 
