@@ -36,8 +36,8 @@ from ._similarity.keywords import keywords
 from ._similarity.neighbors import add_similarity_edges
 from ._similarity.pairs import similarity_matrix, url_sim
 from ._similarity.similar_pages import similar_pages
+from ._sites.changes.comparison import compare
 from ._sites.cluster_links import cluster_graph
-from ._sites.comparison import compare
 from ._sites.redirects.matching import match_urls
 from ._sites.redirects.writing import write_redirects
 from ._sites.suggestions.suggest_links import suggest_links

@@ -9,7 +9,7 @@ import pandas as pd
 
 import webgraph_cluster as wc
 
-from . import findings
+from .._sites.audit import findings
 from .folder import AUDIT_FILES, TABLES, OutputFolder
 from .inputs import input_paths, read_inputs, report_title
 from .output import print_clusters, printable

@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from .._features.content import Content
-from .._features.stacked import Features
-from .._graph.pages import Pages
-from .._results.clustering import Clustering
-from .._support.kmeans import reproducible
-from .._support.matrices import cosines_with_others, rows_by_label, sample_rows
-from .._topics.describe import by_size, name_groups
-from .._topics.naming.names import NO_RELATIVES
-from .templates.rules import learn_rules
+from ..._features.content import Content
+from ..._features.stacked import Features
+from ..._graph.pages import Pages
+from ..._results.clustering import Clustering
+from ..._support.kmeans import reproducible
+from ..._support.matrices import cosines_with_others, rows_by_label, sample_rows
+from ..._topics.describe import by_size, name_groups
+from ..._topics.naming.names import NO_RELATIVES
+from ..templates.rules import learn_rules
 
 _SAMPLE = 2_500
 _RESOLUTION = 0.5
@@ -42,8 +42,8 @@ def new_topics(
         rows = np.flatnonzero(is_new & (labels < 0))
         rules, found[rows] = learn_rules([pages.urls[row] for row in rows.tolist()], min_size)
         return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
-    from .._topics.method.signals import Signals
-    from .._topics.method.weigh import weighed_features
+    from ..._topics.method.signals import Signals
+    from ..._topics.method.weigh import weighed_features
 
     content = Content.as_recorded(pages, groups.parameters, threads)
     with reproducible():
@@ -106,7 +106,7 @@ def _typical_fits(
 
 def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:
     """Group a sample of the new pages by the nearest neighbours that they are of one another."""
-    from .._topics.method.neighbors import communities, neighbor_graph
+    from ..._topics.method.neighbors import communities, neighbor_graph
 
     rng = np.random.default_rng(0)
     parts = [np.flatnonzero(is_new), np.flatnonzero(~is_new)]

@@ -6,16 +6,16 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import folding_of
-from .._graph.pages import Pages
-from .._graph.values import is_number, present
-from .._io.metrics import is_additive
-from .._results.clustering import Clustering
-from .._results.summary import UNPLACED_NAME
-from .._support.errors import check_count, quoted, warn
-from .._support.matrices import rows_by_label
-from .._topics.assign import place
-from .._topics.given import as_clustering
+from ..._graph.arrays import folding_of
+from ..._graph.pages import Pages
+from ..._graph.values import is_number, present
+from ..._io.metrics import is_additive
+from ..._results.clustering import Clustering
+from ..._results.summary import UNPLACED_NAME
+from ..._support.errors import check_count, quoted, warn
+from ..._support.matrices import rows_by_label
+from ..._topics.assign import place
+from ..._topics.given import as_clustering
 from .new_topics import new_topics
 
 

@@ -1,0 +1,1 @@
+"""What an analyst should mend on a site."""
