@@ -14,7 +14,7 @@ _BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://|/)")
 _REST_OF_URL = re.compile(r"[^|\t]*(?:\S/\S*|\.[a-z]{3,4})| ?\S+")
 _MARKDOWN_TITLE = re.compile(r"\[(.*)\]\(http")
 _SECOND_PATH = re.compile(r"[^?]*(?:[,;] +|[|\n] *)/")
-_MARKS = ' \t|-–—:;,*•#[]()<>"\r\n'
+_MARKS = ' \t\u3000|-–—:;,*•#[]()<>"\r\n'
 _CAPTURE = re.compile(r"\S*\)/\S* (\d{14}) (.*)")
 _CAPTURE_FIELDS = ("url", "mimetype", "status")
 
