@@ -155,8 +155,13 @@ def _complements(
         unsaid = unsaid * (1 - chosen[-1].describes / max(chosen[-1].describes.max(), 1e-9))
         said = " ".join(candidate.text for candidate in chosen)
         stems, room = set(finder.stems(said)), _MAX_LENGTH - len(said) - len(chosen) - 1
+        spelled = {_run_together(candidate.text) for candidate in chosen}
         others = [
-            c for c in found if len(c.text) <= room and stems.isdisjoint(finder.stems(c.text))
+            c
+            for c in found
+            if len(c.text) <= room
+            and stems.isdisjoint(finder.stems(c.text))
+            and _run_together(c.text) not in spelled
         ]
         best = max(others, key=lambda candidate: candidate.score(unsaid), default=None)
         if best is None or best.score(unsaid) <= 0:
@@ -165,6 +170,10 @@ def _complements(
             enough += 1
         chosen.append(best)
     return chosen, enough
+
+
+def _run_together(text: str) -> str:
+    return text.casefold().replace(" ", "")
 
 
 def _wider(
