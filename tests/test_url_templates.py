@@ -89,11 +89,11 @@ def by_the_table(types, urls, engine):
 
 @pytest.mark.parametrize("name", SITES)
 def test_the_grammar_is_found_and_one_offs_are_left(name):
-    one_offs = ["/", "/contact", "/legal/terms/of/use/today/only"]
-    G = site([*one_offs, *(path for paths in SITES[name].values() for path in paths)])
+    one_offs = ["/contact", "/legal/terms/of/use/today/only"]
+    G = site(["/", *one_offs, *(path for paths in SITES[name].values() for path in paths)])
     types = wc.url_templates(G)
     expected = {pattern: set(site(paths)) for pattern, paths in SITES[name].items()}
-    expected["(unplaced)"] = set(site(one_offs))
+    expected |= {"/": set(site(["/"])), "(unplaced)": set(site(one_offs))}
     assert dict(zip(types.names, types, strict=True)) == expected
     assert by_the_table(types, G, re2) == types.membership
 
@@ -118,7 +118,8 @@ def test_the_first_regex_that_matches_gives_the_membership(urls):
     G = wc.from_pages(urls)
     types = wc.url_templates(G, min_size=2)
     assert by_the_table(types, G, re2) == by_the_table(types, G, re) == types.membership
-    assert all(len(pages) >= 2 for pages in types if pages != types.unplaced)
+    for name, pages in zip(types.names, types, strict=True):
+        assert len(pages) >= 2 or name.endswith("/") or pages == types.unplaced
     assert len(set(types.names)) == len(types)
 
 
@@ -139,7 +140,7 @@ def test_several_hosts_have_their_own_grammars():
 
 @pytest.fixture
 def shop():
-    G = site(each("/products/{w}", 9) + each("/blog/{w}", 6) + each("/jobs/{w}", 4) + ["/"])
+    G = site(each("/products/{w}", 9) + each("/blog/{w}", 6) + each("/jobs/{w}", 4) + ["/x"])
     return G, wc.url_templates(G)
 
 

@@ -45,6 +45,21 @@ def learn_rules(urls: Sequence[str], min_size: int) -> tuple[list[Rule], np.ndar
         rules = [rule for rule, size in zip(rules, sizes, strict=True) if size >= min_size]
 
 
+def with_home_page(
+    rules: list[Rule], labels: np.ndarray, urls: Sequence[str]
+) -> tuple[list[Rule], np.ndarray]:
+    """Add a rule for the home page of each site that has others, unless one takes it already."""
+    origins = {rule.site: rule.regex.removesuffix(path_regex(rule.regex)[1:]) for rule in rules}
+    rules, labels, left = list(rules), labels.copy(), np.flatnonzero(labels < 0)
+    for site, origin in origins.items():
+        regex = rf"{origin}/?(?:(?:index|default)\.[a-z]{{3,4}})?$"
+        is_home = first_matches([regex], [urls[row] for row in left.tolist()]) == 0
+        if len(rows := left[is_home]):
+            labels[rows], left = len(rules), np.setdiff1d(left, rows)
+            rules.append(Rule(site, site * (len(origins) > 1) + "/", regex))
+    return rules, labels
+
+
 def with_any_origin(regex: str) -> str:
     """Widen a rule to a missing scheme, capitals in the host, a default port and a fragment."""
     path = path_regex(regex).removeprefix("^")

@@ -10,7 +10,7 @@ from ..._results.summary import Summary
 from ..._support.errors import InputError, check_count, option
 from ..._topics.describe import summarize
 from ..._topics.model.fitting import fit_rules
-from .rules import learn_rules, with_any_origin
+from .rules import learn_rules, with_any_origin, with_home_page
 
 
 def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
@@ -24,7 +24,8 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     ----------
     G : networkx graph or view
     min_size : int
-        The fewest pages of a type. A type also needs one page in 2,000.
+        The fewest pages of a type. A type also needs one page in 2,000. The home page is a type
+        of its own.
 
     Returns
     -------
@@ -45,7 +46,7 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     if pages.nodes and not pages.urls[0] and str(pages.nodes[0]).startswith("/"):
         raise InputError(f"These pages are bare paths. Read them with {option('base_url')}.")
     pages.require_urls("url_templates")
-    rules, labels = learn_rules(pages.urls, min_size)
+    rules, labels = with_home_page(*learn_rules(pages.urls, min_size), pages.urls)
     patterns = _distinct([rule.pattern for rule in rules])
     regexes = [rule.regex for rule in rules]
     typed = [G.nodes[node].get("url_as_typed") for node in pages.nodes]
