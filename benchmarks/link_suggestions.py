@@ -9,6 +9,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import webgraph_cluster as wc
+from webgraph_cluster._sites.page_kinds import content_pages
+from webgraph_cluster._sites.suggestions.content_links import content_links
 
 from .corpora import corpora_folder, load_task
 from .measuring import print_table
@@ -18,8 +20,10 @@ TOP = 10
 
 
 def without_a_tenth(G: nx.Graph, seed: int) -> tuple[nx.Graph, set]:
-    """Return a copy less a tenth of its linked pairs, and the links that went."""
-    pairs = sorted({tuple(sorted(link)) for link in G.edges()})
+    """Return a copy less a tenth of the pairs that its content links, and the links that went."""
+    nodes, written = sorted(G), set(content_pages(G))
+    links = ((nodes[a], nodes[b]) for a, b in zip(*content_links(G, nodes).nonzero(), strict=True))
+    pairs = sorted({tuple(sorted(link)) for link in links if written.issuperset(link)})
     chosen = np.random.default_rng(seed).permutation(len(pairs))[: len(pairs) // 10]
     hidden = {link for n in chosen for link in (pairs[n], pairs[n][::-1]) if G.has_edge(*link)}
     rest = G.copy()
@@ -58,7 +62,7 @@ def main() -> None:
     rows = [pd.DataFrame(recalls(G, seed) for seed in range(3)).mean() for G in graphs.values()]
     table = pd.DataFrame(rows, list(graphs)).rename_axis("site")
     table.loc["mean"] = table.mean()
-    print_table("Hidden links among their source's top ten, mean of 3 draws", table)
+    print_table("Hidden content links among their source's top ten, mean of 3 draws", table)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def test_an_audit_finds_what_was_planted(audit):
     assert orphans.loc[0, ["url", "title", "clicks"]].tolist() == [ORPHAN, "'=dome", 50]
     assert pd.read_csv("audit/duplicates.csv")["url"].tolist()[:2] == [COPY, tent]
     suggestions = pd.read_csv("audit/link_suggestions.csv")
-    assert suggestions["source"].tolist()[:3] == [ORPHAN, ORPHAN, COPY]
+    assert suggestions.loc[0, ["target", "target_links"]].tolist() == [ORPHAN, 0]
     assert pd.read_csv("audit/cluster_links.csv")["links"].sum() == 2
     assert set(pd.read_csv("audit/pages.csv")["page_type"]) == set(types)
     assert "links to other sites: 1" in out
@@ -79,5 +79,5 @@ def test_compare(run, option):  # noqa: F811
     status, out, _ = run(f"compare before.csv shop.csv -o old {option}")
     assert (status, "(new)" in out, Path("old/report.html").exists()) == (0, True, True)
     table = pd.read_csv("old/changes.csv")
-    assert table[["added", "is_new", "clicks_change"]].values.tolist()[-1] == [12, True, 24]
+    assert table[["added", "is_new", "clicks_change"]].values.tolist()[-2] == [12, True, 24]
     assert set(pd.read_csv("old/changed_pages.csv")["url"]) == {p for p in after if "tents" in p}

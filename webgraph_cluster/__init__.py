@@ -28,6 +28,7 @@ from ._report.explore import explore
 from ._report.graph_file import write_graph
 from ._report.html import write_report
 from ._report.tables import write_tables
+from ._results.audit import Audit
 from ._results.clustering import Clustering
 from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
@@ -36,6 +37,7 @@ from ._similarity.keywords import keywords
 from ._similarity.neighbors import add_similarity_edges
 from ._similarity.pairs import similarity_matrix, url_sim
 from ._similarity.similar_pages import similar_pages
+from ._sites.audit.audit import audit
 from ._sites.changes.comparison import compare
 from ._sites.cluster_links import cluster_graph
 from ._sites.redirects.matching import match_urls
@@ -53,6 +55,7 @@ from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
 
 __all__ = [
+    "Audit",
     "Clustering",
     "Hierarchy",
     "InputError",
@@ -64,6 +67,7 @@ __all__ = [
     "add_pages",
     "add_similarity_edges",
     "assign",
+    "audit",
     "average_link",
     "c_index",
     "cluster",

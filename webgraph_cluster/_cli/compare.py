@@ -3,15 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-import networkx as nx
 import pandas as pd
 
 import webgraph_cluster as wc
 
 from .folder import COMPARISON_FILES, OutputFolder
-from .inputs import file_in, input_paths, read_inputs
+from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_table, printable
-from .traffic import by_traffic, traffic_column
 
 _PRINTED_ROWS = 40
 
@@ -23,39 +21,30 @@ def compare(options: Namespace) -> None:
     if options.by == "types" and options.n_clusters is not None:
         raise wc.InputError("-k counts topics. Leave it out, or leave out --by types.")
     saved = [file_in(options.clustering, "clustering.json")] if options.clustering else []
-    inputs: list[str | Path] = [*input_paths([options.before, options.after]), *saved]
+    sides = list(filter(None, [options.before, options.after]))
+    redirects = Path(options.redirects).expanduser() if options.redirects else None
+    inputs: list[str | Path] = [*input_paths(sides), *saved, *filter(None, [redirects])]
     folder = OutputFolder.of(options, inputs, COMPARISON_FILES)
-    before, after = (read_inputs([name], options) for name in (options.before, options.after))
+    graphs = [read_inputs([name], options) for name in sides]
+    before, after, threads = graphs[0], graphs[1] if options.after else None, options.threads
+    groups: wc.Clustering | wc.Audit
     if saved:
         groups = wc.Clustering.load(saved[0])
     elif options.by == "types":
         groups = wc.url_templates(before)
     else:
-        groups = wc.cluster(
-            before, options.n_clusters, semantic=options.semantic, threads=options.threads
+        groups = wc.audit(
+            before, n_clusters=options.n_clusters, top=0, semantic=options.semantic, threads=threads
         )
-    table = wc.compare(before, after, groups, threads=options.threads)
-    traffic = traffic_column(before)
+    table = wc.compare(before, after, groups, redirects=redirects, threads=threads)
     with folder.writing() as scratch:
-        wc.write_csv(table.drop(columns=["added_pages", "removed_pages"]), scratch / "changes.csv")
-        pages = [_pages(after, table, "added"), _pages(before, table, "removed")]
-        wc.write_csv(pd.concat(pages), scratch / "changed_pages.csv")
-    _print_changes(table, f"{traffic}_change")
-    print(f"\nWrote changes.csv and changed_pages.csv in {printable(folder.path)}")
-
-
-def _pages(G: nx.Graph, table: pd.DataFrame, change: str) -> pd.DataFrame:
-    rows = [
-        (page, change, name, is_new)
-        for name, is_new, pages in zip(
-            table["name"], table["is_new"], table[f"{change}_pages"], strict=True
-        )
-        for page in pages
-    ]
-    found = pd.DataFrame(rows, columns=["url", "change", "cluster_name", "is_new"], dtype=object)
-    if traffic := traffic_column(G):
-        found = by_traffic(G, found, "url", traffic)
-    return found.assign(url=[G.nodes[page].get("url_as_typed", page) for page in found["url"]])
+        wc.write_tables(before, table, scratch)
+        title = options.title or report_title(sides, "Comparison")
+        wc.write_report(before, table, scratch / "report.html", title=title)
+    _print_changes(table, before.graph.get("traffic_column", ""))
+    print(
+        f"\nWrote changes.csv and changed_pages.csv\nOpen {printable(folder.path / 'report.html')}"
+    )
 
 
 def _print_changes(table: pd.DataFrame, traffic: str) -> None:
@@ -66,10 +55,16 @@ def _print_changes(table: pd.DataFrame, traffic: str) -> None:
         "removed": "removed",
     }
     shown = table[(table.index < _PRINTED_ROWS) | table["is_new"]]
-    columns = {"name": shown["name"] + shown["is_new"].map({True: " (new)", False: ""})}
-    columns |= {heading: shown[name].map("{:,}".format) for heading, name in counts.items()}
-    if traffic in table and table[traffic].notna().all():
-        columns[traffic.replace("_", " ")] = shown[traffic].map("{:+,.0f}".format)
+
+    def column(name: str, form: str) -> list[str]:
+        return [form.format(value) for value in (*shown[name], table[name].sum())]
+
+    columns = {"name": [*shown["name"] + shown["is_new"].map({True: " (new)", False: ""}), "Total"]}
+    columns |= {heading: column(name, "{:,}") for heading, name in counts.items()}
+    # One file has a range of dates in each heading, and the table does not.
+    for name in table.columns[table.columns.str.endswith("_change")]:
+        if name.removesuffix("_change") in traffic and table[name].notna().all():
+            columns[name.replace("_", " ")] = column(name, "{:+,.0f}")
     print_table(list(columns), list(zip(*columns.values(), strict=True)), list(columns)[1:])
     if len(shown) < len(table):
-        print(f"and {len(table) - len(shown):,} more in changes.csv")
+        print(f"The total includes {len(table) - len(shown):,} more in changes.csv.")

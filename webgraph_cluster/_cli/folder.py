@@ -29,7 +29,7 @@ AUDIT_FILES = (
     "misfiled.csv",
     "duplicates.csv",
 )
-COMPARISON_FILES = ("changes.csv", "changed_pages.csv")
+COMPARISON_FILES = ("changes.csv", "changed_pages.csv", "report.html")
 
 _FILE_ENDINGS = (
     ".csv",

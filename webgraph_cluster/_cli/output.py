@@ -10,7 +10,7 @@ import webgraph_cluster as wc
 
 from .folder import OutputFolder
 
-_PRINTED_CLUSTERS = 40
+_PRINTED_CLUSTERS, _BRIEF_CLUSTERS = 40, 10
 _CELL_WIDTH = 60
 
 
@@ -31,9 +31,12 @@ def print_table(
         print("  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip())
 
 
-def print_clusters(groups: wc.Clustering, kind: str = "name", file: str = "clusters.csv") -> None:
-    """Print the first clusters with their sizes and patterns."""
-    table = groups.to_frame().head(_PRINTED_CLUSTERS)
+def print_clusters(
+    groups: wc.Clustering, kind: str = "name", file: str = "clusters.csv", *, is_brief: bool = False
+) -> None:
+    """Print the first clusters or, in brief, the few largest, with their sizes and patterns."""
+    table = groups.to_frame()
+    table = table.nlargest(_BRIEF_CLUSTERS, "size") if is_brief else table.head(_PRINTED_CLUSTERS)
     last = "keywords" if groups.method == "url_templates" else "pattern"
     columns = [table.index, table["size"].map("{:,}".format), table["name"], table[last]]
     header = ["#", "pages", kind, last]

@@ -152,6 +152,7 @@ def _audit_options(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
     add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")
     _semantic_option(add)
+    add("--partition", metavar="FILE", help="your own topics, as an edited pages.csv")
     add("--top", type=int, default=5, metavar="N", help="links to suggest a page: %(default)s")
     add("--title", metavar="TEXT", help="the report's title")
     add("--threads", type=int, metavar="N", help="one for each core if not given")
@@ -161,7 +162,9 @@ def _audit_options(parser: argparse.ArgumentParser) -> None:
 def _compare_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("before", metavar="BEFORE", help="a file, or a pattern in quotes for several")
-    add("after", metavar="AFTER")
+    add("after", metavar="AFTER", nargs="?", help="not needed if BEFORE compares two periods")
+    add("--redirects", metavar="FILE", help="the table of match, to compare page for page")
+    add("--title", metavar="TEXT", help="the report's title")
     add("-o", "--output", metavar="DIR", required=True, help="the folder for the results")
     add("--by", choices=("topics", "types"), default="topics", help="%(default)s if not given")
     add("-k", "--n-clusters", type=int, metavar="N", help="the topics; found if not given")

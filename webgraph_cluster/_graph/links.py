@@ -1,8 +1,9 @@
 """The visible links as a matrix, with their weights and their anchor texts."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -13,6 +14,7 @@ from scipy import sparse
 
 from .._support.errors import quoted, warn
 from .._support.masking import masked
+from .._text.names import plain_name
 from .arrays import LINK, Node, edge_kind, lines_of
 
 # The attribute of a link that has several anchor texts.
@@ -20,6 +22,7 @@ ANCHORS = "anchors"
 
 # More anchor texts of one page add only what its menus repeat.
 _MAX_ANCHORS = 100
+_MAIN_CONTENT = {"content", "inhalt", "contenu", "contenido", "contenuto", "main", "body"}
 
 
 class Links:
@@ -96,6 +99,17 @@ def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
     """Return all the anchor texts of a link."""
     found = lines_of(attributes.get(ANCHORS)) or [attributes.get("anchor")]
     return [text for text in found if isinstance(text, str)]
+
+
+def is_in_content(link: Mapping[str, Any]) -> bool | None:
+    """Tell whether a crawler found a link in a page's main content, or None if it does not say."""
+    positions = {link[name].lower() for name in _position_names(*link) if type(link[name]) is str}
+    return bool(positions & _MAIN_CONTENT) if positions else None
+
+
+@lru_cache(maxsize=256)
+def _position_names(*names: str) -> list[str]:
+    return [name for name in names if re.search("posi|ubicacion", plain_name(name))]
 
 
 def _links_among(edges: list[Any], are_parallel: bool) -> tuple[np.ndarray, list[Any]]:

@@ -132,10 +132,16 @@ class Pages:
         """Return these pages and more, of which only the canonical URLs are known."""
         if not urls:
             return self
-        added = {"nodes": urls, "urls": list(map(masked, urls)), "embeddings": [None] * len(urls)}
-        blank = [""] * len(urls)
-        columns: Any = {name: [*getattr(self, name), *added.get(name, blank)] for name in _BY_PAGE}
-        links = sparse.csr_array(sparse.block_diag([self.links, _no_links(len(urls))]))
+        blank, size = [""] * len(urls), len(urls)
+        shown = list(map(masked, urls))
+        return self.joined(Pages(urls, shown, blank, blank, [None] * size, blank, _no_links(size)))
+
+    def joined(self, others: "Pages") -> "Pages":
+        """Return these pages and then others, with no link between the two."""
+        if not len(others):
+            return self
+        columns: Any = {name: [*getattr(self, name), *getattr(others, name)] for name in _BY_PAGE}
+        links = sparse.csr_array(sparse.block_diag([self.links, others.links]))
         return replace(self, links=links, **columns)
 
     def require_urls(self, purpose: str) -> None:

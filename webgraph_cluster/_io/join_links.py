@@ -3,7 +3,6 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
-from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
@@ -13,16 +12,13 @@ import pandas as pd
 
 from .._graph.arrays import LINK, SIMILARITY
 from .._graph.dates import TIMES, dates_of
-from .._graph.links import ANCHORS, anchors_of
+from .._graph.links import ANCHORS, anchors_of, is_in_content
 from .._graph.values import as_key, is_number
 from .._support.parallel import blocks, progress
-from .._text.names import plain_name
 from .._urls.identity import canonical_url
 from .batches import RARE, Columns, Findings, LinkBatch, row_attributes
 from .non_pages import is_asset_url
 from .resolver import Resolver
-
-_MAIN_CONTENT = {"content", "inhalt", "contenu", "contenido", "contenuto", "main"}
 
 
 class LinkEnds(NamedTuple):
@@ -165,15 +161,4 @@ class LinkJoiner:
 
 def _prominence(link: Mapping[str, Any]) -> tuple[bool, bool]:
     """Rank the repeats of a link: in the main content first, then those that are followed."""
-    position_names, nofollow, follow = _telling_names(*link)
-    positions = {str(link[name]).lower() for name in position_names}
-    followed = link.get(nofollow) is not True and link.get(follow) is not False
-    return bool(positions & _MAIN_CONTENT), followed
-
-
-@lru_cache(maxsize=256)
-def _telling_names(*names: str) -> tuple[list[str], str, str]:
-    """Return the attributes that hold a link's position, and those for nofollow and follow."""
-    spelled = {plain_name(name): name for name in names}
-    positions = [name for plain, name in spelled.items() if "posi" in plain or "ubicacion" in plain]
-    return positions, spelled.get("nofollow", "nofollow"), spelled.get("follow", "follow")
+    return bool(is_in_content(link)), link.get("nofollow") is not True

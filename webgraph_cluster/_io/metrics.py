@@ -5,6 +5,9 @@ from collections.abc import Collection
 from datetime import date
 from functools import lru_cache
 
+import networkx as nx
+
+from .._graph.values import is_number
 from .._text.names import plain_name
 
 
@@ -101,6 +104,16 @@ def main_count(counts: Collection[str]) -> str | None:
     return next(iter(_matching(_CLICKS, ranked) or _matching(_VISITS, ranked)), None)
 
 
+def traffic_column(G: nx.Graph) -> str | None:
+    """Return the attribute to sort a graph's pages by, as reading chose it or by its heading."""
+    names = {
+        n for page in G.nodes.values() for n in page if isinstance(n, str) and is_number(page[n])
+    }
+    return (
+        chosen if (chosen := G.graph.get("traffic_column")) in names else main_count(sorted(names))
+    )
+
+
 def compared_ranges(columns: Collection[str]) -> tuple[dict[str, str], dict[str, str]] | None:
     """Find a table's figures for an earlier and a later range of dates, by their plain headings.
 
@@ -129,6 +142,11 @@ def is_metric_or_rate(column: object) -> bool:
     return isinstance(column, str) and bool(
         _names_count(name) or _CTR.search(name) or _POSITION.search(name)
     )
+
+
+def is_position(column: str) -> bool:
+    """Tell whether a heading names a page's mean position in search results."""
+    return bool(_POSITION.search(_heading(column)))
 
 
 def _dates(text: str, is_day_first: bool) -> list[date]:

@@ -8,10 +8,13 @@ from typing import Any
 import networkx as nx
 
 from .._graph.arrays import require_graph, source_files
+from .._results.audit import Audit
 from .._results.hierarchy import Hierarchy
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
+from .audit import audited_pages, findings_data
+from .changes import changes_page, is_comparison
 from .explorer import figures
 from .explorer.bundle import asset, bundle
 from .explorer.data import explorer_data
@@ -23,7 +26,7 @@ def write_report(
     clustering: Any,
     path: PathLike,
     *,
-    title: str = "Page clusters",
+    title: str | None = None,
     tree: Hierarchy | None = None,
     label: str = "label",
     max_pages: int = 100_000,
@@ -36,10 +39,11 @@ def write_report(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering, any partition, or TopicTree
+    clustering : Clustering, any partition, TopicTree, Audit, or the table of `compare`
         A tree gives the topics above and below its main level. Otherwise finer ones are found.
+        An audit's report opens with its findings. A comparison's is a chart of what changed.
     path : path
-    title : str
+    title : str, optional
     tree : Hierarchy, optional
         The tree for the dendrogram. By default, a tree of the clusters.
     label : str
@@ -62,17 +66,22 @@ def write_report(
 
     require_graph(G)
     refuse_inputs(source_files(G), [path])
+    if is_comparison(clustering):
+        return _write(changes_page(clustering, title or "What changed"), path)
+    if audit := clustering if isinstance(clustering, Audit) else None:
+        G, clustering = audited_pages(G, audit), audit.topics
     if isinstance(tree, TopicTree):
         raise InputError(
             "tree= takes a Hierarchy. Give a TopicTree in the place of the clustering."
         )
-    data, _, groups = explorer_data(G, clustering, label, max_pages)
+    data, nodes, groups = explorer_data(G, clustering, label, max_pages)
+    data["audit"] = audit and findings_data(audit, nodes)
     data["dendrogram"] = figures.dendrogram(G, groups, tree)
     data["purity"] = figures.purity(G, groups, label)
     script, content = bundle("report.js"), to_json(data)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
-        title=shown_text(title),
+        title=shown_text(title or ("Site audit" if audit else "Page clusters")),
         clusters=data["clusters"],
         data=content,
         data_hash=_digest(content),
@@ -80,6 +89,10 @@ def write_report(
         script=script,
         script_hash=_digest(script),
     )
+    return _write(page, path)
+
+
+def _write(page: str, path: PathLike) -> None:
     with atomic_path(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace", newline="\n")
 

@@ -1,22 +1,27 @@
 """A clustering as a table of pages and a table of clusters."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import pandas as pd
 
 from .._graph.arrays import sorted_nodes, source_files
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
-from .._io.metrics import is_additive
+from .._io.metrics import is_additive, traffic_column
 from .._io.tables.renumbered import AS_WRITTEN, as_written
-from .._io.write.delimited import beside, fill_file, write_columns
+from .._io.write.delimited import beside, fill_file
+from .._results.audit import Audit
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
 from .._support.masking import masked_value
 from .._topics.given import as_clustering
+from .audit import audited_pages, finding_tables
+from .changes import change_tables, is_comparison
 from .result_columns import result_columns
 
 # Features, which would fill a spreadsheet's cells past their limit.
@@ -35,8 +40,10 @@ def write_tables(
     Parameters
     ----------
     G : networkx graph or view
-    clustering : Clustering, any partition, or TopicTree
-        A tree gives its main level, and each page's ``topic_path`` through all levels.
+    clustering : Clustering, any partition, TopicTree, Audit, or the table of `compare`
+        A tree gives its main level, and each page's ``topic_path`` through all levels. An audit
+        adds its findings and page types. A comparison gives ``changes.csv``, with a total row, and
+        ``changed_pages.csv``.
     folder : path
         Made if it is missing.
     totals : iterable of str, optional
@@ -51,11 +58,40 @@ def write_tables(
     ...     pd.read_csv(f"{folder}/clusters.csv")["clicks"].tolist()
     [3]
     """
+    if is_comparison(clustering):
+        tables = {name: _columns(table) for name, table in change_tables(clustering).items()}
+    elif isinstance(clustering, Audit):
+        site = audited_pages(G, clustering)
+        tables = _cluster_tables(site, clustering.topics, totals, by_cluster=False)
+        tables |= {name: _columns(table) for name, table in finding_tables(G, clustering).items()}
+        if clustering.page_types is not None:
+            tables["page_types.csv"] = _cluster_tables(site, clustering.page_types, totals)[
+                "clusters.csv"
+            ]
+    else:
+        tables = _cluster_tables(G, clustering, totals)
+    target = Path(folder).expanduser()
+    refuse_inputs(source_files(G), [target / name for name in tables])
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made ({error.strerror}). Choose another.") from error
+    # All are written before any takes the place of an old one.
+    with ExitStack() as written:
+        for name, columns in tables.items():
+            fill_file(columns, written.enter_context(atomic_path(target / name)))
+
+
+def _columns(table: pd.DataFrame) -> Columns:
+    return {name: list(map(present, cells.tolist())) for name, cells in table.items()}
+
+
+def _cluster_tables(
+    G: nx.Graph, clustering: Any, totals: Iterable[str] | None, *, by_cluster: bool = True
+) -> dict[str, Columns]:
+    """Return the pages, the busiest first, and the clusters."""
     tree = clustering if isinstance(clustering, TopicTree) else None
-    clustering = tree.levels[tree.main_level] if tree else clustering
-    clustering, target = as_clustering(G, clustering), Path(folder).expanduser()
-    pages_path, clusters_path = target / "pages.csv", target / "clusters.csv"
-    refuse_inputs(source_files(G), [pages_path, clusters_path])
+    clustering = as_clustering(G, tree.levels[tree.main_level] if tree else clustering)
     nodes = sorted_nodes(G)
     own = columns_of([G.nodes[node] for node in nodes])
     typed, others = own.pop(URL_AS_TYPED, [None] * len(nodes)), own.pop(OTHER_SPELLINGS, None)
@@ -79,15 +115,14 @@ def write_tables(
             sums[name] = _sums(values, numbers, len(clustering))
         elif summed is not None:
             raise InputError(f"No page has a number under {name!r}. Choose among {list(own)[:20]}.")
-    order = sorted(range(len(nodes)), key=lambda row: (numbers[row] is None, numbers[row] or 0))
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made ({error.strerror}). Choose another.") from error
-    # Both are written before either takes the place of an old one.
-    with atomic_path(clusters_path) as scratch:
-        fill_file(beside(clusters, sums), scratch)
-        write_columns({n: [c[row] for row in order] for n, c in pages.items()}, pages_path)
+    traffic = own.get(traffic_column(G) or "", [0] * len(nodes))
+    order = sorted(
+        range(len(nodes)), key=lambda row: -traffic[row] if is_number(traffic[row]) else 0
+    )
+    if by_cluster:
+        order.sort(key=lambda row: (numbers[row] is None, numbers[row] or 0))
+    pages = {name: [cells[row] for row in order] for name, cells in pages.items()}
+    return {"pages.csv": pages, "clusters.csv": beside(clusters, sums)}
 
 
 def _sums(values: Sequence[Any], numbers: Sequence[int | None], count: int) -> list[float]:

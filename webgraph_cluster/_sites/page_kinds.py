@@ -85,7 +85,8 @@ def content_pages(G: nx.Graph) -> list[Node]:
         rest = host_and_rest(url)[1]
         if not rest:
             return not (url and is_one_site)
-        return not (url.rstrip("/") in lists or _GENERATED.search(rest) or _DOCUMENT.search(rest))
+        is_list = url.partition("?")[0].rstrip("/") in lists and not rest.startswith("?")
+        return not (is_list or _GENERATED.search(rest) or _DOCUMENT.search(rest))
 
     return [node for node in indexed_pages(G) if node in urls and is_written(urls[node])]
 

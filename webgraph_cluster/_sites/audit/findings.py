@@ -1,48 +1,37 @@
-"""The tables of an audit, each from views and public functions."""
+"""The tables of an audit."""
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 import networkx as nx
 import pandas as pd
 
-import webgraph_cluster as wc
+from ..._graph.arrays import Node, in_order, node_url
+from ..._graph.links import link_matrix
+from ..._results.clustering import Clustering
+from ..._similarity.neighbors import add_similarity_edges
 
 # A folder has a topic if it has this many pages, and this share of them agree.
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
 # A folder is a topic's home if it holds this share of the topic's pages.
 _HOME_SHARE = 0.25
-_LEAST_SUGGESTION = 0.05
-# Documents, pictures and the later pages of a list, which nobody edits or links to on purpose.
-_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|txt)(?:\?|$)", re.IGNORECASE)
-_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)(?:\?|$)", re.IGNORECASE)
-_LATER_PAGE = re.compile(r"/page/\d+/?$|[?&]paged?=\d+")
 _NEAR_DUPLICATE = 0.95
 _DUPLICATES_PER_PAGE = 5
 
 
-def link_suggestions(G: nx.Graph, top: int, threads: int | None) -> pd.DataFrame:
-    """Return the suggestions that an editor could act on, the best first."""
-    pages = [page for page in G if not (_PICTURE.search(page) or _LATER_PAGE.search(page))]
-    found = wc.suggest_links(
-        G if len(pages) == len(G) else G.subgraph(pages).copy(), top=top, threads=threads
-    )
-    is_editable = [not _DOCUMENT.search(page) for page in found["source"]]
-    found = found[(found["score"] >= _LEAST_SUGGESTION) & pd.Series(is_editable, found.index, bool)]
-    return found.sort_values("score", ascending=False, kind="stable")
-
-
-def orphans(G: nx.Graph, suggestions: pd.DataFrame) -> pd.DataFrame:
-    """Return the pages that none links to, with a page to link from and any linked spelling."""
-    degrees = dict(wc.link_view(G).in_degree)
-    linked = {_loosely(page): page for page in sorted(G, reverse=True) if degrees[page]}
-    best = suggestions.drop_duplicates("target").set_index("target")["source"].to_dict()
+def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd.DataFrame:
+    """Return those of `pages` that none links to, with a page to link from, and a linked twin."""
+    nodes = in_order(G)
+    degrees = dict(zip(nodes, link_matrix(G, nodes).sum(axis=0).tolist(), strict=True))
+    linked = {_loosely(str(page)): page for page in reversed(nodes) if degrees[page]}
+    by_score = suggestions.sort_values("score", kind="stable")
+    best = dict(zip(by_score["target"], by_score["source"], strict=True))
     rows = [
-        (page, best.get(page), linked.get(_loosely(page)))
-        for page in sorted(G)
-        if not (degrees[page] or _is_home(page) or _PICTURE.search(page))
+        (page, best.get(page), linked.get(_loosely(str(page))))
+        for page in in_order(pages)
+        if not (degrees[page] or _is_home(node_url(page)))
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
@@ -52,11 +41,11 @@ def _loosely(page: str) -> str:
     return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
 
 
-def misfiled(topics: wc.Clustering) -> pd.DataFrame:
+def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
     """Return the pages whose topic is not that of most others in their folder."""
     names, by_folder, by_topic = topics.names, defaultdict(list), defaultdict(list)
-    for page in sorted(map(str, topics.membership.keys() - topics.unplaced)):
-        if folder := _folder(page):
+    for page in in_order(set(among) - topics.unplaced):
+        if folder := _folder(node_url(page)):
             by_folder[folder].append(page)
     usual = {}
     for folder, pages in by_folder.items():
@@ -86,7 +75,7 @@ def near_duplicates(G: nx.Graph, threads: int | None) -> pd.DataFrame:
     """Return the groups of pages whose texts are nearly the same."""
     texts = nx.Graph()
     texts.add_nodes_from((page, {"text": text}) for page, text in G.nodes(data="text") if text)
-    wc.add_similarity_edges(
+    add_similarity_edges(
         texts,
         k=_DUPLICATES_PER_PAGE,
         measure="text",
@@ -108,7 +97,7 @@ def same_titles(G: nx.Graph) -> pd.DataFrame:
 
 
 def _numbered(groups: list[set[Any]]) -> pd.DataFrame:
-    ordered = sorted(map(sorted, groups), key=lambda pages: (-len(pages), pages))
+    ordered = sorted(map(in_order, groups), key=lambda pages: (-len(pages), str(pages[0])))
     rows = [(page, n, len(pages)) for n, pages in enumerate(ordered, 1) for page in pages]
     return pd.DataFrame(rows, columns=["url", "group", "group_size"])
 

@@ -6,38 +6,47 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..._graph.arrays import folding_of
+from ..._graph.arrays import SOURCES, require_graph, source_files
 from ..._graph.pages import Pages
-from ..._graph.values import is_number, present
-from ..._io.metrics import is_additive
-from ..._results.clustering import Clustering
+from ..._results.audit import Audit
 from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import check_count, quoted, warn
 from ..._support.matrices import rows_by_label
 from ..._topics.assign import place
 from ..._topics.given import as_clustering
+from ..audit.audit import audit
+from ..page_kinds import own_pages
+from .changed_pages import Side, changed_pages
+from .figures import grouped, page_figures, side_by_side
 from .new_topics import new_topics
+from .sides import page_keys, two_periods
 
 
 def compare(
     before: nx.Graph,
-    after: nx.Graph,
-    clustering: Any,
+    after: nx.Graph | None = None,
+    clustering: Any = None,
     *,
+    redirects: Any = None,
     min_size: int = 5,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """Tell, for each cluster, which pages came and went and how totals such as clicks changed.
+    """Tell, for each cluster, which pages came, went or changed, and how its traffic did.
 
     A page in both graphs is in one cluster in both. New pages are placed as by `assign`, unless
-    they fit no cluster well and belong together: those form new, named rows. The pages of each
-    graph add up over the rows, with a last one, ``(unplaced)``, if need be.
+    they belong together and earlier pages would not have joined them: those form new, named rows.
+    The pages of each graph add up over the rows, with a last one, ``(unplaced)``, if need be.
 
     Parameters
     ----------
     before, after : networkx graph or view
-    clustering : Clustering or any partition
-        Usually of `before`: its topics from `cluster`, or its page types from `url_templates`.
+        Search Console's export that compares two ranges of dates needs no `after`.
+    clustering : Clustering, any partition, or Audit, optional
+        Usually of `before`: its topics, or its page types from `url_templates`. By default, its
+        `audit`. With an audit, hosts that are only linked to are left out.
+    redirects : DataFrame or path, optional
+        A table from `match_urls`, by which a migration is compared page for page. Rows with the
+        status ``review``, ``parent`` or ``none`` pair no pages.
     min_size : int
         The fewest pages in a new row.
     threads : int, optional
@@ -47,9 +56,14 @@ def compare(
     -------
     pandas.DataFrame
         ``name``, the counts ``pages_before``, ``pages_after``, ``added`` and ``removed``, and
-        ``is_new``. Then, for each column that counts traffic, such as ``clicks``, its
-        ``clicks_before``, ``clicks_after`` and ``clicks_change``. Last, the lists
-        ``added_pages`` and ``removed_pages``.
+        ``is_new``. Then, for each count of traffic such as ``clicks``, and for CTR and position,
+        its ``clicks_before``, ``clicks_after`` and ``clicks_change``. Last, the lists
+        ``added_pages`` and ``removed_pages``, and ``changed_pages`` with a dict for each.
+        `write_tables` and `write_report` take it in the place of a clustering.
+
+    See Also
+    --------
+    audit, match_urls, timeline
 
     Examples
     --------
@@ -65,80 +79,98 @@ def compare(
     2        Kayaks             0            6      6        0    True
     """
     check_count("min_size", min_size, 2)
-    groups = as_clustering(before, clustering)
+    require_graph(before)
+    if clustering is None:
+        clustering = audit(before, top=0, threads=threads)
+    groups = (
+        clustering.topics if isinstance(clustering, Audit) else as_clustering(before, clustering)
+    )
+    before, after = two_periods(before) if after is None else (before, after)
+    require_graph(after)
+    if isinstance(clustering, Audit):
+        before, after = (G.subgraph(own_pages(G)) for G in (before, after))
     old, new = (Pages.of(G, weight=groups._model.link_weight) for G in (before, after))
-    old_keys, new_keys = (_keys(pages, before, after) for pages in (old, new))
+    old_keys, new_keys = page_keys(old, new, before, after, redirects)
     is_removed, is_added = ~old_keys.isin(new_keys), ~new_keys.isin(old_keys)
     if len(old) and len(new) and is_added.all():
         warn(
             "No page is in both. If the two differ in scheme, www or trailing slashes, read both "
-            "with folding. After a migration, use match_urls."
+            "with folding. After a migration, give the redirects that match finds."
         )
     old_labels, new_labels = (place(pages, groups, threads).labels for pages in (old, new))
     label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
+    old_labels[:] = [label_of[key] for key in old_keys]
     new_labels[~is_added] = [label_of[key] for key in new_keys[~is_added]]
     is_unknown = is_added & (groups._rows(new.nodes) < 0)
-    topics, new_names = new_topics(new, groups, new_labels, is_unknown, min_size, threads)
-    new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
-
-    names = _row_names(groups, new_names, old_labels, new_labels)
-    old_labels, new_labels = (np.where(x < 0, len(names) - 1, x) for x in (old_labels, new_labels))
-    added = _listed(new, np.where(is_added, new_labels, -1), len(names))
-    removed = _listed(old, np.where(is_removed, old_labels, -1), len(names))
-    table = pd.DataFrame(
-        {
-            "name": names,
-            "pages_before": np.bincount(old_labels, minlength=len(names)),
-            "pages_after": np.bincount(new_labels, minlength=len(names)),
-            "added": list(map(len, added)),
-            "removed": list(map(len, removed)),
-            "is_new": [name in new_names for name in names],
-        }
+    gone = np.flatnonzero(is_removed)
+    topics, new_names = new_topics(
+        new.joined(old.take(gone)),
+        groups,
+        np.append(new_labels, old_labels[gone]),
+        np.append(is_unknown, np.zeros(len(gone), bool)),
+        min_size,
+        threads,
     )
-    old_totals = _totals(before, old, old_labels, len(names))
-    new_totals = _totals(after, new, new_labels, len(names))
-    if old_totals and new_totals and not old_totals.keys() & new_totals.keys():
-        first_name, last_name = (next(iter(own.values())).name for own in (old_totals, new_totals))
+    new_labels = np.where(
+        topics[: len(new)] >= 0, len(groups._fitted) + topics[: len(new)], new_labels
+    )
+
+    first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes))
+    last = Side(after, new, new_keys, new_labels, page_figures(after, new.nodes))
+    _warn_of_other_headings(first.figures, last.figures)
+    changed = changed_pages(first, last, groups, threads)
+    names = [*groups.names[: len(groups._fitted)], *new_names]
+    names += [UNPLACED_NAME] * any(
+        (own < 0).any() for own in (old_labels, new_labels, changed["cluster"])
+    )
+    table = _by_cluster(first, last, changed, names, new_names)
+    table.attrs[SOURCES] = source_files(before) + source_files(after)
+    return table
+
+
+def _by_cluster(
+    old: Side, new: Side, changed: pd.DataFrame, names: list[str], new_names: list[str]
+) -> pd.DataFrame:
+    """Return the table. The label -1 stands for the last of the `names`."""
+    count, index = len(names), pd.RangeIndex(len(names), name="cluster")
+    old_labels, new_labels = (side.labels % max(count, 1) for side in (old, new))
+
+    def listed(side: Side, labels: np.ndarray, other: Side) -> list[list[Any]]:
+        alone = np.where(side.keys.isin(other.keys), -1, labels)
+        return [[side.pages.nodes[row] for row in rows] for rows in rows_by_label(alone, count)]
+
+    added, removed = listed(new, new_labels, old), listed(old, old_labels, new)
+    counts = {
+        "name": names,
+        "pages_before": np.bincount(old_labels, minlength=count),
+        "pages_after": np.bincount(new_labels, minlength=count),
+        "added": list(map(len, added)),
+        "removed": list(map(len, removed)),
+        "is_new": [name in new_names for name in names],
+    }
+    figures = side_by_side(
+        grouped(old.figures, old_labels), grouped(new.figures, new_labels), index
+    )
+    records = changed.drop(columns="cluster").astype(object)
+    rows = (
+        records.where(records.notna(), None)
+        .assign(rank=range(1, len(records) + 1))
+        .to_dict("records")
+    )
+    places = rows_by_label(changed["cluster"].to_numpy() % max(count, 1), count)
+    lists = {
+        "added_pages": added,
+        "removed_pages": removed,
+        "changed_pages": [[rows[n] for n in own] for own in places],
+    }
+    table = pd.DataFrame(counts, index).join(figures)
+    return table.assign(**{name: pd.Series(own, index, object) for name, own in lists.items()})
+
+
+def _warn_of_other_headings(before: pd.DataFrame, after: pd.DataFrame) -> None:
+    first, last = ([name.lower() for name in side] for side in (before, after))
+    if first and last and set(first).isdisjoint(last):
         warn(
-            f"No total is in both: one has {quoted(first_name)} and the other {quoted(last_name)}. "
-            "Give the columns the same names to see their change."
+            f"No total is in both: one has {quoted(before.columns[0])} and the other "
+            f"{quoted(after.columns[0])}. Give the columns the same names to see their change."
         )
-    for key in old_totals | new_totals:
-        # A column that one side lacks is unknown there, and not 0.
-        name = (old_totals if key in old_totals else new_totals)[key].name
-        first, last = (totals.get(key, np.nan) for totals in (old_totals, new_totals))
-        table[f"{name}_before"], table[f"{name}_after"] = first, last
-        table[f"{name}_change"] = round(last - first, 9)
-    lists = {"added_pages": added, "removed_pages": removed}
-    table = table.assign(**{name: pd.Series(own, dtype=object) for name, own in lists.items()})
-    return table.rename_axis("cluster")
-
-
-def _keys(pages: Pages, before: nx.Graph, after: nx.Graph) -> pd.Index:
-    """Return what identifies each page in both graphs, however either spells or folds URLs."""
-    first, second = folding_of(before), folding_of(after)
-    named = zip(pages.exact_urls, pages.nodes, strict=True)
-    return pd.Index([second(first(url)) or str(node) for url, node in named], dtype=object)
-
-
-def _row_names(groups: Clustering, new_names: list[str], *labels: np.ndarray) -> list[str]:
-    has_unplaced = any((own < 0).any() for own in labels)
-    return [*groups.names[: len(groups._fitted)], *new_names, *[UNPLACED_NAME] * has_unplaced]
-
-
-def _listed(pages: Pages, labels: np.ndarray, count: int) -> list[list[Any]]:
-    return [[pages.nodes[row] for row in rows] for rows in rows_by_label(labels, count)]
-
-
-def _totals(G: nx.Graph, pages: Pages, labels: np.ndarray, count: int) -> dict[str, pd.Series]:
-    """Return each cluster's sum of each column that counts traffic, by its name in lower case."""
-    attributes, totals = [G.nodes[node] for node in pages.nodes], {}
-    for name in sorted(
-        filter(is_additive, {name for page in attributes for name in page}), key=str
-    ):
-        values = [present(page.get(name)) for page in attributes]
-        if any(map(is_number, values)):
-            numbers = pd.Series([value if is_number(value) else 0 for value in values], name=name)
-            sums = numbers.groupby(labels).sum().round(9)
-            totals[str(name).lower()] = sums.reindex(range(count), fill_value=0)
-    return totals

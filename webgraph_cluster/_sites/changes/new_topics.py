@@ -1,7 +1,5 @@
 """Groups of new pages that belong together, and fit none of the known clusters."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
 
@@ -21,6 +19,8 @@ _NEIGHBORS = 15
 # A new topic's pages fit the nearest cluster worse than its members do, and fit one another
 # this many times better.
 _BETTER_TOGETHER = 1.5
+# Nor do earlier pages, this many for each of its own, fit it as well as its lower quartile does.
+_MOST_EARLIER, _AS_MEMBER = 0.2, 0.25
 
 
 def new_topics(
@@ -76,7 +76,13 @@ def _misfit_groups(
         products, lengths = features.products(rows, sums), sums.squared_lengths() ** 0.5
         return cosines_with_others(products, lengths, squares[rows], homes[rows])
 
-    typical, scores = _typical_fits(fits_of, labels, k), fits_of(new_rows)
+    earlier = np.flatnonzero(~is_new)
+    earlier = earlier[sample_rows(len(earlier), 4 * _SAMPLE, np.random.default_rng(0))]
+    stands_for = np.count_nonzero(~is_new) / max(len(earlier), 1)
+    scores, old_scores, old_labels = fits_of(new_rows), fits_of(earlier), labels[earlier]
+    at_home = np.where(old_labels >= 0, old_scores[np.arange(len(earlier)), old_labels], 0)
+    sizes = np.bincount(old_labels + 1, minlength=k + 1)
+    typical = (np.bincount(old_labels + 1, at_home, k + 1) / np.maximum(sizes, 1))[1:]
     # Pages follow what they fit best, so that strays return to the known clusters.
     chosen = np.where(scores.max(axis=1) > 0, scores.argmax(axis=1) - k, -1)
     is_topic, is_closer = np.zeros(count, bool), np.zeros((count, count), bool)
@@ -85,23 +91,18 @@ def _misfit_groups(
             nearest, fits = scores[rows, :k].argmax(axis=1), scores[rows, k:].mean(axis=0)
             old_fit = scores[rows, nearest].mean()
             is_misfit = old_fit < typical[nearest].mean()
-            is_topic[number] = is_misfit and fits[number] > _BETTER_TOGETHER * old_fit
+            # An earlier page would have joined if it fits as members do, and better than at home.
+            as_member = np.quantile(scores[rows, k + number], _AS_MEMBER) - 1e-6
+            would_join = old_scores[:, k + number] > np.maximum(at_home, as_member)
+            was_there = would_join.sum() * stands_for > _MOST_EARLIER * len(rows)
+            is_apart = is_misfit and fits[number] > _BETTER_TOGETHER * old_fit
+            is_topic[number] = is_apart and not was_there
             is_closer[number] = fits > old_fit
     # Groups that are more like each other than like any known cluster are one topic.
     joined = connected_components(is_closer & is_closer.T & np.outer(is_topic, is_topic))[1]
     found = np.full(features.size, -1)
     found[new_rows] = np.append(np.where(is_topic, joined, -1), -1)[np.maximum(chosen, -1)]
     return found
-
-
-def _typical_fits(
-    fits_of: Callable[[np.ndarray], np.ndarray], labels: np.ndarray, k: int
-) -> np.ndarray:
-    """Return how well each known cluster's own members fit it."""
-    rows = np.flatnonzero(labels >= 0)
-    rows = rows[sample_rows(len(rows), 4 * _SAMPLE, np.random.default_rng(0))]
-    fits = fits_of(rows)[np.arange(len(rows)), labels[rows]]
-    return np.bincount(labels[rows], fits, k) / np.maximum(np.bincount(labels[rows], None, k), 1)
 
 
 def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:

@@ -55,11 +55,14 @@ class Likeness:
 
 
 class CandidateFinder:
-    """Proposes targets for pages, given which links there are."""
+    """Proposes targets for pages, given the content's `links`, and those of the `template`."""
 
-    def __init__(self, likeness: Likeness, links: sparse.csr_array) -> None:
+    def __init__(
+        self, likeness: Likeness, links: sparse.csr_array, template: sparse.csr_array
+    ) -> None:
         either_way = links.maximum(links.T).tocsr()
-        self.likeness, self.linked = likeness, either_way + sparse.eye_array(links.shape[0])
+        linked = either_way + template + template.T + sparse.eye_array(links.shape[0])
+        self.likeness, self.linked = likeness, linked.sign().tocsr()
         self.degrees = {"in-links": links.sum(axis=0), "out-links": links.sum(axis=1)}
         alike = best_entries(likeness.nearest, _PROPOSED // 2)
         # Each is the product of a row for each source and a row for each step in between.

@@ -1,30 +1,40 @@
 """The links that each page lacks."""
 
+from collections.abc import Sequence
+
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..._features.content import Content
+from ..._graph.arrays import Node
 from ..._graph.pages import Pages
+from ..._graph.values import is_number
+from ..._io.metrics import impressions_among, main_count
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
+from ..page_kinds import content_pages
+from .anchors import anchor_texts
+from .content_links import content_links
 
 
 def suggest_links(
     G: nx.Graph, *, top: int = 10, seed: int = 0, threads: int | None = None
 ) -> pd.DataFrame:
-    """Give each page the pages that it should link to, among those with no link either way.
+    """Suggest links within the content, between indexable pages that have none either way.
 
     The evidence is likeness of words and vectors, a target's title in the source's text, shared
     neighbours, and where like pages link. How much each counts is learned from the site itself,
-    by hiding some of its links. With too few links to learn from, all count alike.
+    by hiding some of the links in its content. With too few to learn from, all count alike.
+    Lists, forms, documents and canonicalised pages are neither sources nor targets.
 
     Parameters
     ----------
     G : networkx graph or view
     top : int
-        The most suggestions for one page. A page with nothing to go on gets none.
+        The most suggestions from one page. A page with nothing to go on gets none.
     seed : int
     threads : int, optional
         By default, one for each core. The result does not depend on it.
@@ -32,8 +42,14 @@ def suggest_links(
     Returns
     -------
     pandas.DataFrame
-        ``source``, ``target`` and a ``score`` from 0 to 1, by source and then best first.
-        Scores compare across the pages of one graph, and are no probabilities.
+        ``source``, ``target``, a ``score`` from 0 to 1 for how well the link fits, the words in the
+        source's text that could be its ``anchor``, the ``target_links`` that lead there now, and a
+        ``priority``, by which the rows are sorted: it is high for like pages, and for a target
+        with few links and many impressions. Scores are no probabilities.
+
+    See Also
+    --------
+    audit : These, with a site's orphans, duplicates and misfiled pages.
 
     Examples
     --------
@@ -43,30 +59,76 @@ def suggest_links(
     >>> wc.suggest_links(G).set_index("source").loc["http://a.org/boots/care", "target"]
     'http://a.org/boots/riding'
     """
-    from .candidates import CandidateFinder, Likeness
-    from .ranking import SOURCES_PER_BLOCK, learn_ranker
-
     check_count("top", top)
     check_count("seed", seed, 0)
-    pages = Pages.of(G, weight=None)
-    found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
-    if len(pages) > 1:
-        likeness = Likeness(Content(pages), min(top, len(pages)), threads)
-        finder = CandidateFinder(likeness, pages.links)
+    whole, written = Pages.of(G, weight=None), set(content_pages(G))
+    rows = np.flatnonzero([node in written for node in whole.nodes])
+    content = Content(whole.take(rows))
+    links, nodes = content_links(G, whole.nodes)[rows][:, rows], content.pages.nodes
+    in_links = whole.links.sum(axis=0)[rows].astype(int)
+    table = _scored(content, links, top, seed, threads)
+    table = _within_top(table, top, in_links[table["target"]] == 0)
+    table["anchor"] = pd.Series(
+        anchor_texts(content.words, table["source"].tolist(), table["target"].tolist()),
+        table.index,
+        object,
+    )
+    table["target_links"] = in_links[table["target"]]
+    # Each further link does less for a page.
+    earlier = table.groupby("target")["score"].rank("first", ascending=False) - 1
+    gain = np.log2(2 + _impressions(G, nodes))[table["target"]]
+    table["priority"] = (
+        table.pop("likeness") * gain / (1 + table["target_links"] + earlier)
+    ).round(6)
+    table = table.sort_values("priority", ascending=False, kind="stable", ignore_index=True)
+    by_row = pd.Series(nodes, dtype=object).to_numpy()
+    return table.assign(
+        **{e: pd.Series(by_row[table[e]], dtype=object) for e in ("source", "target")}
+    )
 
-        def best(block: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+
+def _scored(
+    content: Content, links: sparse.csr_array, top: int, seed: int, threads: int | None
+) -> pd.DataFrame:
+    """Return, as rows of the pages, each source's `top` candidates and each target's best."""
+    from .candidates import CandidateFinder, Likeness
+    from .ranking import SOURCES_PER_BLOCK, learn_ranker, plain_scores
+
+    size = len(content.pages)
+    found = [pd.DataFrame(np.zeros((0, 4)), columns=["source", "target", "score", "likeness"])]
+    if size > 1:
+        likeness, template = Likeness(content, min(top, size), threads), content.pages.links - links
+        finder = CandidateFinder(likeness, links, template)
+
+        def best(block: slice) -> pd.DataFrame:
             candidates = finder.of(np.arange(block.start, block.stop))
-            sources, targets, _ = candidates
+            if not len(candidates.sources):
+                return found[0]
             with one_openmp_thread():
-                scores = rank(candidates).astype(float) if len(sources) else np.zeros(0)
-            order = np.lexsort((-scores, sources))
-            kept = order[np.arange(len(order)) - np.searchsorted(sources, sources) < top]
-            return sources[kept], targets[kept], scores[kept].round(6)
+                scores = rank(candidates).astype(float).round(6)
+            columns = (*candidates[:2], scores, plain_scores(likeness, candidates))
+            part = pd.DataFrame(dict(zip(found[0], columns, strict=True)))
+            return part[(_ranks(part, "source") <= top) | (_ranks(part, "target") == 1)]
 
         with reproducible():
-            rank = learn_ranker(likeness, pages.links, seed, threads)
-            found += map_threads(best, blocks(len(pages), SOURCES_PER_BLOCK), "Links", threads)
-    sources, targets, scores = map(np.concatenate, zip(*found, strict=True))
-    nodes = pd.Series(pages.nodes, dtype=object).to_numpy()
-    table = pd.DataFrame({"source": nodes[sources], "target": nodes[targets]}, dtype=object)
-    return table.assign(score=scores)
+            rank = learn_ranker(likeness, links, template, seed, threads)
+            found += list(map_threads(best, blocks(size, SOURCES_PER_BLOCK), "Links", threads))
+    return pd.concat(found, ignore_index=True).astype({"source": int, "target": int})
+
+
+def _within_top(table: pd.DataFrame, top: int, is_to_orphan: np.ndarray) -> pd.DataFrame:
+    """Keep each source's `top` rows, among which an orphan's best link comes first."""
+    is_urgent = is_to_orphan & (_ranks(table, "target") == 1)
+    return table[_ranks(table.assign(score=table["score"] + is_urgent), "source") <= top].copy()
+
+
+def _ranks(table: pd.DataFrame, end: str) -> pd.Series:
+    return table.groupby(end)["score"].rank("first", ascending=False)
+
+
+def _impressions(G: nx.Graph, nodes: Sequence[Node]) -> np.ndarray:
+    """Return each page's impressions or, failing those, its clicks or visits."""
+    names = sorted({str(name) for node in nodes for name in G.nodes[node]})
+    name = min(impressions_among(names), key=len, default=main_count(names))
+    values = (G.nodes[node].get(name) for node in nodes)
+    return np.array([max(value, 0) if is_number(value) else 0 for value in values], float)

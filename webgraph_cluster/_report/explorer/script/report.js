@@ -4,6 +4,7 @@ import { Corpus } from "./corpus.js";
 import { button, element } from "./dom.js";
 import { mountExplorer } from "./explorer.js";
 import { dendrogramFigure, purityFigure } from "./figures.js";
+import { findingsPanel } from "./findings.js";
 import { Store } from "./store.js";
 
 /** Keep the state in the browser's history, so that Back and Reload come back to it. */
@@ -46,6 +47,7 @@ function startReport(root, corpus) {
   printed.addEventListener("change", () => setPrinting(printed.matches));
 
   root.classList.add("wgc-report");
+  if (corpus.audit && corpus.size) root.prepend(findingsPanel(store));
   root.prepend(element("header", { class: "wgc-bar" }, element("h1", { dir: "auto" }, document.title), element("div", { class: "wgc-tools" }, theme)));
   root.append(
     element("div", { class: "wgc-figures" }, corpus.dendrogram && dendrogramFigure(corpus.dendrogram), corpus.purity && purityFigure(corpus.purity)),

@@ -1,0 +1,92 @@
+"""The table of `compare` as files to hand over."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._io.metrics import is_additive, is_position, main_count
+from .._sites.changes.figures import grouped, side_by_side
+from .explorer.packing import shown_text
+
+_LISTS = ["added_pages", "removed_pages", "changed_pages"]
+_COUNTS = ["pages_before", "pages_after", "added", "removed"]
+_PAGES_SHOWN = 25
+
+
+def is_comparison(result: Any) -> bool:
+    """Tell the table of `compare` from a partition that is a table."""
+    return isinstance(result, pd.DataFrame) and "changed_pages" in result
+
+
+def change_tables(changes: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return the clusters with their total, and the pages, by the names of their files."""
+    return {"changes.csv": _with_total(changes), "changed_pages.csv": _pages(changes)}
+
+
+def changes_page(changes: pd.DataFrame, title: str) -> str:
+    """Return a chart of the clusters that gained and lost, and the pages behind each."""
+    import jinja2
+
+    figures, total = _figures(changes), _with_total(changes).iloc[-1]
+    known = [name for name in figures if changes[f"{name}_change"].notna().any()]
+    main = main_count(known) or "pages"
+    table = changes.assign(pages_change=changes["pages_after"] - changes["pages_before"])
+    total["pages_change"] = table["pages_change"].sum()
+    table = table.sort_values(f"{main}_change", ascending=False, kind="stable")
+    template = files(__package__).joinpath("changes.html").read_text(encoding="utf-8")
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True)
+    environment.filters |= {"shown": shown_text, "figure": _formatted}
+    return environment.from_string(template).render(
+        title=title,
+        main=main,
+        figures=["pages", *known],
+        of_pages=[name for name in known if name == main or is_position(name)],
+        total=total,
+        clusters=table.to_dict("records"),
+        widest=max(table[f"{main}_change"].abs().tolist(), default=0) or 1,
+        most_pages=_PAGES_SHOWN,
+        kinds=_pages(changes)["change"].str.split(", ").explode().value_counts().to_dict(),
+        inputs=list(dict.fromkeys(Path(p).name for p in changes.attrs.get("source_files", ()))),
+    )
+
+
+def _figures(changes: pd.DataFrame) -> list[str]:
+    return [name.removesuffix("_change") for name in changes if name.endswith("_change")]
+
+
+def _with_total(changes: pd.DataFrame) -> pd.DataFrame:
+    table, names = changes.drop(columns=_LISTS), _figures(changes)
+
+    def total_of(side: str) -> pd.DataFrame:
+        figures = table[[f"{name}_{side}" for name in names]].set_axis(names, axis=1)
+        return grouped(figures.dropna(axis=1, how="all"), np.zeros(len(table), int))
+
+    total = side_by_side(total_of("before"), total_of("after"), pd.RangeIndex(1))
+    total = total.assign(name="Total", is_new=False, **table[_COUNTS].sum())
+    return pd.concat([table, total], ignore_index=True)[table.columns]
+
+
+def _pages(changes: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        {"url": page["url"], "change": page["change"], "cluster_name": name, "is_new": is_new}
+        | page
+        for name, is_new, pages in changes[["name", "is_new", "changed_pages"]].values
+        for page in pages
+    ]
+    if not rows:
+        return pd.DataFrame(columns=["url", "change", "cluster_name", "is_new"], dtype=object)
+    return pd.DataFrame(sorted(rows, key=lambda row: row["rank"]), dtype=object).drop(
+        columns="rank"
+    )
+
+
+def _formatted(value: Any, name: str, is_change: bool = False) -> str:
+    if value is None or pd.isna(value):
+        return ""
+    sign = "+" if is_change and value else ""
+    if name == "pages" or is_additive(name):
+        return f"{value:{sign},.0f}".replace("-", "−")
+    return (f"{value:{sign}.1f}" if is_position(name) else f"{value:{sign}.2%}").replace("-", "−")

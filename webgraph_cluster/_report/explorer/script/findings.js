@@ -1,0 +1,66 @@
+// What an audit found, and the page types and topics that hold most of the site.
+import { button, counted, element, formatted, userText } from "./dom.js";
+import { pageButton } from "./page_links.js";
+
+const [LEADING_SHARE, MOST_LEADING, FIRST_LISTED] = [0.8, 8, 3];
+
+/** Show the first items, and fold the rest. */
+function leadingAndRest(items, count, more = false) {
+  const rest = items.slice(count);
+  const summary = element("summary", {}, `${formatted(rest.length)} more`);
+  return [
+    element("ul", { class: "wgc-pages" }, items.slice(0, count)),
+    rest.length > 0 && element("details", {}, summary, element("ul", { class: "wgc-pages" }, rest), more),
+  ];
+}
+
+function card(heading, ...content) {
+  return element("div", { class: "wgc-card" }, element("h2", {}, heading), content);
+}
+
+function findingCard(store, { name, meaning, count, pages, traffic, rows, listed, file }, show) {
+  const { traffic: unit } = store.corpus.audit;
+  const items = listed.map(([row, remark]) => element("li", {}, element("div", {}, pageButton(store, row), userText(remark, { class: "wgc-remark" }))));
+  const more = count > listed.length && element("p", { class: "wgc-note" }, `All ${formatted(count)} are in ${file}.`);
+  return card(
+    `${name}: ${formatted(count)}`,
+    element("p", { class: "wgc-note" }, count ? `${formatted(pages)} ${meaning}` : `No ${meaning}`, count > 0 && unit && [`, with ${formatted(traffic)} `, userText(unit)], "."),
+    rows.length > 0 && button(`Select ${counted(rows.length, "page")}`, () => show(name, rows)),
+    leadingAndRest(items, FIRST_LISTED, more),
+  );
+}
+
+function partsCard(store, heading, parts, show) {
+  const { corpus } = store;
+  const traffic = corpus.totals.find(({ name }) => name === corpus.audit.traffic);
+  const sorted = parts.filter(({ rows }) => rows.length).sort((a, b) => b.rows.length - a.rows.length);
+  let [leading, held] = [0, 0];
+  while (leading < Math.min(sorted.length, MOST_LEADING) && held < LEADING_SHARE * corpus.size) held += sorted[leading++].rows.length;
+  const items = sorted.map(({ name, rows }) => element(
+    "li",
+    {},
+    button(userText(name), () => show(name, rows), { class: "wgc-plain wgc-link" }),
+    element("span", { class: "wgc-number" }, counted(rows.length, "page"), traffic && [` · ${formatted(corpus.total(traffic, rows))} `, userText(traffic.name)]),
+  ));
+  return items.length > 0 && card(heading, leadingAndRest(items, leading));
+}
+
+export function findingsPanel(store) {
+  const { findings, remarks, types } = store.corpus.audit;
+  const show = (name, rows) => {
+    store.query = "";
+    store.chooseRegion(name, rows);
+    store.tell("opened");
+  };
+  const overview = element("div", { class: "wgc-cards" });
+  store.watch(["edits"], () => overview.replaceChildren(
+    ...[partsCard(store, "Page types", types, show), partsCard(store, "Topics", store.partition.inUse, show)].filter(Boolean),
+  ));
+  return element(
+    "section",
+    { class: "wgc-findings", "aria-label": "Findings" },
+    element("div", { class: "wgc-cards" }, findings.map((finding) => findingCard(store, finding, show))),
+    remarks.map((remark) => element("p", { class: "wgc-note" }, remark)),
+    overview,
+  );
+}

@@ -1,0 +1,182 @@
+"""All that an analyst checks on a site, in one result."""
+
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+
+from ..._features.content import Semantic
+from ..._graph.arrays import SOURCES, node_url, require_graph, source_files
+from ..._graph.values import is_number
+from ..._graph.views import link_view
+from ..._io.metrics import traffic_column
+from ..._results.audit import FINDINGS, Audit
+from ..._results.clustering import Clustering
+from ..._support.errors import COUNT_OPTION, InputError, check_count, option
+from ..._topics.assign import assign
+from ..._topics.cluster import cluster
+from ..._topics.given import from_partition
+from ..cluster_links import cluster_graph
+from ..page_kinds import indexed_pages, own_pages
+from ..suggestions.suggest_links import suggest_links
+from ..templates.url_templates import url_templates
+from . import findings
+
+_LEAST_SCORE = 0.05
+_NO_LINKS = (
+    "No links between topics, suggestions or orphans: the input has no links. "
+    "Add a crawler's export of links, such as all_inlinks.csv."
+)
+_NO_FOLDERS = (
+    "No check of folders against topics: most pages need a URL, and a title, text or links."
+)
+_NO_WORDS = "No near-duplicates: the input has no text and no titles."
+_ONLY_TITLES = "The input has no text, so duplicates are pages with the same title."
+_FLOWS = ["source", "source_name", "target", "target_name", "weight", "share"]
+
+
+def audit(
+    G: nx.Graph,
+    *,
+    n_clusters: int | None = None,
+    partition: Any = None,
+    top: int = 5,
+    semantic: Semantic = "auto",
+    threads: int | None = None,
+) -> Audit:
+    """Find a site's topics, page types, orphans, duplicates, misfiled pages and missing links.
+
+    Hosts that are only linked to are left out. Later pages of a list, and pages that are
+    canonicalised or not indexable, have a topic but are no finding.
+
+    Parameters
+    ----------
+    G : networkx graph or view
+    n_clusters : int, optional
+        The number of topics, which is found if not given.
+    partition : optional
+        Your own topics, in any form that `from_partition` takes. Other pages are placed in them.
+    top : int
+        The most links to suggest from one page, or 0 for none.
+    semantic, threads
+        As in `cluster`.
+
+    Returns
+    -------
+    Audit
+        `write_report`, `write_tables` and `compare` take it in the place of a clustering.
+
+    See Also
+    --------
+    suggest_links, url_templates, compare
+
+    Examples
+    --------
+    >>> import webgraph_cluster as wc
+    >>> G = wc.from_pages(["a.org/lost"], [("a.org/", "a.org/boots"), ("a.org/", "b.org/")])
+    >>> wc.audit(G).orphans["url"].tolist()
+    ['http://a.org/lost']
+    """
+    require_graph(G)
+    check_count("top", top, 0)
+    if partition is not None and n_clusters is not None:
+        raise InputError(f"{option('partition')} gives the topics, so leave out {COUNT_OPTION}.")
+    site = G.subgraph(own_pages(G)).copy()
+    has_links, indexed = not nx.is_empty(link_view(site)), indexed_pages(site)
+    has_text, has_titles = (any(v for _, v in site.nodes(data=name)) for name in ("text", "title"))
+    content = link_view(site, sitewide=False).copy()
+    # Folders can be judged only by topics that do not read them.
+    described = (
+        p.get("title") or p.get("text") or content.degree(n) for n, p in site.nodes.items()
+    )
+    ignores_urls = 2 * sum(map(bool, described)) > len(site)
+    signals: dict[str, Any] = {"weights": {"url": 0} if ignores_urls else {}, "threads": threads}
+    if partition is None:
+        topics = found = cluster(content, n_clusters, semantic=semantic, **signals)
+        if ignores_urls and found.unplaced and len(found) > 1:
+            topics = assign(content, from_partition(content, found, semantic=False))
+    else:
+        given = from_partition(nx.freeze(content), partition, semantic=semantic, threads=threads)
+        topics = found = assign(content, given, threads=threads)
+    types = url_templates(site) if all(map(node_url, site)) else None
+
+    unchecked = (
+        {}
+        if has_links
+        else dict.fromkeys(("orphans", "link_suggestions", "cluster_links"), _NO_LINKS)
+    )
+    unchecked |= {} if ignores_urls and types is not None else {"misfiled": _NO_FOLDERS}
+    unchecked |= {} if has_text or has_titles else {"duplicates": _NO_WORDS}
+    suggestions = suggest_links(
+        site if has_links and top else nx.DiGraph(), top=top or 1, threads=threads
+    )
+    suggestions = suggestions[
+        (suggestions["score"] >= _LEAST_SCORE) | (suggestions["target_links"] == 0)
+    ]
+    wanted = site.subgraph(indexed)
+    tables = {
+        "orphans": findings.orphans(site, indexed * has_links, suggestions),
+        "duplicates": findings.near_duplicates(wanted, threads)
+        if has_text
+        else findings.same_titles(wanted),
+        "misfiled": findings.misfiled(found, indexed * ("misfiled" not in unchecked)),
+        "link_suggestions": suggestions,
+    }
+    traffic = traffic_column(site)
+    for finding in FINDINGS:
+        table = _described(tables[finding.name], finding.column, site, topics, traffic)
+        tables[finding.name] = table.reset_index(drop=True)
+    flows = nx.to_pandas_edgelist(cluster_graph(content, topics)).reindex(columns=_FLOWS)
+    flows = flows.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
+    tables["cluster_links"] = flows.rename(columns={"weight": "links"})
+    for table in tables.values():
+        table.attrs[SOURCES] = source_files(G)
+    notes = _notes(len(G) - len(site), len(site) - len(indexed), tables["orphans"], types)
+    notes += (_ONLY_TITLES,) * (has_titles and not has_text)
+    return Audit(
+        **tables, topics=topics, page_types=types, unchecked=unchecked, traffic=traffic, notes=notes
+    )
+
+
+def _described(
+    table: pd.DataFrame, column: str, G: nx.Graph, topics: Clustering, traffic: str | None
+) -> pd.DataFrame:
+    """Add titles and traffic to a table, and topics to one of pages, whose busiest come first."""
+    table, names = table.copy(), topics.names
+
+    def attribute(pages: pd.Series, name: str) -> list[Any]:
+        return [G.nodes[page].get(name) for page in pages]
+
+    if column == "url":
+        table.insert(1, "topic", [names[topics.membership[page]] for page in table["url"]])
+    if any(title for _, title in G.nodes(data="title")):
+        if column == "url":
+            table.insert(1, "title", attribute(table["url"], "title"))
+        for end in () if column == "url" else ("source", "target"):
+            table[f"{end}_title"] = attribute(table[end], "title")
+    if not traffic:
+        return table
+    table[traffic] = [n if is_number(n) else 0 for n in attribute(table[column], traffic)]
+    if column == "url":
+        table = table.sort_values(traffic, ascending=False, kind="stable")
+    if "group" in table:
+        totals = table.groupby("group")[traffic].transform("sum")
+        table = table.loc[sorted(table.index, key=lambda row: (-totals[row], table["group"][row]))]
+    return table
+
+
+def _notes(
+    n_outside: int, n_unindexed: int, orphans: pd.DataFrame, types: Clustering | None
+) -> tuple[str, ...]:
+    counts = {
+        "Left out, as links to other sites": n_outside,
+        "No finding, as later pages of lists, canonicalised or not indexable": n_unindexed,
+        "Orphans that are linked in another spelling, which folding mostly joins": orphans[
+            "linked_as"
+        ].count(),
+    }
+    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return (
+        *notes,
+        *["No page types: the pages are ids. Add a table with their URLs."] * (types is None),
+    )

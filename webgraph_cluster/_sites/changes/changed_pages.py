@@ -1,0 +1,136 @@
+"""The pages that came, went, or differ in anything that an analyst watches."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ..._graph.arrays import STATUSES, record_of
+from ..._graph.pages import Pages
+from ..._io.batches import URL_AS_TYPED
+from ..._io.metrics import is_additive, is_position, main_count
+from ..._io.non_pages import status_code
+from ..._io.tables import column_names as names
+from ..._results.clustering import Clustering
+from ..._topics.assign import place
+from ..page_kinds import indexability, tells_indexability
+from .figures import grouped, side_by_side
+
+# Search Console's means wander by less than this with no cause.
+_LEAST_SHIFT = 0.1
+
+
+class Side(NamedTuple):
+    """One graph's pages, with the key, the cluster and the figures of each."""
+
+    G: nx.Graph
+    pages: Pages
+    keys: pd.Index
+    labels: np.ndarray
+    figures: pd.DataFrame
+
+
+def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None) -> pd.DataFrame:
+    """Return a row for each page that changed, the largest change of traffic first."""
+    before, after = _facts(old), _facts(new)
+    keys = before.index.union(after.index)
+    was, now = before.reindex(keys), after.reindex(keys)
+    was_page, is_page = was["cluster"].notna(), now["cluster"].notna()
+    figures = side_by_side(grouped(old.figures, old.keys), grouped(new.figures, new.keys), keys)
+    changes = {name: figures[f"{name}_change"].abs() for name in _figure_names(figures)}
+    counts = [name for name in changes if is_additive(name)]
+    positions = [name for name in changes if is_position(name)]
+    marks = {"added": is_page & ~was_page, "removed": was_page & ~is_page}
+    both = was_page & is_page
+    marks["moved"] = both & (was["address"] != now["address"])
+    for kind, shifts, least in (("traffic", counts, 1e-9), ("position", positions, _LEAST_SHIFT)):
+        marks[kind] = both & (pd.DataFrame({n: changes[n] for n in shifts}, keys) >= least).any(
+            axis=1
+        )
+    table = pd.DataFrame({"url": now["url"].fillna(was["url"])})
+    table["cluster"] = now["cluster"].fillna(was["cluster"]).fillna(-1).astype(int)
+    table = table.join(figures)
+    for name in ("status", "indexability", "title"):
+        if name in was and name in now and (was[name].count() or now[name].count()):
+            table[f"{name}_before"], table[f"{name}_after"] = was[name], now[name]
+            is_known = (was[name].notna() & now[name].notna()) | (both & (name == "title"))
+            marks[name] = is_known & (was[name].astype(str) != now[name].astype(str))
+    if topics := _other_topics(old, new, groups, threads):
+        table["topic_after"] = pd.Series(topics, dtype=object)
+        marks["topic"] = table["topic_after"].notna()
+    if marks["moved"].any():
+        table["url_before"] = was["url"].where(marks["moved"])
+    kinds = np.array(list(marks))
+    table.insert(
+        1,
+        "change",
+        [", ".join(kinds[row]) for row in np.column_stack(list(marks.values())).astype(bool)],
+    )
+    order = [*filter(None, [main_count(counts)]), *counts, *positions]
+    table = table.iloc[
+        np.lexsort([np.arange(len(keys)), *(-changes[n].fillna(0) for n in order[::-1])])
+    ]
+    return table[table["change"] != ""]
+
+
+def _figure_names(figures: pd.DataFrame) -> list[str]:
+    return [name.removesuffix("_change") for name in figures.columns[2::3]]
+
+
+def _facts(side: Side) -> pd.DataFrame:
+    """Return a row for each page, and for each error and redirect that reading left out."""
+    G, tells, rows = side.G, tells_indexability(side.G), {}
+    for url, status in record_of(G, STATUSES).items():
+        rows[url] = {"url": url, "status": status}
+    statuses = names.named({n for page in G.nodes.values() for n in page}, names.STATUS)
+    # Of several old pages that became one, the page that was there already stands for all.
+    for row in sorted(
+        range(len(side.keys)), key=lambda n: side.keys[n] == side.pages.exact_urls[n]
+    ):
+        node, key = side.pages.nodes[row], side.keys[row]
+        page: dict[str, Any] = G.nodes[node]
+        codes = (status_code(page.get(name)) for name in statuses)
+        rows[key] = {
+            "url": page.get(URL_AS_TYPED, node),
+            "address": side.pages.exact_urls[row],
+            "cluster": side.labels[row],
+            "status": next(
+                filter(None, codes), 200 if page.get("title") or page.get("text") else None
+            ),
+            "title": " ".join(side.pages.titles[row].split()) or None,
+            "indexability": indexability(G, node),
+        }
+    absent = ["title"] * (not any(side.pages.titles)) + ["indexability"] * (not tells)
+    columns = ["url", "address", "cluster", "status", "indexability", "title"]
+    return pd.DataFrame(list(rows.values()), list(rows), columns, object).drop(columns=absent)
+
+
+def _other_topics(old: Side, new: Side, groups: Clustering, threads: int | None) -> dict[str, str]:
+    """Return the cluster that each rewritten page would now join, and would not have before."""
+    row_of = {key: row for row, key in enumerate(old.keys)}
+    contents = [list(zip(side.pages.titles, side.pages.texts, strict=True)) for side in (old, new)]
+    pairs = [
+        (row_of[key], row)
+        for row, key in enumerate(new.keys)
+        if key in row_of
+        and any(
+            a and b and a != b
+            for a, b in zip(contents[0][row_of[key]], contents[1][row], strict=True)
+        )
+    ]
+    if not pairs:
+        return {}
+    old_rows, new_rows = np.array(pairs).T
+    # Under other names, the clustering does not know where it put them.
+    strangers = [("", n) for n in range(len(pairs))]
+    then, now = (
+        place(replace(side.pages.take(rows), nodes=strangers), groups, threads).labels
+        for side, rows in ((old, old_rows), (new, new_rows))
+    )
+    has_left = (now >= 0) & (now != then) & (now != new.labels[new_rows])
+    return {
+        new.keys[row]: groups.names[n]
+        for row, n in zip(new_rows[has_left], now[has_left], strict=True)
+    }

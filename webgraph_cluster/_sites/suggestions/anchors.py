@@ -1,0 +1,58 @@
+"""The words in a page that could be the anchor of a link to another."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+import regex
+
+from ..._features.page_words import PageWords
+from ..._features.tokenizer import MAX_TEXT_LENGTH
+from ..._text.words import words
+from ..._topics.naming.furniture import wordings
+
+# Within an anchor, only a space or a hyphen stands between two words.
+_TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|[^\s_'’/-]")
+_MOST_WORDS = 8
+# An anchor has this share of what the target calls itself, with rare words counting most.
+_LEAST_SHARE = 0.4
+
+
+def anchor_texts(
+    page_words: PageWords, sources: Sequence[int], targets: Sequence[int]
+) -> list[str | None]:
+    """Return, for each pair of rows, the source's phrase that best names the target, if any."""
+    pages, unfit = page_words.pages, page_words.unfit_for_names
+    if not any(pages.texts):
+        return [None] * len(sources)
+    names = [
+        set(filter(page_words.is_showable, words(page.title.partition(" — ")[0] or page.slug)))
+        for page in wordings(pages)
+    ]
+    frequency = Counter(word for name in names for word in name)
+    rarity = {word: math.log(1 + len(pages) / count) for word, count in frequency.items()}
+
+    @lru_cache(maxsize=1)
+    def indexed(source: int) -> tuple[list[regex.Match[str]], dict[str, list[int]]]:
+        tokens = list(_TOKEN.finditer(pages.texts[source][:MAX_TEXT_LENGTH]))
+        places = defaultdict(list)
+        for place, token in enumerate(tokens):
+            places[token[0].lower()].append(place)
+        return tokens, places
+
+    def anchor(source: int, name: set[str]) -> str | None:
+        tokens, places = indexed(source)
+        best, found = _LEAST_SHARE * sum(map(rarity.__getitem__, sorted(name))), None
+        for start in sorted(place for word in name for place in places.get(word, ())):
+            said: list[str] = []
+            for token in tokens[start : start + _MOST_WORDS]:
+                if (word := token[0].lower()) in name and word not in said:
+                    said.append(word)
+                    if (weight := sum(map(rarity.__getitem__, said))) > best + 1e-9:
+                        best, found = weight, token.string[tokens[start].start() : token.end()]
+                elif word not in unfit or not word.isalpha():
+                    break
+        return found and " ".join(found.split())
+
+    return [anchor(s, names[t]) for s, t in zip(sources, targets, strict=True)]
