@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 FINDINGS = (
     Finding("orphans", "Orphans", "pages with no in-links"),
-    Finding("duplicates", "Duplicates", "pages that repeat another"),
+    Finding("duplicates", "Duplicates", "pages much like another"),
     Finding("misfiled", "Misfiled pages", "pages whose folder has another topic"),
     Finding(
         "link_suggestions", "Links to add", "pages that a link in the content would help", "target"

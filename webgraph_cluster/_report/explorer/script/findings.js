@@ -24,7 +24,7 @@ function findingCard(store, { name, meaning, count, pages, traffic, rows, listed
   const more = count > listed.length && element("p", { class: "wgc-note" }, `All ${formatted(count)} are in ${file}.`);
   return card(
     `${name}: ${formatted(count)}`,
-    element("p", { class: "wgc-note" }, count ? `${formatted(pages)} ${meaning}` : `No ${meaning}`, count > 0 && unit && [`, with ${formatted(traffic)} `, userText(unit)], "."),
+    element("p", { class: "wgc-note" }, count ? meaning.replace("pages", counted(pages, "page")) : `No ${meaning}`, count > 0 && unit && [`, with ${formatted(traffic)} `, userText(unit)], "."),
     rows.length > 0 && button(`Select ${counted(rows.length, "page")}`, () => show(name, rows)),
     leadingAndRest(items, FIRST_LISTED, more),
   );
