@@ -6,6 +6,7 @@ from itertools import combinations
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 import pytest
 from matplotlib.collections import LineCollection, PathCollection
@@ -14,7 +15,7 @@ from matplotlib.font_manager import findfont
 from scipy.spatial import KDTree
 
 import webgraph_cluster as wc
-from webgraph_cluster._plotting.colors import cluster_colors, color
+from webgraph_cluster._plotting.colors import GREY, cluster_colors, color
 
 from .samples import SITE, site
 
@@ -59,7 +60,7 @@ def of_type(ax, kind):
 def test_any_text_draws_on_given_axes_with_no_global_change(name, size):
     paths = ["/?$filter=x&$top=1", "/_a_b^{/$x", "/日本語/हिन्दी", "/日本語/$\\frac$"][:size]
     G = wc.from_pages(
-        {"url": SITE + path, "label": "_$a_{$" + path, "title": path} for path in paths
+        {"url": SITE + path, "label": "_$a_{$" + path[:4], "title": path} for path in paths
     )
     ax, before = plt.subplots()[1], dict(mpl.rcParams)
     assert PLOTS[name](G.subgraph(G), ax=ax) is ax
@@ -146,13 +147,45 @@ def chapters():
     return G, wc.from_partition(G, "label")
 
 
-def test_the_map_puts_like_pages_together(chapters):
-    G = chapters[0]
-    # With one cluster, nothing but the pages' own signals can keep a chapter together.
-    points = of_type(wc.plot_map(G, [set(G)]), PathCollection)[0].get_offsets()
-    labels = np.array([G.nodes[page]["label"] for page in sorted(G)])
-    nearest = KDTree(points).query(points, 6)[1][:, 1:]
-    assert (labels[nearest] == labels[:, None]).mean() > 0.6  # chance gives 0.09
+def dots_of(G, groups):
+    return of_type(wc.plot_map(G, groups), PathCollection)[0]
+
+
+def share_alike(points, labels):
+    """Return the share of each dot's ten nearest that bear its label."""
+    nearest = KDTree(points).query(points, 11)[1][:, 1:]
+    return (np.array(labels)[nearest] == np.array(labels)[:, None]).mean()
+
+
+def test_the_map_never_sees_the_clusters(chapters):
+    G, pages = chapters[0], sorted(chapters[0])
+    real = wc.cluster(G, semantic=False)
+    labels = [real.membership[page] for page in pages]
+    shuffled = np.random.default_rng(0).permutation(labels).tolist()
+    random = wc.from_partition(G, dict(zip(pages, shuffled, strict=True)), weights=real.weights)
+    points = dots_of(G, real).get_offsets()
+    np.testing.assert_array_equal(dots_of(G, random).get_offsets(), points)
+    assert share_alike(points, labels) > 0.75
+    assert share_alike(points, shuffled) < 0.2
+
+
+def test_a_random_graph_has_no_islands():
+    G = nx.gnm_random_graph(600, 3000, seed=0)
+    groups = wc.from_partition(G, nx.community.louvain_communities(G, seed=0))
+    points = dots_of(G, groups).get_offsets()
+    assert share_alike(points, [groups.membership[page] for page in sorted(G, key=str)]) < 0.4
+
+
+def test_pages_with_no_evidence_stand_apart_in_grey():
+    G = nx.convert_node_labels_to_integers(nx.planted_partition_graph(2, 30, 0.4, 0.01, 0), 10)
+    G.add_nodes_from(range(70, 90))
+    groups = wc.from_partition(G, {page: (page - 10) // 30 for page in G})
+    dots = dots_of(G, groups)
+    assert dots.get_offsets()[60:, 0].min() > dots.get_offsets()[:60, 0].max()
+    assert set(map(to_hex, dots.get_facecolor()[60:])) == {GREY}
+    assert "(no evidence)" in captions(dots.axes)
+    G.add_edges_from((70, page) for page in range(10, 20))
+    assert to_hex(dots_of(G, groups).get_facecolor()[60]) != GREY
 
 
 @pytest.mark.parametrize("plot", [wc.plot_map, wc.plot_graph, partial(wc.plot_graph, max_pages=0)])

@@ -16,6 +16,7 @@ class LinkSignal:
     def __init__(self, links: sparse.csr_array) -> None:
         self.links = (links / links.data.max(initial=1e-30)).astype(np.float32)
         self.either_way = self.links.maximum(self.links.T).tocsr()
+        self.n_linked = max(int(np.count_nonzero(np.diff(self.either_way.indptr))), 1)
 
     @cached_property
     def communities(self) -> list[np.ndarray]:
@@ -31,18 +32,22 @@ class LinkSignal:
         return found
 
     @cached_property
-    def vectors(self) -> sparse.csr_array:
-        """A row for each page, which is empty if it has no links."""
-        n_linked = max(int(np.count_nonzero(self.communities[0] >= 0)), 1)
+    def neighbors(self) -> sparse.csr_array:
+        """A unit row for each page: whom it links to, and who links to it. Or an empty one."""
         # A page is its own neighbour, as strongly as its strongest link.
         itself = sparse.diags_array(self.either_way.max(axis=1).toarray().ravel())
         neighbors = sparse.hstack([self.links + itself, self.links.T + itself], format="csr")
         frequency = document_frequency(neighbors)
-        idf = inverse_document_frequency(frequency, n_linked) * (frequency > 1)
-        parts = [unit_rows(scale_columns(neighbors, idf))]
+        idf = inverse_document_frequency(frequency, self.n_linked) * (frequency > 1)
+        return unit_rows(scale_columns(neighbors, idf))
+
+    @cached_property
+    def vectors(self) -> sparse.csr_array:
+        """Each page's neighbours, beside its communities."""
+        parts = [self.neighbors]
         for labels in self.communities:
             members = indicator(labels, labels.max() + 1).T.tocsr()
-            outside = 1 - document_frequency(members) / n_linked
+            outside = 1 - document_frequency(members) / self.n_linked
             weight = tuning.COMMUNITY_WEIGHT / len(self.communities)
             parts.append(scale_columns(members, np.sqrt(outside * weight)))
         vectors = sparse.hstack(parts, format="csr")

@@ -1,4 +1,4 @@
-"""Laying out a graph of neighbours by stochastic gradient descent, as UMAP does.
+"""Laying out a graph of neighbours with the forces of UMAP, all points moving at once.
 
 See L. McInnes, J. Healy and J. Melville, "UMAP: Uniform Manifold Approximation and Projection
 for Dimension Reduction" (2018). The curve of closeness here is 1 / (1 + distance²).
@@ -7,63 +7,43 @@ for Dimension Reduction" (2018). The curve of closeness here is 1 / (1 + distanc
 import numpy as np
 from scipy import sparse
 
-from .._support.compiled import kernel
-from .._support.matrices import indicator
+from .._support.parallel import progress
 
 # Small graphs get more epochs, up to this many visits of edges in all.
-_VISITS = 6_000_000
-_LEAST_EPOCHS, _MOST_EPOCHS = 30, 150
-_NEGATIVE_SAMPLES = 4
-_LONGEST_STEP = 2.0
-# Over all epochs, pages are drawn to their group's centre and groups to the map's, this much.
-_COHESION, _GRAVITY = 2.0, 1.0
-# Neighbours that are this close pull no further, which keeps each page visible.
-_RESTING_DISTANCE = 0.25
+_VISITS = 100_000_000
+_LEAST_EPOCHS, _MOST_EPOCHS = 100, 300
+_STRANGERS = 4
+_REPULSION, _MOMENTUM = 0.45, 0.5
+# It keeps points that coincide from flying apart.
+_SOFTENING = 0.05
+# It keeps parts that have no neighbours in common in sight.
+_GRAVITY = 0.002
 
 
-def relax(start: np.ndarray, graph: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
-    """Move points so that the graph's neighbours are close, and each group stays together."""
-    points, edges = np.array(start, np.float32, order="C"), graph.tocoo()
-    order = np.random.default_rng(0).permutation(edges.nnz)
-    ends = np.column_stack([edges.row, edges.col])[order].astype(np.int32)
-    strengths = (edges.data[order] / edges.data.max(initial=1e-30)).astype(np.float32)
-    epochs = int(np.clip(_VISITS // max(edges.nnz, 1), _LEAST_EPOCHS, _MOST_EPOCHS))
-    members, sizes = indicator(groups, groups.max() + 1), np.bincount(groups)[:, None]
-    for epoch in range(epochs):
-        centers = (members @ points / sizes)[groups]
-        points += _COHESION / epochs * (centers - points) - _GRAVITY / epochs * centers
-        _epoch(points, ends, strengths, epoch, 1 - epoch / epochs)
-    return points
+def relax(graph: sparse.csr_array) -> np.ndarray:
+    """Return a point for each row, close to its neighbours. Each row's weights must sum to 1."""
+    rng, size = np.random.default_rng(0), graph.shape[0]
+    # A point is a complex number, so that one pass over an array moves it on both axes.
+    points = rng.standard_normal(2 * size, np.float32).view(np.complex64)
+    steps, degrees = np.zeros_like(points), np.diff(graph.indptr)
+    neighbors, weights = graph.indices.astype(np.intp), graph.data.astype(np.float32)
+    gravity = _GRAVITY / (1 + size / 1_000) ** 0.5
+    epochs = min(max(_VISITS // graph.nnz, _LEAST_EPOCHS), _MOST_EPOCHS)
+    for epoch in progress(range(epochs), "Map"):
+        done = epoch / epochs
+        offsets = points[neighbors] - points.repeat(degrees)
+        offsets *= weights / (1 + _squares(offsets))
+        forces = np.add.reduceat(offsets, graph.indptr[:-1]) - gravity * points
+        # Repulsion starts weak, so that groups gather before they push one another away.
+        repulsion, strangers = _REPULSION * min(0.1 + 9 * done**2, 1), rng.permutation(points)
+        for shift in range(_STRANGERS):
+            offsets = points - np.roll(strangers, shift)
+            squares = _squares(offsets)
+            forces += offsets * (repulsion / ((_SOFTENING + squares) * (1 + squares)))
+        steps = _MOMENTUM * steps + (1 - done) * forces
+        points += steps
+    return np.column_stack([points.real, points.imag])
 
 
-@kernel
-def _epoch(
-    points: np.ndarray, ends: np.ndarray, strengths: np.ndarray, epoch: int, rate: float
-) -> None:
-    """Pull edges' `ends` together, and push the first from random points.
-
-    An edge is visited in the share of the epochs that `strengths` gives, and `rate` scales steps.
-    """
-    state = np.int64(epoch + 1)
-    for edge in range(len(ends)):
-        phase = edge * 0.618
-        if int(phase + (epoch + 1) * strengths[edge]) == int(phase + epoch * strengths[edge]):
-            continue
-        page, other = ends[edge, 0], ends[edge, 1]
-        x, y = points[page, 0], points[page, 1]
-        dx, dy = x - points[other, 0], y - points[other, 1]
-        square = dx * dx + dy * dy
-        if square > _RESTING_DISTANCE**2:
-            pull = min(2 * rate / (1 + square), 0.5)
-            x, y = x - pull * dx, y - pull * dy
-            points[other, 0] += pull * dx
-            points[other, 1] += pull * dy
-        for _ in range(_NEGATIVE_SAMPLES):
-            state = state * 48_271 % 2_147_483_647
-            stranger = state * len(points) >> 31
-            dx, dy = x - points[stranger, 0], y - points[stranger, 1]
-            square = dx * dx + dy * dy
-            push = 2 / ((0.01 + square) * (1 + square)) if stranger != page else 0.0
-            x += rate * min(max(push * dx, -_LONGEST_STEP), _LONGEST_STEP)
-            y += rate * min(max(push * dy, -_LONGEST_STEP), _LONGEST_STEP)
-        points[page, 0], points[page, 1] = x, y
+def _squares(offsets: np.ndarray) -> np.ndarray:
+    return offsets.real**2 + offsets.imag**2

@@ -5,74 +5,78 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._features.stacked import Features
 from .._graph.pages import Pages
+from .._graph.remembered import remembered
 from .._results.clustering import Clustering
+from .._similarity.fitted import page_features
 from .._similarity.nearest import nearest
 from .._support.kmeans import reproducible
-from .._support.matrices import indicator, rows_by_label, scale_rows
-from .circles import pack_circles, sunflower
-from .features import PageFeatures, page_features
+from .._support.matrices import indicator, scale_rows
+from .._support.parallel import blocks, map_threads
+from .forces import relax
 from .spreading import spread
 
+NO_EVIDENCE = "(no evidence)"
+
 _NEIGHBORS = 12
+# One page in six is a landmark, up to this many, and a page is drawn to the nearest four.
+_MOST_LANDMARKS, _PAGES_PER_LANDMARK, _NEAR_LANDMARKS = 500, 6, 4
+# Landmarks and links each pull this much, beside the nearest pages.
+_FAR_PULL = 0.5
 _SHAPE = (1.4, 1.0)
-# A neighbour in another cluster pulls this much less, so that clusters stay in one piece.
-_ACROSS_CLUSTERS = 0.15
-# The forces settle with about this distance between pages.
-_SPACING = 0.25
-# Circles are packed by all their pairs, so further clusters start from one shared circle.
-_MOST_CIRCLES = 300
+_GAP = 0.1
+_ROWS_PER_BLOCK = 4_000
 
 
 class PageMap(NamedTuple):
-    """Each page's point, within about -1 to 1, and its cosines with its nearest pages."""
+    """Each page's point within -1 to 1, its cosines with its nearest pages, and if it has none."""
 
     points: np.ndarray
     nearest: sparse.csr_array
-    described: PageFeatures
+    is_apart: np.ndarray
 
 
-def page_map(
-    pages: Pages, clustering: Clustering, labels: np.ndarray, threads: int | None = None
-) -> PageMap:
-    """Lay out some pages, whose clusters are `labels`, by the signals that clustered them."""
-    from .forces import relax
-
+@remembered
+def page_map(pages: Pages, clustering: Clustering, threads: int | None) -> PageMap:
+    """Lay out pages by their signals, weighed as in a clustering but blind to its clusters."""
     with reproducible():
-        described = page_features(pages, clustering._model, clustering.weights, threads)
-        near = nearest(described.features, _NEIGHBORS, threads)
-        labels = np.unique(labels, return_inverse=True)[1]
-        graph = _attraction(near, labels)
-        start = _in_circles(graph, labels)
-    points = spread(relax(start, graph, labels)) * _SHAPE
+        features = page_features(pages, clustering, threads).features
+        near = nearest(features, _NEIGHBORS, threads)
+        # The nearest pages are often one clique, which alone would drift away from its topic.
+        far = _shares(_nearest_landmarks(pages, features, threads))
+    far += clustering.weights.get("links", 0) * _shares(pages.either_way)
+    pulls = scale_rows(near, 1 / np.maximum(near.max(axis=1).toarray().ravel(), 1e-30)).power(2)
+    pulls = _shares(pulls + pulls.T)
+    is_apart, points = pulls.sum(axis=1) == 0, np.zeros((len(pages), 2))
+    if len(rows := np.flatnonzero(~is_apart)):
+        places = spread(relax(_shares((pulls + _FAR_PULL * far)[rows][:, rows])))
+        points[rows] = (places - places.min(axis=0)) * _SHAPE
+    points[is_apart] = _block(int(is_apart.sum()), len(pages)) + np.array([points[:, 0].max(), 0])
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
-    return PageMap(points / (np.abs(points).max() or 1), near, described)
+    return PageMap(points / (np.abs(points).max() or 1), near, is_apart)
 
 
-def _attraction(near: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
-    """Return symmetric strengths, with 1 for each page's closest neighbour in its own cluster."""
-    edges = scale_rows(near, 1 / np.maximum(near.max(axis=1).toarray().ravel(), 1e-30)).tocoo()
-    edges.data = edges.data**2 * np.where(
-        labels[edges.row] == labels[edges.col], 1, _ACROSS_CLUSTERS
-    )
-    return sparse.csr_array(edges.maximum(edges.T))
+def _nearest_landmarks(pages: Pages, features: Features, threads: int | None) -> sparse.csr_array:
+    """Return each page's highest cosines with a sample of the pages."""
+    from .._support.top import best_entries
+
+    rows = pages.sample(min(len(pages) // _PAGES_PER_LANDMARK + 1, _MOST_LANDMARKS))
+    landmarks = Features(features.terms[rows], features.vectors[rows])
+
+    def search(block: slice) -> sparse.csr_array:
+        return best_entries(sparse.csr_array(features.products(block, landmarks)), _NEAR_LANDMARKS)
+
+    found = map_threads(search, blocks(len(pages), _ROWS_PER_BLOCK), "Map", threads)
+    cosines = sparse.vstack(list(found), "csr") @ indicator(rows, len(pages)).T
+    return sparse.triu(cosines, 1) + sparse.tril(cosines, -1)
 
 
-def _in_circles(graph: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
-    """Give each cluster a circle beside those that it has neighbours in, and fill it in order."""
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
+def _shares(weights: sparse.csr_array) -> sparse.csr_array:
+    return scale_rows(sparse.csr_array(weights), 1 / np.maximum(weights.sum(axis=1), 1e-30))
 
-    ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
-    circles = np.minimum(ranks, _MOST_CIRCLES)[labels]
-    members = indicator(circles, circles.max() + 1)
-    radii, ties = _SPACING * np.sqrt(members.sum(axis=1)), (members @ graph @ members.T).toarray()
-    np.fill_diagonal(ties, 0)
-    centers, points = pack_circles(1.2 * radii + 0.5, ties), np.zeros((len(labels), 2))
-    # This order keeps neighbours close, so that the forces have less to untangle.
-    order = reverse_cuthill_mckee(sparse.csr_matrix(graph), symmetric_mode=True)
-    for center, radius, rows in zip(
-        centers, radii, rows_by_label(circles[order], len(radii)), strict=True
-    ):
-        disc = sunflower(len(rows))
-        points[order[rows]] = center + radius * disc[np.argsort(disc[:, 0], kind="stable")]
-    return points
+
+def _block(count: int, size: int) -> np.ndarray:
+    """Return points in rows, which nobody would take for a topic, as close as those of `size`."""
+    rows, columns = np.divmod(np.arange(count), int(np.ceil((count / 2) ** 0.5)) or 1)
+    return np.column_stack([columns, rows]) * 0.5 / size**0.5 + (_GAP, 0)

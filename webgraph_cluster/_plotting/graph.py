@@ -18,7 +18,7 @@ from .canvas import axes, footnote, legend, short_urls, shorten
 from .captions import Caption, wrapped, write_captions
 from .colors import GREY, cluster_colors
 from .fonts import fit_fonts
-from .map import caption_size, cluster_captions, dot_area, frame_points, pages_to_draw
+from .map import caption_size, cluster_captions, dot_area, frame_points, page_colors, pages_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,15 +72,16 @@ def plot_graph(
         "similarity": similarity_weights(G, pages.nodes, needed=False),
     }
     ax, scores = axes(ax, 10, 7.2), hits_scores(pages.links, 200)
-    palette, notes = np.array([*cluster_colors(groups), GREY]), []  # type: ignore[var-annotated]
+    notes: list[str] = []
     if len(pages) <= max_pages:
-        points = page_map(pages, groups, labels).points
+        layout = page_map(pages, groups, None)
+        points, colors = layout.points, page_colors(groups, labels, layout)
         is_center = np.array(list(map(set(groups.centers).__contains__, pages.nodes)))
-        _draw_pages(ax, points, palette[labels], scores.authorities, is_center)
+        _draw_pages(ax, points, colors, scores.authorities, is_center)
         notes += _draw_edges(ax, points, edges)
-        captions = cluster_captions(groups, labels, points)
+        captions = cluster_captions(groups, labels, layout)
     else:
-        points, captions = _draw_clusters(ax, groups, labels, palette, edges)
+        points, captions = _draw_clusters(ax, groups, labels, edges)
         if hidden := len(set(labels)) - len(captions):
             notes.append(f"{counted(hidden, 'smaller cluster')} are not drawn")
     if kinds := [kind for kind, matrix in edges.items() if matrix.nnz]:
@@ -134,7 +135,6 @@ def _draw_clusters(
     ax: "Axes",
     groups: Clustering,
     labels: np.ndarray,
-    palette: np.ndarray,
     edges: dict[str, sparse.csr_array],
 ) -> tuple[np.ndarray, list[Caption]]:
     """Draw a circle for each of the largest clusters. Return its pages' points, and the names."""
@@ -148,6 +148,7 @@ def _draw_clusters(
     radii = np.sqrt(sizes[shown] / sizes[shown].sum())
     centers = pack_circles(radii + 0.5 / np.sqrt(len(shown)), sum(ties.values(), np.zeros(1)))
     _draw_ties(ax, centers, ties)
+    palette = np.array([*cluster_colors(groups), GREY])
     for center, radius, shade in zip(centers, radii, palette[shown], strict=True):
         ax.add_patch(Circle(center, radius, fc=shade, ec="white", zorder=2))
     frame_points(ax, np.vstack([centers - radii[:, None], centers + radii[:, None]]))

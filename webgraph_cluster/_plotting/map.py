@@ -9,7 +9,7 @@ import pandas as pd
 from .._evaluation.labels import true_labels
 from .._graph.pages import Pages
 from .._graph.values import is_number, present
-from .._map.layout import page_map
+from .._map.layout import NO_EVIDENCE, PageMap, page_map
 from .._results.clustering import Clustering
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, check_count, counted, quoted
@@ -40,8 +40,10 @@ def plot_map(
 ) -> "Axes":
     """Draw each page near those that it is most like, and name the clusters.
 
-    This is the map of `explore` and `write_report`. What is close is alike, but long distances
-    and the directions mean nothing.
+    This is the map of `explore` and `write_report`. It is laid out from the pages' signals, weighed
+    as in the clustering, and never from the clusters: a poor partition looks like confetti. What is
+    close is alike, but long distances and the directions mean nothing. Pages with no evidence
+    stand apart, in grey.
 
     Parameters
     ----------
@@ -71,20 +73,19 @@ def plot_map(
     if by_cluster and color not in (None, "cluster"):
         found = sorted({str(name) for page in G.nodes.values() for name in page})[:20]
         raise InputError(f"No page has the attribute {quoted(color)}. Choose among {found}.")
-    points, ax = page_map(pages, groups, labels).points, axes(ax, 10, 7.2)
+    layout, ax = page_map(pages, groups, None), axes(ax, 10, 7.2)
+    points = layout.points
     style: dict[str, Any] = {
         "s": dot_area(ax, len(points)),
         "lw": 0,
         "rasterized": len(points) > 20_000,
     }
     if by_cluster:
-        ax.scatter(
-            points[:, 0], points[:, 1], c=np.array([*cluster_colors(groups), GREY])[labels], **style
-        )
+        ax.scatter(points[:, 0], points[:, 1], c=page_colors(groups, labels, layout), **style)
     else:
         _color_by(ax, G, pages, str(color), points, style)
     frame_points(ax, points)
-    captions = cluster_captions(groups, labels, points)
+    captions = cluster_captions(groups, labels, layout)
     size = caption_size(ax, min(len(captions), max_names))
     left_out = write_captions(ax, captions[:max_names], size) + len(captions[max_names:])
     if left_out and max_names:
@@ -104,13 +105,20 @@ def pages_to_draw(G: nx.Graph, clustering: Any) -> tuple[Clustering, Pages, np.n
     return groups, pages, np.where(labels < 0, len(groups), labels)
 
 
-def cluster_captions(groups: Clustering, labels: np.ndarray, points: np.ndarray) -> list[Caption]:
+def page_colors(groups: Clustering, labels: np.ndarray, layout: PageMap) -> np.ndarray:
+    """Return the colour of each page's cluster, or grey if it stands apart."""
+    return np.array([*cluster_colors(groups), GREY])[np.where(layout.is_apart, -1, labels)]
+
+
+def cluster_captions(groups: Clustering, labels: np.ndarray, layout: PageMap) -> list[Caption]:
     """Return the names of the clusters that have pages here, from the largest down."""
-    names, sizes = [*groups.names, "(not clustered)"], np.bincount(labels)
+    names = [*groups.names, "(not clustered)", NO_EVIDENCE]
+    labels = np.where(layout.is_apart, len(names) - 1, labels)
+    sizes = np.bincount(labels)
     return [
         Caption(
             wrapped(names[n], 18),
-            densest_point(points[labels == n]),
+            densest_point(layout.points[labels == n]),
             {"weight": "bold"},
             is_beside=sizes[n] <= _FEW_PAGES,
         )

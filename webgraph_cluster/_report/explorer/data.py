@@ -19,6 +19,7 @@ from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
+from ..._similarity.fitted import page_features
 from ..._support.errors import check_count, counted
 from ..._support.masking import masked
 from ..._support.matrices import rows_by_label
@@ -147,13 +148,13 @@ def _mapped(
     from ..._support.top import best_entries
 
     labels = placement.labels
-    points, nearest, described = page_map(
-        pages, groups, np.where(labels < 0, len(groups._fitted), labels), threads
-    )
+    points, nearest, is_apart = page_map(pages, groups, threads)
+    described = page_features(pages, groups, threads)
     nearest = best_entries(nearest, _NEAREST)
     hubs, authorities, _ = hits_within(pages.links, rows_by_label(labels, len(groups._fitted)))
     return {
         "points": packed(points, "Float32"),
+        "isApart": packed(is_apart, "Uint8"),
         "nearest": packed_rows(nearest)
         | {"percents": packed((100 * nearest.data).round(), "Uint8")},
         "reasons": reasons(described, groups._model, placement, votes),

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from ..._features.page_words import PageWords
-from ..._map.features import PageFeatures
 from ..._results.model import Model
 from ..._results.placement import Placement
+from ..._similarity.fitted import PageFeatures
 from ..._support.matrices import indicator
 from ..._support.parallel import blocks
 from ..._topics.model.scoring import Scorer
