@@ -325,3 +325,13 @@ def test_saved_pages_lose_what_the_saver_added(write):
     write("<html></html>", "m/shop.example.com/item.php?id=7.html")
     single = f"<!DOCTYPE html><html><!--\n Page saved with SingleFile \n url: {A} \n--></html>"
     assert set(wc.read(write(single, "m/a page.html").parent)) == {A, f"{SHOP}/item.php?id=7"}
+
+
+def test_a_column_of_pictures_is_not_the_pages_whatever_its_heading(write):
+    rows = [f"{n},https://cdn.example.com/{n}.jpg,{SHOP}/{n}" for n in "abc"]
+    assert set(wc.read(write("\n".join(["name,URL,Product page", *rows])))) == {A, B, C}
+
+
+def test_empty_ids_are_no_repeats_and_status_0_is_no_error(write):
+    G = wc.read(write(f"url,id,Status Code\n{A},,200\n{B},,200\n{C},,0\n"))
+    assert [reason[:18] for reason in json.loads(G.graph["skipped"])] == ["URLs with status 0"]

@@ -27,7 +27,7 @@ from .batches import URL_AS_TYPED, Findings
 from .join_links import LinkEnds, LinkJoiner
 from .join_pages import PageJoiner
 from .metrics import main_count
-from .non_pages import ASSETS, ERRORS
+from .non_pages import ASSETS, ERRORS, UNFETCHED
 from .resolver import Resolver
 
 
@@ -102,7 +102,7 @@ def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
     found |= {
         url: ""
         for url in found.values()
-        if findings.non_pages.get(url) == ERRORS and url not in findings.fetched
+        if findings.non_pages.get(url) in (ERRORS, UNFETCHED) and url not in findings.fetched
     }
     if found:
         add_to_record(G, KNOWN_REDIRECTS, found)

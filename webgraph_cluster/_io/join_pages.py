@@ -51,7 +51,7 @@ class PageJoiner:
             names = respelled
         keys = [resolver.key(typed, batch) for typed in batch.keys]
         for name, key in zip(batch.ids, keys, strict=False):
-            if resolver.by_id.setdefault(name.strip(), key) != key:
+            if name.strip() and resolver.by_id.setdefault(name.strip(), key) != key:
                 self.findings.skip("ids used twice, whose first page is kept", 1, quoted(name))
         self._count_stray_cells(batch)
         sources, cells = self.findings.source_names, batch.columns.values()

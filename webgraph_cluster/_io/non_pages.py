@@ -5,6 +5,7 @@ from typing import Any
 
 ASSETS = "images, scripts, style sheets and other assets"
 ERRORS = "error responses"
+UNFETCHED = "URLs with status 0, such as those that robots.txt blocks"
 REDIRECTS = "redirects"
 
 MEDIA_TYPE = re.compile(r"\s*(?:text|image|application|font|audio|video)/[\w.+-]+", re.IGNORECASE)
@@ -45,6 +46,6 @@ def why_no_page(status: Any, media_type: Any) -> str | None:
     """Return the reason that a response is no page, or None if it is one."""
     code = status_code(status)
     if code is not None and not 200 <= code < 300 and code != 304:
-        return REDIRECTS if 300 <= code < 400 else ERRORS
+        return REDIRECTS if 300 <= code < 400 else ERRORS if code else UNFETCHED
     is_typed = isinstance(media_type, str) and MEDIA_TYPE.match(media_type)
     return ASSETS if is_typed and not _DOCUMENT_TYPE.search(media_type.lower()) else None

@@ -225,7 +225,7 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     is_ragged = not url_columns or (separator in " |" and (even < 1 or header))
     if is_ragged and not evidence and is_titled_list(lines):
         return ()
-    if separator == " " and header and even < 0.5:
+    if separator == " " and header and (even < 0.5 or all("," in row[0] for row in rows)):
         return ()
     if separator in ",;|" and not header and even < 1 and all("?" in row[0] for row in full):
         return ()

@@ -148,8 +148,7 @@ def _page_columns(samples: dict[str, list[str]], addresses: list[str]) -> list[s
 
 def _is_beside_page(name: str, cells: list[str]) -> bool:
     # Most rows of a crawl may be assets too, but not all.
-    are_assets = all(map(is_asset_url, filter(None, cells))) and not named([name], names.URL)
-    return are_assets or names.is_beside_page(name)
+    return all(map(is_asset_url, filter(None, cells))) or names.is_beside_page(name)
 
 
 def _are_one_sites_pages(cells: list[str]) -> bool:

@@ -10,6 +10,7 @@ from ..._io.non_pages import (
     ASSETS,
     ERRORS,
     MEDIA_TYPE,
+    UNFETCHED,
     is_asset_url,
     is_permanent,
     is_site_file,
@@ -45,7 +46,7 @@ class Responses:
             cells = (page.get(name) for name in others)
             media = next((c for c in cells if isinstance(c, str) and MEDIA_TYPE.match(c)), None)
             reason = why_no_page(status, None)
-            if reason == ERRORS or is_permanent(status):
+            if reason in (ERRORS, UNFETCHED) or is_permanent(status):
                 self.gone.add(url)
             # With status 200, the page sends its reader on by a refresh or a script.
             is_refresh = status_code(status) == 200 and "/" in location
