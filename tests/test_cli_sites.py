@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._cli.main import main
 
 from .samples import SITE, TOPICS, shop
 from .test_cli import run  # noqa: F401
@@ -81,3 +82,10 @@ def test_compare(run, option):  # noqa: F811
     table = pd.read_csv("old/changes.csv")
     assert table[["added", "is_new", "clicks_change"]].values.tolist()[-2] == [12, True, 24]
     assert set(pd.read_csv("old/changed_pages.csv")["url"]) == {p for p in after if "tents" in p}
+
+
+def test_shopifys_rules_go_to_the_file_that_is_named(write, tmp_path):
+    old, new = (write(f"https://a.org/{n}/red-roses", f"{n}.txt") for n in ("old", "new"))
+    rules = tmp_path / "mine.csv"
+    assert main(["match", str(old), str(new), "--format", "shopify", "-o", str(rules)]) == 0
+    assert rules.read_text("utf-8-sig").startswith("Redirect from,Redirect to")

@@ -57,7 +57,9 @@ def _outputs(options: Namespace) -> tuple[Path | None, Path | None]:
     is_folder = path.is_dir() or options.output.endswith(("/", os.sep))
     if not options.format:
         return path / "matches.csv" if is_folder or not path.suffix else path, None
-    if not is_folder and _TABLE_ENDINGS.isdisjoint(map(str.lower, path.suffixes)):
+    is_table = not _TABLE_ENDINGS.isdisjoint(map(str.lower, path.suffixes))
+    # Shopify's rules are a table themselves.
+    if not is_folder and (not is_table or options.format == "shopify" or options.new is None):
         return None, path
     table = path / "matches.csv" if is_folder else path
     return None if options.new is None else table, table.with_name(RULE_FILES[options.format])
