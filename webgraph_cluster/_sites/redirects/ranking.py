@@ -52,19 +52,26 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
     against = np.where(has_moved & ~is_section, doubts(sites, found, first, scores[:, 0]), "")
     is_doubtful = is_section | (against != "")
     scores[is_doubtful] = scores[is_doubtful].clip(max=_IN_DOUBT)
+    # A row that is not sure never has the reason of one that is.
+    against = np.where(is_doubtful | (scores[:, 0] >= SURE), against, "the evidence is thin")
     grounds = np.select(
-        [same >= 0, is_section], ["same path", "its section's page"], _grounds(found, first)
+        [same >= 0, is_section], ["same path", "its section's page"], _grounds(sites, found, first)
     )
     reasons = [f"{a}, but {b}" if b else str(a) for a, b in zip(grounds, against, strict=True)]
     return Ranking(best, scores.round(3), is_section, reasons)
 
 
-def _grounds(found: Shortlist, best: np.ndarray) -> np.ndarray:
+def _grounds(sites: Sites, found: Shortlist, best: np.ndarray) -> np.ndarray:
     """Return what speaks for each old page's `best` new page, in words that many rows share."""
     names = {"same_name": "name", "same_id": "id", "title": "title", "content": "text"}
-    are_same = [found.feature(name, best) >= _NEARLY_SAME for name in names]
-    shared = np.select(are_same, [f"same {noun}" for noun in names.values()], "similar words")
+    pairs = [(old, sites.new[column]) for old, column in zip(sites.old, best, strict=True)]
+    marks = {f"same {noun}": found.feature(n, best) >= _NEARLY_SAME for n, noun in names.items()}
+    marks["similar title"] = np.array(
+        [not {*old.slug} & {*new.slug} and bool({*old.title} & {*new.title}) for old, new in pairs]
+    )
+    shared = np.select(list(marks.values()), list(marks), "similar words")
     goes_with_folder = found.feature("siblings_folder", best) >= UNANIMOUS
+    goes_with_folder &= [old.place[:-1] != new.place[:-1] for old, new in pairs]
     return np.char.add(shared, np.where(goes_with_folder, ", moved with its folder", ""))
 
 
