@@ -104,3 +104,13 @@ def test_odd_graphs(G, tmp_path):
     wc.write_report(G, found, tmp_path / "report.html")
     assert found.orphans.empty
     assert len(pd.read_csv(tmp_path / "pages.csv")) == len(G)
+
+
+def test_front_pages_are_not_misfiled_and_the_home_page_is_in_no_topic():
+    titles = {"": "Knee clinic", "knee/skin/": SUBJECTS["skin"], "knee/stray": SUBJECTS["skin"]}
+    for folder, name in (("knee", "knee"), ("knee/skin", "skin")):
+        titles |= {f"{folder}/{n}": SUBJECTS[name] for n in range(12)}
+    G = wc.from_pages({"url": f"{SITE}/{path}", "title": title} for path, title in titles.items())
+    found = wc.audit(G, n_clusters=2, semantic=False)
+    assert found.misfiled["url"].tolist() == [f"{SITE}/knee/stray"]
+    assert found.topics.unplaced == {f"{SITE}/"}

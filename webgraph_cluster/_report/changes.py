@@ -41,6 +41,7 @@ def changes_page(changes: pd.DataFrame, title: str) -> str:
     environment.filters |= {"shown": shown_text, "figure": _formatted}
     return environment.from_string(template).render(
         title=title,
+        verdict=_verdict,
         main=main,
         figures=["pages", *known],
         of_pages=[name for name in known if name == main or is_position(name)],
@@ -81,6 +82,17 @@ def _pages(changes: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(sorted(rows, key=lambda row: row["rank"]), dtype=object).drop(
         columns="rank"
     )
+
+
+def _verdict(row: Any, name: str) -> str:
+    """Return a count's change in percent, or whether a position is better or worse."""
+    before, change = row[f"{name}_before"], row[f"{name}_change"]
+    if pd.isna(change) or not change or not before:
+        return ""
+    if is_position(name):
+        return "better" if change < 0 else "worse"
+    is_count = name == "pages" or is_additive(name)
+    return f"{change / before:+.0%}".replace("-", "−") if is_count else ""
 
 
 def _formatted(value: Any, name: str, is_change: bool = False) -> str:

@@ -12,9 +12,11 @@ from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
 from ..._results.audit import FINDINGS, Audit
 from ..._results.clustering import Clustering
+from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import COUNT_OPTION, InputError, check_count, option
 from ..._topics.assign import assign
 from ..._topics.cluster import cluster
+from ..._topics.edit import move_pages
 from ..._topics.given import from_partition
 from ..cluster_links import cluster_graph
 from ..page_kinds import indexed_pages, own_pages
@@ -95,6 +97,10 @@ def audit(
         topics = found = cluster(content, n_clusters, semantic=semantic, **signals)
         if ignores_urls and found.unplaced and len(found) > 1:
             topics = assign(content, from_partition(content, found, semantic=False))
+        homes = [page for page in site if findings.is_home(node_url(page))]
+        # The home page is about the whole site, and its clicks would swamp any one topic's.
+        if len(homes) == 1 and len(topics) > 1 and len(topics[topics.membership[homes[0]]]) > 1:
+            topics = move_pages(content, topics, homes, UNPLACED_NAME)
     else:
         given = from_partition(nx.freeze(content), partition, semantic=semantic, threads=threads)
         topics = found = assign(content, given, threads=threads)
@@ -170,8 +176,8 @@ def _notes(
 ) -> tuple[str, ...]:
     counts = {
         "Left out, as links to other sites": n_outside,
-        "No finding, as later pages of lists, canonicalised or not indexable": n_unindexed,
-        "Orphans that are linked in another spelling, which folding mostly joins": orphans[
+        "Not checked, as they continue a list, are canonicalised or are not indexable": n_unindexed,
+        "Orphans that are linked with another scheme, www, slash or query": orphans[
             "linked_as"
         ].count(),
     }

@@ -17,6 +17,8 @@ from ..._similarity.neighbors import add_similarity_edges
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
 # A folder is a topic's home if it holds this share of the topic's pages.
 _HOME_SHARE = 0.25
+# A page that fits its own topic less, where 0.5 is typical, has no clear topic.
+_LEAST_FIT = 0.4
 _NEAR_DUPLICATE = 0.95
 _DUPLICATES_PER_PAGE = 5
 
@@ -31,7 +33,7 @@ def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd
     rows = [
         (page, best.get(page), linked.get(_loosely(str(page))))
         for page in in_order(pages)
-        if not (degrees[page] or _is_home(node_url(page)))
+        if not (degrees[page] or is_home(node_url(page)))
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
@@ -42,11 +44,15 @@ def _loosely(page: str) -> str:
 
 
 def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
-    """Return the pages whose topic is not that of most others in their folder."""
+    """Return the pages that clearly have another topic than most others in their folder.
+
+    A folder's front page is about that folder, and so is never misfiled in the one above.
+    """
     names, by_folder, by_topic = topics.names, defaultdict(list), defaultdict(list)
     for page in in_order(set(among) - topics.unplaced):
         if folder := _folder(node_url(page)):
             by_folder[folder].append(page)
+    fronts = {folder[:end] for folder in by_folder for end, c in enumerate(folder) if c == "/"}
     usual = {}
     for folder, pages in by_folder.items():
         topic, count = Counter(map(topics.membership.__getitem__, pages)).most_common(1)[0]
@@ -66,6 +72,8 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
         for folder, (topic, share) in usual.items()
         for page in by_folder[folder]
         if (own := topics.membership[page]) != topic
+        and topics.scores[page] >= _LEAST_FIT
+        and node_url(page).rstrip("/") not in fronts
     ]
     columns = ["url", "topic_score", "folder", "folder_topic", "folder_agreement", "better_folder"]
     return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
@@ -102,7 +110,8 @@ def _numbered(groups: list[set[Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["url", "group", "group_size"])
 
 
-def _is_home(page: str) -> bool:
+def is_home(page: str) -> bool:
+    """Tell whether a URL is that of a site's home page."""
     return "://" in page and urlsplit(page)[2:4] == ("/", "")
 
 
