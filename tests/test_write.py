@@ -150,3 +150,40 @@ def test_no_file_or_message_holds_a_password(write, tmp_path):
     with pytest.warns(wc.WebgraphWarning) as caught:
         wc.read(write(f"Crawl of {secret}/ in March\nurl,title\n{SITE}/a,A\n", "titled.csv"))
     assert "SECRET" not in f"{caught[0].message} {groups._repr_html_()}"
+
+
+def test_gephi_gets_the_map_and_titles_and_keeps_its_own_layout(shop, tmp_path):
+    groups, path = wc.cluster(shop, 3), tmp_path / "site.gexf"
+    wc.write_graph(shop, path, groups)
+    pages = [page for _, page in sorted(nx.read_gexf(path).nodes(data=True))]
+    assert [page["label"] for page in pages] == [shop.nodes[n]["title"] for n in sorted(shop)]
+    assert len({(page["cluster"], str(page["viz"]["color"])) for page in pages}) == 3
+    points = np.array([[page["viz"]["position"][axis] for axis in "xy"] for page in pages])
+    dots = wc.plot_map(shop, groups).collections[0].get_offsets()
+    np.testing.assert_allclose(points / abs(points).max(), dots, atol=1e-3)
+    assert "networkx_key" not in path.read_text("utf-8")
+
+    back = wc.read(path)
+    assert dict(back.nodes(data="label")) == dict(shop.nodes(data="label"))
+    back.nodes[min(back)]["viz"]["position"]["x"] = 12.5
+    for clustering in (None, groups):
+        wc.write_graph(back, tmp_path / "again.gexf", clustering)
+        again = nx.read_gexf(tmp_path / "again.gexf")
+        assert dict(again.nodes(data="viz")) == dict(back.nodes(data="viz"))
+
+
+@pytest.mark.parametrize("form", ["gexf", "graphml"])
+def test_no_column_is_one_that_gephi_takes_for_another(tmp_path, form):
+    own = {"Label": "a", "size": "XL", "color": "red", "x": True, "y": -np.inf, "Y": 1, "viz": "v"}
+    G, path = nx.MultiDiGraph(), tmp_path / f"site.{form}"
+    G.add_nodes_from("ab", **own)
+    G.add_edge("a", "b", "link", anchor="one", Anchor="two", ANCHOR="three", Weight="heavy")
+    wc.write_graph(G, path)
+    text = path.read_text("utf-8")
+    names = re.findall(r'(?:title|attr.name)="(.*?)"', text.lower())
+    assert len(set(names)) == len(names)
+    assert not {"label", "weight", *(["size", "color", "x", "y"] * (form == "graphml"))} & {*names}
+    assert re.search(r'[">]true["<].*[">]-INF["<]', text)
+    back = wc.read(path)
+    assert back.nodes["a"] == own
+    assert back.edges["a", "b", "link"].items() >= G.edges["a", "b", "link"].items()

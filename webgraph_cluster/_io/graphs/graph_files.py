@@ -9,7 +9,7 @@ import networkx as nx
 from ..._support.errors import InputError
 from ..batches import Findings
 from ..xml_text import plain_xml
-from .networkx_graph import read_graph
+from .networkx_graph import ESCAPE, read_graph
 from .pajek import plain_pajek
 from .xml_graphs import plain_gexf, plain_graphml
 
@@ -27,9 +27,12 @@ def read_graph_file(content: Any, form: str, origin: str, findings: Findings) ->
             f"{origin}: is not a valid {form} file ({error}). Export it again."
         ) from error
     if form == "GEXF":
-        for node, data in graph.nodes(data=True):
-            if data.get("label") == node:
-                del data["label"]
+        pages = graph.nodes(data=True)
+        are_titles = all(data.get("label") == str(data.get("title", n)) for n, data in pages)
+        for node, data in pages:
+            # A label that only repeats the id, the title or a column is no attribute of its own.
+            if are_titles or data.get("label") == node or ESCAPE + "label" in data:
+                data.pop("label", None)
     read_graph(graph, origin, findings, _BOOKKEEPING)
 
 

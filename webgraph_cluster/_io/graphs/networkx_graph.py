@@ -1,5 +1,6 @@
 """A networkx graph as findings."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,8 +14,9 @@ from ..tables import column_names as names
 from ..tables.attributes import with_anchors
 from ..tables.cells import JSON_SUFFIX, from_json
 
-# Put before the names of attributes that GEXF or its writer would take for its own.
+# Put before the names of attributes that networkx or Gephi would take for its own.
 ESCAPE = "attribute."
+_ESCAPES = re.compile(f"^(?:{re.escape(ESCAPE)})+")
 
 
 def read_graph(
@@ -52,7 +54,7 @@ def read_graph(
 
 def _attributes(data: Mapping[Any, Any], dropped: tuple[str, ...]) -> dict[str, Any]:
     return {
-        str(name).removeprefix(ESCAPE).removesuffix(JSON_SUFFIX): (
+        _ESCAPES.sub("", str(name)).removesuffix(JSON_SUFFIX): (
             scrubbed(from_json(value)) if str(name).endswith(JSON_SUFFIX) else present(value)
         )
         for name, value in data.items()

@@ -1,28 +1,33 @@
 """Graphs as files that Gephi, Cytoscape and `read` open."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import networkx as nx
 
 from ..._graph.arrays import edges_with_kind, sorted_nodes
 from ..._graph.shared import shared_columns, shared_nodes
-from ..._graph.values import are_display_names, is_number, present
+from ..._graph.values import is_number, present
 from ..._support.errors import InputError
 from ..._support.files import PathLike, atomic_path, format_of
 from ..batches import Columns, columns_of
-from ..graphs.networkx_graph import ESCAPE
 from ..tables.cells import JSON_SUFFIX, to_json
 from ..xml_text import NOT_IN_XML
 from .delimited import beside, write_columns
+from .xml_graphs import Tables, Viz, gephis_layout, is_viz, write_gexf, write_graphml
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t", ".edgelist": "\t"}
-_OF_ANY_EDGE = {"id", "key", "networkx_key", "source", "target"}
-_OF_GEXF = {"id", "label", "pid", "parents", "spells", "start", "end", "viz", "type", "slices"}
 
 
-def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
-    """Write a graph in the format that its name asks for. `results` follow the sorted nodes."""
+def write_graph_file(
+    G: nx.Graph, path: PathLike, results: Columns, drawn: Sequence[Viz] | None = None
+) -> None:
+    """Write a graph in the format that its name asks for.
+
+    `results` and the layout that was `drawn` for GEXF follow the sorted nodes.
+    """
+    from xopen import xopen
+
     form = format_of(path)
     if form not in (".gexf", ".graphml", *_SEPARATORS):
         raise InputError(f"{path}: the name must end in .gexf, .graphml, .csv or .tsv.")
@@ -30,7 +35,10 @@ def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
     keys = list(map(_as_text, shared_nodes(nodes)))
     if len(set(keys)) < len(keys):
         raise InputError("Two nodes are the same as text, such as 1 and '1'. Relabel one of them.")
-    pages = _writable(beside(results, columns_of([G.nodes[node] for node in nodes])))
+    own = columns_of([G.nodes[node] for node in nodes])
+    if form == ".gexf" and all(is_viz(value) for value in own.get("viz", ()) if value is not None):
+        own.pop("viz", None)
+    pages = _writable(beside(results, own))
     row_of = {node: row for row, node in enumerate(nodes)}
     edges = [(row_of[a], row_of[b], kind, data) for a, b, kind, data in edges_with_kind(G)]
     if not G.is_directed():
@@ -40,8 +48,13 @@ def write_graph_file(G: nx.Graph, path: PathLike, results: Columns) -> None:
     links = _writable(columns_of([{"kind": kind, **data} for *_, kind, data in edges]))
     if form in _SEPARATORS:
         write_columns(_edge_list(keys, pages, pairs, links, list(results)), path, _SEPARATORS[form])
-    else:
-        _write_xml(keys, pages, pairs, links, path, is_gexf=form == ".gexf")
+        return
+    with atomic_path(path) as scratch, xopen(scratch, "wb", threads=0) as file:
+        if form == ".gexf":
+            layouts = drawn or [gephis_layout(G.nodes[node]) for node in nodes]
+            write_gexf(Tables(keys, pages, pairs, links), layouts, file)
+        else:
+            write_graphml(Tables(keys, pages, pairs, links), file)
 
 
 def _writable(columns: Columns) -> Columns:
@@ -93,28 +106,3 @@ def _edge_list(
 
 def _at(values: Sequence[Any], rows: Sequence[int | None]) -> list[Any]:
     return [None if row is None else values[row] for row in rows]
-
-
-def _write_xml(
-    keys: list[str], pages: Columns, pairs: list[Any], links: Columns, path: PathLike, is_gexf: bool
-) -> None:
-    from xopen import xopen
-
-    reserved = _OF_ANY_EDGE | (_OF_GEXF if is_gexf else set())
-    if are_display_names(pages.get("label", ())):
-        reserved.discard("label")
-    if is_gexf and not all(w is None or is_number(w) for w in links.get("weight", ())):
-        reserved.add("weight")
-
-    def record(columns: Columns, row: int) -> Mapping[str, Any]:
-        return {
-            ESCAPE + name if name in reserved else name: values[row]
-            for name, values in columns.items()
-            if values[row] is not None
-        }
-
-    graph = nx.MultiDiGraph()
-    graph.add_nodes_from((key, record(pages, row)) for row, key in enumerate(keys))
-    graph.add_edges_from((keys[a], keys[b], n, record(links, n)) for n, (a, b) in enumerate(pairs))
-    with atomic_path(path) as scratch, xopen(scratch, "wb", threads=0) as file:
-        (nx.write_gexf if is_gexf else nx.write_graphml_xml)(graph, file)
