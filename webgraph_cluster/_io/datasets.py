@@ -9,7 +9,7 @@ import pandas as pd
 from .._support.errors import InputError
 from .build import from_pages
 
-_NAMES = ("ten_pages", "postgres", "homepages")
+_NAMES = ("ten_pages", "postgres", "homepages", "web_features")
 
 
 def load_dataset(name: str) -> nx.MultiDiGraph:
@@ -17,11 +17,12 @@ def load_dataset(name: str) -> nx.MultiDiGraph:
 
     Parameters
     ----------
-    name : {"ten_pages", "postgres", "homepages"}
+    name : {"ten_pages", "postgres", "homepages", "web_features"}
         ``"ten_pages"`` is the example graph of Dutta et al., with ids for pages.
         ``"postgres"`` is the PostgreSQL 15 manual, with links, titles and text, labelled
         by chapter. ``"homepages"`` is the bare URLs of software projects, labelled by their
-        section in Debian. The package's ``datasets/README.md`` gives sources and terms.
+        section in Debian. ``"web_features"`` is the features of the web platform, each with the
+        date when a browser first had it. ``datasets/README.md`` gives sources and terms.
 
     Returns
     -------
