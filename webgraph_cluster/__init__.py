@@ -24,6 +24,7 @@ from ._plotting.graph import plot_graph
 from ._plotting.keywords import plot_keywords
 from ._plotting.map import plot_map
 from ._plotting.purity import plot_purity
+from ._plotting.timeline import plot_timeline
 from ._report.explore import explore
 from ._report.graph_file import write_graph
 from ._report.html import write_report
@@ -50,6 +51,7 @@ from ._topics.cluster import cluster
 from ._topics.edit import merge_clusters, move_pages, split_cluster
 from ._topics.explain import explain
 from ._topics.given import from_partition
+from ._topics.timeline import timeline
 from ._topics.tree import topic_tree
 from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
@@ -96,6 +98,7 @@ __all__ = [
     "plot_keywords",
     "plot_map",
     "plot_purity",
+    "plot_timeline",
     "purity",
     "purity_curve",
     "rank_correlation",
@@ -106,6 +109,7 @@ __all__ = [
     "similarity_view",
     "split_cluster",
     "suggest_links",
+    "timeline",
     "topic_tree",
     "total_cost",
     "url_sim",

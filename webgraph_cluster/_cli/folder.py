@@ -18,7 +18,8 @@ import webgraph_cluster as wc
 MANIFEST = ".webgraph-cluster.json"
 
 TABLES = ("pages.csv", "clusters.csv", "report.html")
-RESULTS = (*TABLES, "clustering.json", "graph.png", "dendrogram.png", "keywords.png", "purity.png")
+_PLOTS = ("graph.png", "dendrogram.png", "keywords.png", "purity.png", "timeline.png")
+RESULTS = (*TABLES, "clustering.json", "timeline.csv", *_PLOTS)
 AUDIT_FILES = (
     "summary.txt",
     "page_types.csv",

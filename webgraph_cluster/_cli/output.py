@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import pandas as pd
 
 import webgraph_cluster as wc
 
@@ -63,13 +64,23 @@ def write_results(
         wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
     plots: dict[str, Callable[[], Any]] = {
         "graph.png": lambda: wc.plot_graph(G, groups),
-        "dendrogram.png": lambda: wc.plot_dendrogram(tree or G, groups, G=G, label=label),
+        "dendrogram.png": lambda: (
+            wc.plot_dendrogram(topics, G=G, label=label)
+            if topics
+            else wc.plot_dendrogram(tree or G, groups, G=G, label=label)
+        ),
         "keywords.png": lambda: wc.plot_keywords(groups),
     }
     has_labels = _has_classes(G, label)
     if has_labels:
         plots["purity.png"] = lambda: wc.plot_purity(G, clustering=groups, label=label)
+    over_time = _timeline(G, groups)
+    if over_time is not None:
+        plots["timeline.png"] = lambda: wc.plot_timeline(over_time)
     with folder.writing() as scratch:
+        if over_time is not None:
+            periods = over_time["period"].astype(str).where(over_time["period"].notna(), "undated")
+            wc.write_csv(over_time.assign(period=periods), scratch / "timeline.csv")
         wc.write_tables(G, topics or groups, scratch)
         groups.save(scratch / "clustering.json")
         for name, draw in plots.items():
@@ -90,8 +101,17 @@ def write_results(
             f"\nAgainst {printable(label)}: purity {wc.purity(G, groups, label=label):.2f}, "
             f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"
         )
+    if over_time is not None:
+        print(f"\ntimeline.csv has the topics over time, by {printable(over_time.attrs['by'])}.")
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
+
+
+def _timeline(G: nx.Graph, groups: wc.Clustering) -> pd.DataFrame | None:
+    try:
+        return wc.timeline(G, groups)
+    except wc.InputError:  # the pages have no dates
+        return None
 
 
 def _has_classes(G: nx.Graph, label: str) -> bool:

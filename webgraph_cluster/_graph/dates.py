@@ -1,4 +1,4 @@
-"""The dates of links, as spans of time that can be compared."""
+"""Dates, as spans of time that can be compared."""
 
 import datetime
 import re
@@ -32,6 +32,9 @@ _DATE_NAMES = (
 _ISO = re.compile(r"(?:19|20)\d\d(?:[-/](?:0[1-9]|1[0-2])(?:[-/]\d\d(?:[T ].*)?)?)?")
 _COMPACT = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:\d{6})?)?")
 _UNIX_TIME = re.compile(r"(?:9|1\d)\d{8}")
+# As feeds, HTTP headers and people write it: "Tue, 3 Mar 2026 09:00 GMT" or "March 2026".
+_SPELLED = re.compile(r"(?=.*\b(?:19|20)\d\d\b).*\b[A-Za-z]{3}.*")
+_SPELLED_MONTH = re.compile(r"[A-Za-z]+\.?[ -]\d{4}")
 _UNIX_MILLISECONDS = 10**11
 
 
@@ -49,9 +52,14 @@ def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
     return [] if date is None else [date]
 
 
+def is_date(text: str) -> bool:
+    """Tell whether text is written as a year, a month, a day or a moment."""
+    return any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
+
+
 def is_full_date(text: str) -> bool:
     """Tell whether text is a date to the day, and so hardly a weight."""
-    return len(text) >= 8 and any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
+    return len(text) >= 8 and is_date(text)
 
 
 def time_span(date: Any) -> tuple[float, float]:
@@ -69,6 +77,10 @@ def _span(text: str) -> tuple[float, float]:
     try:
         if _COMPACT.fullmatch(text) and len(text) == 6:
             text = f"{text[:4]}-{text[4:]}"
+        if _SPELLED_MONTH.fullmatch(text):
+            text = pd.Timestamp(text).strftime("%Y-%m")
+        elif _SPELLED.fullmatch(text) and not _ISO.fullmatch(text):
+            text = pd.Timestamp(text).isoformat().removesuffix("T00:00:00")
         if _ISO.fullmatch(text) or _COMPACT.fullmatch(text):
             if len(text) > 10:
                 return (pd.Timestamp(text).timestamp(),) * 2

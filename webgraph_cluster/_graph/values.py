@@ -8,6 +8,9 @@ import pandas as pd
 
 from .._support.credentials import scrubbed, without_credentials
 
+# After an attribute's name, it names the one that lists all the values that a page had.
+ALL_VALUES = " (all values)"
+
 
 def as_key(value: Any) -> str:
     """Return a URL or an id as text. pandas turns whole numbers into floats beside a gap."""

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from .._graph.values import as_key, is_number
+from .._graph.dates import is_full_date
+from .._graph.periods import is_date_name
+from .._graph.values import ALL_VALUES, as_key, is_number
 from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted
 from .._text.names import plain_name
@@ -19,9 +21,8 @@ _MAX_SPELLINGS = 20
 # What stands between the words of pages that are rolled up into one.
 _JOINTS = {"title": " | ", "text": "\n"}
 _SPELLINGS = (URL_AS_TYPED, OTHER_SPELLINGS)
-_ALL_VALUES = " (all values)"
 _OF_DEAD_URLS = "of URLs that are no pages"
-_NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|date|year|column \d+")
+_NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|column \d+")
 
 
 class PageJoiner:
@@ -96,7 +97,7 @@ class PageJoiner:
             yield key, self._merged(key, rows) if rows else self.traffic.as_given(row)
         self.findings.traffic_notes += [
             f"{name!r} is no known count or rate, and has several values for {counted(n, 'page')}. "
-            f"The column has the largest, and {name + _ALL_VALUES!r} has them all."
+            f"The column has the largest, and {name + ALL_VALUES!r} has them all."
             for name, n in sorted(self.unmerged.items())
         ]
 
@@ -132,10 +133,13 @@ class PageJoiner:
                 merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
             elif len(values) == 1 or name in _SPELLINGS or len(set(map(as_key, values))) == 1:
                 continue
+            elif name not in figures and _are_dates(name, values):
+                dates = sorted({*map(as_key, values)})
+                merged |= {name: min(values, key=as_key), f"{name}{ALL_VALUES}": "; ".join(dates)}
             elif name not in figures and _are_figures(name, values, listed):
                 # Perhaps a count in a language that is not known here, so none may be lost.
                 values.sort(key=lambda value: (rate_number(value), as_key(value)), reverse=True)
-                merged |= {name: values[0], name + _ALL_VALUES: "; ".join(map(as_key, values))}
+                merged |= {name: values[0], name + ALL_VALUES: "; ".join(map(as_key, values))}
                 self.unmerged[name] += 1
             else:
                 example = f"{quoted(name)} of {quoted(key)}"
@@ -154,6 +158,10 @@ class PageJoiner:
 
 def _spelling(name: str) -> str:
     return plain_name(str(name).replace("%", " percent "))
+
+
+def _are_dates(name: str, values: list[Any]) -> bool:
+    return is_date_name(name) or all(is_full_date(as_key(value)) for value in values)
 
 
 def _are_figures(name: str, values: list[Any], rows: list[Row]) -> bool:
