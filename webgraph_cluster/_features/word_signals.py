@@ -50,6 +50,15 @@ class WordSignal(NamedTuple):
         return self.of(sparse.csr_array(arrays, tokens.shape), self.token_terms).vectors
 
 
+class _Tokens(NamedTuple):
+    """Tokens, some tables' counts of them, the terms, and each token's counts of those."""
+
+    tokens: list[str]
+    counts: list[sparse.csr_array]
+    terms: list[str]
+    token_terms: sparse.csr_array
+
+
 def word_signals(
     page_words: PageWords, names: Iterable[str], threads: int | None = None
 ) -> dict[str, tuple[WordSpace, WordSignal]]:
@@ -60,7 +69,7 @@ def word_signals(
         if not present:
             continue
         tables = [_shared_folders(getattr(page_words, name)) for name in present]
-        terms, tokens, token_terms = _token_counts(page_words, group[0], tables)
+        _, tokens, terms, token_terms = _token_counts(page_words, group[0], tables)
         # Numbers are ids and dates, and no topics. Their terms sort together.
         numbers = np.arange(bisect_left(terms, " 0"), bisect_left(terms, " :"))
         token_terms.data[np.isin(token_terms.indices, numbers)] = 0
@@ -79,9 +88,18 @@ def word_signals(
 
 def word_vectors(page_words: PageWords, name: str, space: WordSpace) -> sparse.csr_array:
     """Return further pages as vectors of a signal. Terms that it lacks are dropped."""
-    terms, (tokens,), token_terms = _token_counts(page_words, name, [getattr(page_words, name)])
-    counts = tokens @ over_terms(token_terms, terms, space.terms)
-    return _weighted(counts, space.idf, space.softening)[0]
+    (_, tokens), token_terms = token_table(page_words, name, space)
+    return _weighted(tokens @ token_terms, space.idf, space.softening)[0]
+
+
+def token_table(
+    page_words: PageWords, name: str, space: WordSpace
+) -> tuple[Counts, sparse.csr_array]:
+    """Return the pages' tokens in a signal, and each token's counts of the terms of `space`."""
+    found = _token_counts(page_words, name, [getattr(page_words, name)])
+    return Counts(found.tokens, found.counts[0]), over_terms(
+        found.token_terms, found.terms, space.terms
+    )
 
 
 def _idf(parts: list[sparse.csr_array]) -> np.ndarray:
@@ -106,17 +124,13 @@ def _weighted(
     return scale_rows(vectors, (squares + softening**2) ** -0.5), softening
 
 
-def _token_counts(
-    page_words: PageWords, name: str, tables: Sequence[Counts]
-) -> tuple[list[str], list[sparse.csr_array], sparse.csr_array]:
-    """Return the terms, each table's counts of tokens, and each token's counts of the terms."""
-    found, counts = on_common_terms(tables)
+def _token_counts(page_words: PageWords, name: str, tables: Sequence[Counts]) -> _Tokens:
+    tokens, counts = on_common_terms(tables)
     if name == "text":
-        pairs, counts = _by_language(page_words, found, counts)
-        terms, token_terms = count_terms(starmap(stem_terms, pairs))
-    else:
-        terms, token_terms = count_words_and_grams(found, page_words.languages)
-    return terms, counts, token_terms
+        pairs, counts = _by_language(page_words, tokens, counts)
+        tokens = [token for token, _ in pairs]
+        return _Tokens(tokens, counts, *count_terms(starmap(stem_terms, pairs)))
+    return _Tokens(tokens, counts, *count_words_and_grams(tokens, page_words.languages))
 
 
 def _sorted_product(

@@ -1,7 +1,7 @@
 """What a page has in common with a cluster, in words that a person can check."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,19 +9,16 @@ import numpy as np
 
 from ..._features.page_words import PageWords
 from ..._features.paper_vectors import paper_passages
-from ..._features.tokenizer import terms_of, tokens_of
-from ..._results.model import SUM_UNIT, Centers, WordSpace
+from ..._results.model import Centers, WordSpace
 from ..._support.errors import counted
 from ..._support.masking import masked
 from ..._text.languages import stem_words
 from ..._text.words import words
 from .centers import center_similarities, url_similarities
 from .scoring import Scorer, encode
+from .shared_words import LEAST_SHARE, SHOWN_WORDS, shared_words
 
-_SHOWN_WORDS = 6
 _SHOWN_PAGES = 3
-# A word that adds less than this share of the best one's part is noise.
-_LEAST_SHARE = 0.05
 
 
 class Evidence:
@@ -30,10 +27,11 @@ class Evidence:
     def __init__(self, scorer: Scorer, row: int) -> None:
         self.scorer, self.row, self.model = scorer, row, scorer.model
         self.page = scorer.pages.take(np.array([row])).folded(self.model.folding)
+        self.words = PageWords(self.page, self.model.languages)
 
     @cached_property
     def vectors(self) -> dict[str, Any]:
-        return encode(self.page, self.model)
+        return encode(self.page, self.model, words=self.words)
 
     def of(self, signal: str, cluster: int, similarity: float) -> str:
         """Return what lies behind one signal's similarity to one cluster."""
@@ -46,32 +44,11 @@ class Evidence:
             return next(f"matches {name}" for name, regex in rules[cluster] if re.match(regex, url))
         if self.model.centers:
             return self._nearest_center(self.model.centers, cluster)
-        space, sums, _ = self.model.profiles[signal]
-        if not isinstance(space, WordSpace):
+        if not isinstance(self.model.profiles[signal].space, WordSpace):
             return f"cosine {similarity:.2f} with its members' mean"
-        vector = self.vectors[signal]
-        others = sums[[cluster]][:, vector.indices].toarray()[0]
-        if self.scorer.homes[self.row] == cluster:
-            others -= np.rint(vector.data / SUM_UNIT).astype(np.int64)
-        # Rounding may leave one unit of the page's own.
-        products = np.where(others > 1, others, 0) * vector.data
-        by_term = {space.terms[c]: p for c, p in zip(vector.indices, products, strict=True)}
-        return self._shared_words(signal, by_term)
-
-    def _shared_words(self, signal: str, by_term: Mapping[str, float]) -> str:
-        (place,) = PageWords(self.page, self.model.languages).language_of
-        by_word, seen = {}, set()
-        for token in tokens_of(signal, self.page.contents(signal)[0]):
-            terms = tuple(
-                terms_of(signal, token, self.model.languages[place], self.model.languages)
-            )
-            if terms and terms not in seen:
-                seen.add(terms)
-                shared = [term for term in terms if by_term.get(term)]
-                # A token's first term is the whole word, and the others are its pieces.
-                shown = token if terms[0] in shared else "~" + _covered(token, shared)
-                by_word[shown + "/" * (token[0] == "/")] = sum(map(by_term.__getitem__, shared))
-        return _strongest(by_word)
+        places = np.array([cluster]), self.scorer.homes[[self.row]]
+        found = shared_words(self.words, self.vectors[signal], self.model, signal, *places)
+        return ", ".join(found["word"])
 
     def _nearest_center(self, centers: Centers, cluster: int) -> str:
         vector, own = self.vectors[centers.measure], np.flatnonzero(centers.owners == cluster)
@@ -107,15 +84,6 @@ class Evidence:
 
 
 def _strongest(parts: Mapping[str, float]) -> str:
-    bar = _LEAST_SHARE * max(parts.values(), default=0)
+    bar = LEAST_SHARE * max(parts.values(), default=0)
     ranked = sorted((word for word in parts if parts[word] > bar), key=lambda w: (-parts[w], w))
-    return ", ".join(ranked[:_SHOWN_WORDS])
-
-
-def _covered(word: str, pieces: Sequence[str]) -> str:
-    """Return the longest stretch of a word that some of its pieces cover."""
-    kept = [" "] * len(word)
-    for piece in (piece.strip("<> ") for piece in pieces):
-        if (start := word.find(piece)) >= 0:
-            kept[start : start + len(piece)] = piece
-    return max("".join(kept).split(), key=len, default=word)
+    return ", ".join(ranked[:SHOWN_WORDS])
