@@ -1,4 +1,4 @@
-"""The explorer as a file, in Chromium."""
+"""The explorer as a file, in a browser."""
 
 import csv
 import re
@@ -23,7 +23,8 @@ def opened(browser, tmp_path):  # noqa: F811
     def open_report(G, groups="label", *, width=1400, scheme="light", **options):
         if G is not None:
             wc.write_report(G, groups, tmp_path / "report.html", **options)
-        page = browser.new_page(viewport={"width": width, "height": 900}, color_scheme=scheme)
+        size = {"width": width, "height": 900}
+        page = browser.new_context(viewport=size, color_scheme=scheme).new_page()
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error.stack))
         local = ("file:", "data:", "blob:")
@@ -35,7 +36,7 @@ def opened(browser, tmp_path):  # noqa: F811
 
     yield open_report
     for page in pages:
-        page.close()
+        page.context.close()
     assert problems == []
 
 
@@ -118,11 +119,15 @@ def test_hovering_and_clicking_a_page(opened, shop):
     text = details.inner_text()
     assert all(part in text for part in (url, shop.nodes[url]["title"], "Nearest pages"))
     assert f"Linked from it: {shop.out_degree(url)}" in text
-    why = wc.explain(shop, groups, url, top=1).set_index("signal")["score"]
+    why = wc.explain(shop, groups, url, top=1).set_index("signal")
     shown = dict(re.findall(r"^(\w+)\t([\d.]+)", details.locator("table").inner_text(), re.M))
     assert {name: float(score) for name, score in shown.items()} == pytest.approx(
-        why.to_dict(), abs=0.011
+        why["score"].to_dict(), abs=0.011
     )
+    words = why["evidence"][["url", "title", "text"]]
+    assert dict(re.findall(r"Its (\w+) shares (.*)\.", text)) == words.to_dict()
+    details.get_by_role("button", name="Select its cluster").click()
+    assert set(listed(page)) == {url for url in shop if "tents" in url}
 
 
 @pytest.mark.parametrize("method", [wc.topic_tree, wc.cluster])
@@ -134,7 +139,10 @@ def test_zooming_shows_finer_names(opened, method):
     page.mouse.move(*middle(names.get_by_text("tents")))
     assert sorted(names.locator("bdi").all_inner_texts()) == ["Boots", "Tents"]
     page.mouse.wheel(0, -250)
-    names.get_by_text("dome").wait_for()
+    names.get_by_text("Dome", exact=True).wait_for()
+    for _ in range(15):
+        page.get_by_role("button", name="Zoom in").click()
+    names.locator(".wgc-of-page").first.wait_for()
 
 
 def test_own_columns_totals_and_colours(opened):
@@ -209,6 +217,72 @@ def test_back_restores_the_filter_and_the_edits(opened, shop, tmp_path):
     page.go_back()
     assert (page.get_by_label("Search").input_value(), listed(page)) == ("pegs", before)
     assert page.get_by_label("Add Shelter").is_checked()
+
+
+def test_edits_outlast_the_tab_and_ticks_and_sorts_a_reload(opened, shop):
+    first = opened(shop)
+    topic(first, "tents").click()
+    first.get_by_label("New name").fill("Shelter")
+    first.get_by_role("button", name="Rename").dblclick()
+    page = first.context.new_page()
+    address = first.url
+    first.close()
+    page.goto(address)
+    page.get_by_role("button", name="Download CSV (1 edit)").wait_for()
+    topic(page, "Shelter").click()
+    table(page).get_by_role("button", name="Page", exact=True).click()
+    table(page).get_by_role("checkbox").nth(0).check()
+    table(page).locator("td.wgc-tick").nth(2).click(position={"x": 2, "y": 2})
+    table(page).locator("td.wgc-number").last.click()
+    before = listed(page)
+    page.reload()
+    assert listed(page) == before
+    assert table(page).locator("td input:checked").count() == 2
+
+
+def test_a_range_of_time_selects_pages(opened, shop):
+    for number, url in enumerate(sorted(shop)[1:]):
+        shop.nodes[url]["year"] = 2019 + number % 4
+    page = opened(shop)
+    over_time = page.get_by_role("region", name="Over time")
+    assert "Undated: 1 page" in over_time.inner_text()
+    over_time.get_by_label("From").select_option(label="2021")
+    assert set(column(page, "year")) == {"2021", "2022"}
+    bars = over_time.locator(".wgc-periods > div")
+    bars.nth(0).drag_to(bars.nth(1))
+    assert set(listed(page)) == {url for url, year in shop.nodes("year") if year in (2019, 2020)}
+
+
+def test_the_tree_and_the_table_are_one_stop_each(opened, shop):
+    page = opened(shop)
+    page.get_by_label("Search").fill("tents")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Space")
+    assert table(page).get_by_role("checkbox").nth(1).is_checked()
+    stops = "e => [...e.querySelectorAll(':not(:disabled)')].filter(c => c.tabIndex >= 0).length"
+    for part in (page.locator(".wgc-tree"), table(page).locator(".wgc-scroller")):
+        assert part.evaluate(stops) == 1
+    topic(page, "boots").press("ArrowDown")
+    assert page.evaluate("document.activeElement.textContent") == "recipes"
+
+
+def test_on_a_phone_details_and_the_menu_come_into_view(opened, shop):
+    page = opened(shop, width=390)
+    table(page).get_by_title("Why is it here?").last.click()
+    assert -1 < page.get_by_role("region", name="Details").bounding_box()["y"] < 700
+    page.get_by_text("Columns", exact=True).last.click()
+    menu = page.locator(".wgc-menu > div")
+    assert 0 <= menu.bounding_box()["x"] <= 390 - menu.bounding_box()["width"]
+    page.keyboard.press("Escape")
+    assert menu.is_hidden()
+
+
+def test_the_dendrogram_is_the_tree_of_topics_and_follows_edits(opened, shop):
+    page = opened(shop)
+    topic(page, "tents").click()
+    submit(page, "New name", "Shelter")
+    assert "Shelter (12)" in page.get_by_role("region", name="Dendrogram").inner_text()
 
 
 def test_the_focus_follows_a_cluster_that_is_opened_by_keyboard(opened, shop):

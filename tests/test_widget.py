@@ -56,6 +56,9 @@ def test_edits_and_undoing_reach_the_clustering(shop):
     assert list(map(len, explorer.clustering)) == [11, 24, 1]
     explorer.set_state({"_edits": [edits[0], {"kind": "move", "rows": [0], "name": "(unplaced)"}]})
     assert explorer.clustering.unplaced == {min(shop)}
+    emptying = {"kind": "move", "rows": list(range(12)), "name": "tents"}
+    explorer.set_state({"_edits": [emptying, {**edits[0], "cluster": "recipes", "name": "boots"}]})
+    assert sorted(explorer.clustering.names) == ["boots", "tents"]
     explorer.set_state({"_edits": []})
     assert explorer.clustering is groups
 

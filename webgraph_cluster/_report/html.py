@@ -45,7 +45,7 @@ def write_report(
     path : path
     title : str, optional
     tree : Hierarchy, optional
-        The tree for the dendrogram. By default, a tree of the clusters.
+        The tree for the dendrogram. By default, that is the tree of topics.
     label : str
         The node attribute that holds true labels. With any, there is a purity curve.
     max_pages : int

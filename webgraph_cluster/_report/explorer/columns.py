@@ -22,7 +22,6 @@ _LEFT_OUT = ("title", "text", "embedding", URL_AS_TYPED, OTHER_SPELLINGS)
 # Columns are kept until they hold this many cells, which bounds the file.
 _MOST_CELLS, _MOST_COLUMNS = 1_500_000, 200
 _SHOWN_AT_FIRST = 6
-_HITS_ITERATIONS = 500
 _PERCENT = re.compile(r"-?[0-9]+(?:\.[0-9]+|,[0-9]{1,2})? ?%")
 # Crawlers export these beside each title and heading.
 _SIZE_OF_A_TEXT = re.compile(r"[0-9] (?:length|pixel width)$", re.IGNORECASE)
@@ -81,14 +80,15 @@ def link_columns(links: sparse.csr_array, rows: np.ndarray) -> list[Column]:
     """Return the pages' counts of links and their HITS scores, or nothing if there are no links."""
     if not links.nnz:
         return []
-    scores, present = hits_scores(links, _HITS_ITERATIONS), links.sign()
+    scores, present = hits_scores(links), links.sign()
     found = {
         "In-links": present.sum(axis=0),
         "Out-links": present.sum(axis=1),
-        "Authority": scores.authorities.round(4),
-        "Hub": scores.hubs.round(4),
+        "Authority": scores.authorities,
+        "Hub": scores.hubs,
     }
-    return [_numbers(name, values[rows]) | {"isShown": True} for name, values in found.items()]
+    marks = {"isShown": True, "isOfLinks": True}
+    return [_numbers(name, values[rows]) | marks for name, values in found.items()]
 
 
 def _is_running_text(name: object, cells: list[Any]) -> bool:

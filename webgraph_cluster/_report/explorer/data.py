@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_files
 from ..._graph.pages import Pages
+from ..._graph.periods import find_periods
 from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
-from ..._links.authority import hits_within
 from ..._map.layout import page_map
 from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
@@ -29,11 +30,11 @@ from ..._topics.partitions import labels_for
 from ..._version import __version__
 from .columns import link_columns, own_columns
 from .levels import groups_above, levels_below, levels_of_tree
+from .links import link_data, within_limit
 from .packing import packed, packed_rows, shown_text
 from .reasons import reasons
 
 _NEAREST = 6
-_MOST_LINKS = 1_500_000
 
 
 class Explored(NamedTuple):
@@ -62,10 +63,10 @@ def explorer_data(
     places[listed] = np.arange(len(listed))
     columns, amounts, hidden_columns = own_columns(G, whole.nodes, rows, label)
     omitted = np.where(np.isin(np.arange(len(whole)), rows), -1, places[numbers])
-    links, shown = _within_limit(pages.links), shared_nodes(whole.nodes)
+    links, shown = within_limit(pages.links), shared_nodes(whole.nodes)
     data = {
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
-        "clusters": _clusters(groups, tree, listed, omitted, amounts),
+        "clusters": _clusters(groups, tree, listed, numbers, omitted, amounts),
         "otherNames": [
             name for name, place in zip(groups.names, places, strict=False) if place < 0
         ],
@@ -73,7 +74,8 @@ def explorer_data(
         "runnerUp": packed(places[placement.runners_up[rows]], "Int32"),
         "fit": packed(placement.scores[rows], "Float32"),
         "columns": columns + link_columns(whole.links, rows),
-        "links": packed_rows(links),
+        **link_data(whole, rows, links, places[numbers]),
+        "periods": _periods(G, whole.nodes, rows),
         "counts": {"pages": len(whole), "links": whole.links.nnz},
         "notes": [
             *map(partial(_without_folders, G), lines_of(G.graph.get("notes"))),
@@ -112,12 +114,14 @@ def _clusters(
     groups: Clustering,
     tree: TopicTree | None,
     listed: np.ndarray,
+    numbers: np.ndarray,
     omitted: np.ndarray,
     amounts: dict[str, np.ndarray],
 ) -> list[dict[str, Any]]:
     """Describe the listed clusters. `omitted` has the place of each page that is not shown."""
     colors, clusters = cluster_colors(groups), []
-    regexes = groups.to_frame().get("regex", [""] * len(groups))
+    frame, visible = groups.to_frame(), np.bincount(numbers + 1)[1:]
+    regexes = frame.get("regex", [""] * len(groups))
     for number, left_out in zip(listed.tolist(), rows_by_label(omitted, len(listed)), strict=True):
         summary = groups._summaries[number]
         clusters.append(
@@ -129,6 +133,7 @@ def _clusters(
                 "regex": regexes[number],
                 "stability": summary.stability,
                 "groups": groups_above(tree, number),
+                "hasHiddenPages": bool(visible[number] < frame["size"][number]),
                 "omittedPages": len(left_out),
                 "omittedTotals": [float(values[left_out].sum()) for values in amounts.values()],
             }
@@ -151,28 +156,29 @@ def _mapped(
     points, nearest, is_apart = page_map(pages, groups, threads)
     described = page_features(pages, groups, threads)
     nearest = best_entries(nearest, _NEAREST)
-    hubs, authorities, _ = hits_within(pages.links, rows_by_label(labels, len(groups._fitted)))
     return {
         "points": packed(points, "Float32"),
         "isApart": packed(is_apart, "Uint8"),
         "nearest": packed_rows(nearest)
         | {"percents": packed((100 * nearest.data).round(), "Uint8")},
         "reasons": reasons(described, groups._model, placement, votes),
-        "within": {"hubs": packed(hubs, "Float32"), "authorities": packed(authorities, "Float32")}
-        if pages.links.nnz
-        else None,
         "levels": levels_of_tree(tree, pages.nodes)
         if tree
         else levels_below(pages, groups, labels, threads),
     }
 
 
-def _within_limit(links: sparse.csr_array) -> sparse.csr_array:
-    """Keep an even sample of too many links."""
-    kept = links.sorted_indices()
-    kept.data = np.arange(links.nnz) % (links.nnz // _MOST_LINKS + 1) == 0
-    kept.eliminate_zeros()
-    return kept
+def _periods(G: nx.Graph, nodes: Sequence[Node], rows: np.ndarray) -> dict[str, Any] | None:
+    """Return the pages' periods, and all between the first and the last, if there are dates."""
+    if (found := find_periods(G, nodes)) is None:
+        return None
+    every, seen = pd.period_range(found.periods[0], found.periods[-1]), found.pages[rows]
+    places = every.get_indexer(found.periods)[seen.indices]
+    return {
+        "by": shown_text(found.by),
+        "names": [str(period).partition("/")[0] for period in every],
+        **packed_rows(sparse.csr_array((seen.data, places, seen.indptr), (len(rows), len(every)))),
+    }
 
 
 def _notes(
@@ -182,7 +188,7 @@ def _notes(
     if n_shown < n_held:
         notes.append(
             f"This holds {n_shown:,} of {n_held:,} pages: those that fit each cluster best. "
-            "The table of clusters counts and totals them all."
+            "The table of clusters, and all counts of links, include the others."
         )
     if n_held < len(numbers):
         notes.append(f"Left out: {counted(len(numbers) - n_held, 'page')} not in the clustering.")

@@ -8,7 +8,7 @@ import numpy as np
 from ..._clustering.average_link.tree import average_link
 from ..._evaluation.labels import true_labels
 from ..._graph.arrays import sorted_nodes
-from ..._plotting.branches import top_of_tree, tree_of_clusters
+from ..._plotting.branches import top_of_tree
 from ..._plotting.dendrogram import leaf_colors, leaf_order
 from ..._plotting.purity import curves_beside
 from ..._results.clustering import Clustering
@@ -21,16 +21,15 @@ _CURVE_POINTS = 200
 
 
 def dendrogram(G: nx.Graph, groups: Clustering, tree: Hierarchy | None) -> dict[str, Any] | None:
-    """Return the top of a tree of pages if there is one, or else a tree of the clusters."""
+    """Return the top of the tree of pages, if there is one. Otherwise the topics are drawn."""
     measure = groups.parameters.get("measure", "")
     is_remade = groups.method == "average_link" and measure in ("urlsim", "ngram", "combined")
     if tree is None and is_remade and 0 < len(G) <= _TREE_PAGES:
         tree = average_link(G, measure=measure)
     if tree is None:
-        branches = tree_of_clusters(G, groups, _MOST_LEAVES)
-    else:
-        wanted = min(max(len(groups), _LEAST_LEAVES), _MOST_LEAVES)
-        branches = top_of_tree(tree, wanted if len(tree.nodes) > _MOST_LEAVES else _MOST_LEAVES)
+        return None
+    wanted = min(max(len(groups), _LEAST_LEAVES), _MOST_LEAVES)
+    branches = top_of_tree(tree, wanted if len(tree.nodes) > _MOST_LEAVES else _MOST_LEAVES)
     if len(branches.names) < 2:
         return None
     return {
@@ -39,7 +38,6 @@ def dendrogram(G: nx.Graph, groups: Clustering, tree: Hierarchy | None) -> dict[
         "order": leaf_order(branches.children, len(branches.names)),
         "children": branches.children.tolist(),
         "similarities": branches.similarities.tolist(),
-        "hiddenPages": int(np.count_nonzero(branches.leaf_of < 0)),
     }
 
 

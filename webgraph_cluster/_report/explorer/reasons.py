@@ -3,27 +3,24 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from ..._features.page_words import PageWords
-from ..._results.model import Model
+from ..._results.model import Model, WordSpace
 from ..._results.placement import Placement
 from ..._similarity.fitted import PageFeatures
-from ..._support.matrices import indicator
 from ..._support.parallel import blocks
 from ..._topics.model.scoring import Scorer
-from ..._topics.naming.furniture import wordings
-from ..._topics.naming.keywords import distinction, prominences
+from ..._topics.model.shared_words import shared_words
 from .packing import packed, packed_rows
 
-_WORDS = 5
 _CELLS_PER_BLOCK = 2_000_000
 
 
 def reasons(
     described: PageFeatures, model: Model, placement: Placement, votes: sparse.csr_array
 ) -> dict[str, Any]:
-    """Return each signal's part in each page's fit and in its runner-up's, and telling words.
+    """Return each signal's part in each page's fit and in its runner-up's, and the words behind.
 
     `votes` are those of `link_votes`, from the whole graph.
     """
@@ -43,23 +40,17 @@ def reasons(
     return {
         "signals": signals,
         "parts": packed((100 * parts).round().clip(-30_000, 30_000), "Int16"),
-        **_telling_words(described.words, placement.labels),
+        "words": [_words(described, model, placement, signal) for signal in signals],
     }
 
 
-def _telling_words(words: PageWords, labels: np.ndarray) -> dict[str, Any]:
-    """Return each page's words that other pages of its cluster have, and few outside it."""
-    from ..._support.top import best_entries
-
-    terms, found = prominences(wordings(words.pages), words.is_showable)
-    held, sizes = found.sign().tocoo(), np.bincount(labels + 1)
-    scores = np.zeros(held.nnz)
-    if held.nnz:
-        by_cluster = (indicator(labels + 1, len(sizes)) @ held.tocsr()).sorted_indices()
-        own = labels[held.row] + 1
-        inside = by_cluster[own, held.col]
-        elsewhere = (held.sum(axis=0)[held.col] - inside) / np.maximum(len(labels) - sizes[own], 1)
-        scores = distinction((inside - 1) / sizes[own], elsewhere) * (own > 0)
-    best = best_entries(sparse.csr_array((scores, held.coords), shape=held.shape), _WORDS)
-    used = np.unique(best.indices)
-    return {"vocabulary": [terms[column] for column in used], "words": packed_rows(best[:, used])}
+def _words(described: PageFeatures, model: Model, placement: Placement, signal: str) -> Any:
+    """Return the words that `explain` gives for each page in its own cluster, if it has words."""
+    if signal not in model.profiles or not isinstance(model.profiles[signal].space, WordSpace):
+        return None
+    vectors, size = described.vectors[signal], len(placement.labels)
+    found = shared_words(described.words, vectors, model, signal, placement.labels, placement.homes)
+    codes, vocabulary = pd.factorize(found["word"])
+    starts = np.searchsorted(found["page"], np.arange(size + 1))
+    listed = sparse.csr_array((np.ones(len(codes)), codes, starts), (size, len(vocabulary)))
+    return {"vocabulary": list(vocabulary), **packed_rows(listed)}

@@ -1,7 +1,9 @@
 // Which part of the map is in sight.
 
 const MARGIN = 24;
-const MOST_ZOOM = 400;
+export const LEAST_ZOOM = 0.7;
+// Zooming ends where each page has this many square pixels, or at this zoom.
+const [MOST_ROOM, MOST_ZOOM_OF_FEW] = [100000, 4];
 
 function boundsOf(points, rows) {
   let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
@@ -22,12 +24,17 @@ function withoutStrays(points, rows) {
 
 export class Camera {
   constructor({ points, rows }) {
-    Object.assign(this, { points, whole: boundsOf(points, rows), width: 0, height: 0 });
+    Object.assign(this, { points, rows, whole: boundsOf(points, rows), width: 0, height: 0 });
     this.reset();
   }
 
   reset() {
-    Object.assign(this, { x: this.whole.x, y: this.whole.y, zoom: 1 });
+    this.zoom = 1;
+    this.center();
+  }
+
+  center() {
+    Object.assign(this, { x: this.whole.x, y: this.whole.y });
   }
 
   resize(width, height) {
@@ -70,10 +77,13 @@ export class Camera {
 
   /** Zoom, and keep in place what is at a pixel. */
   zoomBy(factor, x = this.width / 2, y = this.height / 2) {
-    const zoom = Math.min(Math.max(this.zoom * factor, 0.8), MOST_ZOOM);
+    const most = Math.max(this.zoom * Math.sqrt(MOST_ROOM / this.roomPerPage), MOST_ZOOM_OF_FEW);
+    const zoom = Math.min(Math.max(this.zoom * factor, LEAST_ZOOM), most);
     const shift = 1 - zoom / this.zoom;
     this.zoom = zoom;
     this.pan(shift * (x - this.width / 2), shift * (y - this.height / 2));
+    // Nobody means to zoom in on nothing.
+    if (!this.rows.some((row) => this.isInSight(row))) this.show([this.pageAt(x, y, Infinity)]);
   }
 
   /** Bring pages into sight, with some of their surroundings. */

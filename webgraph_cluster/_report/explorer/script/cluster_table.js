@@ -1,20 +1,23 @@
 // The table of all clusters, with their totals and their leading pages.
-import { topRows } from "./corpus.js";
 import { button, element, swatch, userText } from "./dom.js";
+import { leadingPages } from "./link_counts.js";
 import { pageButton } from "./page_links.js";
 import { numberColumn, Table } from "./table.js";
 
 /** `opened` is called once a cluster is chosen, so that its pages can come into sight. */
 export function clusterTable(store, opened) {
   const { corpus } = store;
-  const table = new Table("Clusters", (line, { number }) => {
-    line.classList.toggle("wgc-selected", store.chosenKeys.includes(String(number)));
-  });
-  const name = (cluster) => button([swatch(cluster.color), userText(cluster.name)], () => {
-    store.query = "";
-    store.chooseTopics([String(cluster.number)]);
+  const open = ({ number }) => {
+    store.showTopic(String(number));
     opened();
-  }, { class: "wgc-plain wgc-link" });
+  };
+  const table = new Table(store, "Clusters", (line, cluster) => {
+    line.classList.toggle("wgc-selected", store.chosenKeys.includes(String(cluster.number)));
+    line.onkeydown = ({ target, key }) => {
+      if (target === line && key === "Enter") open(cluster);
+    };
+  });
+  const name = (cluster) => button([swatch(cluster.color), userText(cluster.name)], () => open(cluster), { class: "wgc-plain wgc-link" });
   const text = (id, heading, key, tag = "bdi") => (
     { id, name: heading, class: "wgc-wide", key, cell: (cluster) => element(tag, {}, key(cluster)) }
   );
@@ -22,10 +25,10 @@ export function clusterTable(store, opened) {
     id,
     name: heading,
     class: "wgc-wide",
-    cell: ({ rows }) => topRows(rows, corpus.within[id], 1).map((row) => pageButton(store, row)),
+    cell: ({ rows }) => leadingPages(corpus, rows, id, 1).map((row) => pageButton(store, row)),
   });
   const pattern = (cluster) => (cluster.pattern === cluster.name ? "" : cluster.pattern);
-  store.watch(["edits"], () => {
+  store.watch(["edits", "tables"], () => {
     const clusters = store.partition.inUse;
     const texts = [
       text("keywords", "Keywords", ({ keywords }) => keywords.join(", ")),
@@ -40,7 +43,7 @@ export function clusterTable(store, opened) {
         numberColumn(place, column.name, ({ rows, omittedTotals }) => corpus.total(column, rows) + omittedTotals[place])
       )),
       ...texts.filter(({ key }) => clusters.some(key)),
-      ...(corpus.within ? [leader("authorities", "Top authority"), leader("hubs", "Top hub")] : []),
+      ...(corpus.within ? [leader("Authority", "Top authority"), leader("Hub", "Top hub")] : []),
     ]);
     table.setItems(clusters);
   });

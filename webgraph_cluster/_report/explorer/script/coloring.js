@@ -1,5 +1,4 @@
 // Colours for the map: by cluster, or by any column.
-import { formatted } from "./dom.js";
 
 const CATEGORY_COLORS = [
   "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
@@ -13,7 +12,7 @@ const SKEW = 20;
 function byCategory(corpus, column) {
   const rowsOf = new Map();
   for (const row of corpus.rows) {
-    const text = column.numbers ? formatted(column.numbers[row]) : corpus.value(column, row);
+    const text = corpus.shown(column, row);
     if (!rowsOf.has(text)) rowsOf.set(text, []);
     rowsOf.get(text).push(row);
   }
@@ -25,7 +24,8 @@ function byCategory(corpus, column) {
 }
 
 /** Classes of about equal counts or, where a few pages have far more than most, of equal ratios. */
-function byAmount(corpus, { numbers }, isDark) {
+function byAmount(corpus, column, isDark) {
+  const { numbers } = column;
   const sorted = corpus.rows.filter((row) => !Number.isNaN(numbers[row])).sort((a, b) => numbers[a] - numbers[b]);
   const [least, middle, most] = [0, sorted.length >> 1, sorted.length - 1].map((at) => numbers[sorted[at]]);
   const isSkewed = least >= 0 && most > SKEW * Math.max(middle, 1);
@@ -40,7 +40,7 @@ function byAmount(corpus, { numbers }, isDark) {
   }
   const scale = isDark ? SCALE_COLORS.toReversed() : SCALE_COLORS;
   return parts.map((rows, place) => {
-    const [low, high] = [rows[0], rows.at(-1)].map((row) => formatted(numbers[row]));
+    const [low, high] = [rows[0], rows.at(-1)].map((row) => corpus.shown(column, row));
     const color = scale[Math.round((place * (scale.length - 1)) / Math.max(parts.length - 1, 1))];
     return { name: low === high ? low : `${low} to ${high}`, rows, color };
   });
@@ -49,7 +49,10 @@ function byAmount(corpus, { numbers }, isDark) {
 /** Return classes of pages, each with a name, a colour and rows, in the order to draw them. */
 export function colorClasses({ corpus, partition, colorBy }, isDark) {
   const column = corpus.columns[colorBy];
-  if (!column) return partition.inUse;
+  if (!column) {
+    const clusters = partition.inUse.map(({ color, rows }) => ({ color, rows: rows.filter((row) => !corpus.isApart[row]) }));
+    return [{ color: NO_VALUE, rows: corpus.rows.filter((row) => corpus.isApart[row]) }, ...clusters];
+  }
   const empty = corpus.rows.filter((row) => ["", NaN].includes(corpus.value(column, row)));
   const classes = column.numbers ? byAmount(corpus, column, isDark) : byCategory(corpus, column);
   return [{ name: "none", rows: empty, color: NO_VALUE }, ...classes].filter(({ rows }) => rows.length);

@@ -1,5 +1,7 @@
 // The pages, as data.py describes them. A page is known by its row.
 
+import { formatted } from "./numbers.js";
+
 export const UNPLACED = "(unplaced)";
 
 function unpacked({ type, bytes }) {
@@ -12,7 +14,7 @@ function unpacked({ type, bytes }) {
 /** Turn all packed arrays within a value into typed arrays. */
 function revived(value) {
   if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(revived) : value;
+  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(revived) : value; // null is an object too
   if ("bytes" in value) return unpacked(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, revived(item)]));
 }
@@ -55,6 +57,17 @@ export class Corpus {
   /** A column's number or text for a page. */
   value(column, row) {
     return column.numbers ? column.numbers[row] : (column.texts[column.codes[row]] ?? "");
+  }
+
+  /** The same as text. A user's whole number may be a year or an id, and so has no commas. */
+  shown(column, row) {
+    const value = this.value(column, row);
+    return !column.numbers || (Number.isInteger(value) && !column.isTotal && !column.isOfLinks) ? String(value) : formatted(value);
+  }
+
+  /** Each page's "In-links", "Out-links", "Authority" or "Hub", from the whole graph. */
+  ofLinks(name) {
+    return this.columns.find((column) => column.isOfLinks && column.name === name)?.numbers;
   }
 
   total(column, rows) {

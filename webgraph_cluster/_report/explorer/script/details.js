@@ -1,10 +1,12 @@
 // The panel beside the map, which tells of whatever is selected.
 import { topRows } from "./corpus.js";
-import { counted, element, fill, formatted, swatch, userText } from "./dom.js";
+import { button, element, fill, swatch, userText } from "./dom.js";
 import { editForms } from "./edit_forms.js";
+import { leadingPages, linksByCluster } from "./link_counts.js";
+import { counted, formatted } from "./numbers.js";
 import { facts, pageDetails, pageList } from "./page_details.js";
 
-const LISTED = 3;
+const [LISTED, LEAST_IN_SIGHT] = [3, 200];
 const HELP = [
   "Pages that are alike lie close together. Scroll or pinch to zoom in, and finer names appear.",
   "Click a page to see why it is there, its nearest pages and its links.",
@@ -16,12 +18,8 @@ function totalsOf(corpus, rows) {
 }
 
 /** The clusters that most of the links from some pages lead to. */
-function linkedClusters({ corpus, partition }, rows) {
-  const counts = partition.clusters.map(() => 0);
-  const { starts, targets } = corpus.links;
-  for (const row of rows) {
-    for (let at = starts[row]; at < starts[row + 1]; at++) counts[partition.clusterOf[targets[at]]]++;
-  }
+function linkedClusters(store, rows) {
+  const [{ partition }, counts] = [store, linksByCluster(store, rows)];
   const items = topRows([...counts.keys()], counts, 5).map((number) => {
     const { color, name } = partition.clusters[number];
     return element("li", {}, swatch(color), userText(name), element("span", { class: "wgc-number" }, formatted(counts[number])));
@@ -32,6 +30,7 @@ function linkedClusters({ corpus, partition }, rows) {
 function selectionDetails(store, rows) {
   const { corpus, chosenTopics: topics } = store;
   const names = [store.region?.name, ...topics.map(({ name }) => name), store.query.trim() && `“${store.query.trim()}”`];
+  if (store.span) names.push([...new Set(store.span)].map((period) => corpus.periods.names[period]).join(" to "));
   const cluster = !store.ticked.size && topics.length === 1 && topics[0].cluster;
   return {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
@@ -42,8 +41,8 @@ function selectionDetails(store, rows) {
     ],
     below: [
       pageList(store, "Typical pages", topRows(rows, corpus.fit, LISTED)),
-      corpus.within && pageList(store, "Authorities", topRows(rows, corpus.within.authorities, LISTED)),
-      corpus.within && pageList(store, "Hubs", topRows(rows, corpus.within.hubs, LISTED)),
+      corpus.within && pageList(store, "Authorities", leadingPages(corpus, rows, "Authority", LISTED)),
+      corpus.within && pageList(store, "Hubs", leadingPages(corpus, rows, "Hub", LISTED)),
       linkedClusters(store, rows),
     ],
   };
@@ -51,14 +50,35 @@ function selectionDetails(store, rows) {
 
 export function detailsPanel(store) {
   const panel = element("section", { class: "wgc-details", "aria-label": "Details", tabindex: -1 });
+  let opener = null;
+  const close = () => {
+    store.openPage(-1);
+    (opener?.isConnected ? opener : panel).focus();
+  };
+  panel.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   store.watch(["selection"], () => {
     const { selection, page, corpus } = store;
     const help = { heading: "All pages", above: [totalsOf(corpus, corpus.rows), HELP.map((text) => element("p", { class: "wgc-help" }, text))] };
     const isChosen = store.isFiltered || selection.length > 0;
     const { heading, above, below } = page >= 0 ? pageDetails(store, page) : isChosen ? selectionDetails(store, selection) : help;
-    fill(panel, element("h2", { dir: "auto" }, heading), above, selection.length > 0 && editForms(store), below);
+    const rows = page >= 0 ? [page] : selection;
+    fill(
+      panel,
+      page >= 0 && button("×", close, { class: "wgc-close", "aria-label": "Close this page" }),
+      element("h2", { dir: "auto" }, heading),
+      above,
+      rows.length > 0 && editForms(store, rows),
+      below,
+    );
     panel.scrollTop = 0;
   });
-  store.watch(["opened"], () => panel.focus());
+  store.watch(["opened"], () => {
+    if (!panel.isConnected) return;
+    if (!panel.contains(document.activeElement)) opener = document.activeElement;
+    panel.focus({ preventScroll: true });
+    // While its top is in sight the page stays still, so that rows can be read one after another.
+    const { top } = panel.getBoundingClientRect();
+    if (top < 0 || top > innerHeight - LEAST_IN_SIGHT) panel.scrollIntoView({ block: "nearest" });
+  });
   return panel;
 }

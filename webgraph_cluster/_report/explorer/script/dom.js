@@ -33,14 +33,3 @@ export function userText(text, properties = {}) {
 export function swatch(color) {
   return element("span", { class: "wgc-swatch", style: { background: color } });
 }
-
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-
-export function formatted(number) {
-  return Number.isNaN(number) ? "" : (Math.abs(number) < 1 ? SMALL : WHOLE).format(number);
-}
-
-export function counted(count, noun) {
-  return `${formatted(count)} ${noun}${count === 1 ? "" : "s"}`;
-}

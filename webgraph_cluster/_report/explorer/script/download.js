@@ -8,10 +8,12 @@ function csvCell(text) {
   return `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
-export function downloadPartition({ corpus, partition }) {
+export function downloadPartition(store) {
+  const { corpus, partition } = store;
   const lines = corpus.urls.map((url, row) => [corpus.typed[row] ?? url, partition.of(row).name, url].map(csvCell).join(","));
   const file = new Blob([["\ufeffurl,cluster_name,node", ...lines, ""].join("\r\n")], { type: "text/csv" });
   const link = element("a", { href: URL.createObjectURL(file), download: "partition.csv" });
   link.click();
+  store.downloadedEdits = store.edits;
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

@@ -1,6 +1,7 @@
 // Renaming, merging and moving.
 import { UNPLACED } from "./corpus.js";
-import { counted, element } from "./dom.js";
+import { element } from "./dom.js";
+import { counted } from "./numbers.js";
 import { wholeClusters } from "./topics.js";
 
 /** A field and a button. `editFor` returns the edit for a name, or the reason that there is none. */
@@ -26,9 +27,9 @@ function nameForm(store, verb, label, field, editFor) {
 
 let listCount = 0;
 
-export function editForms(store) {
-  const { partition, selection } = store;
-  const isOnlyTopics = !store.ticked.size && !store.query.trim();
+export function editForms(store, rows) {
+  const { partition } = store;
+  const isOnlyTopics = store.page < 0 && !store.ticked.size && !store.query.trim() && !store.span;
   const names = (isOnlyTopics ? wholeClusters(store.chosenTopics) : []).map(({ name }) => name);
   const unlessTaken = (name, edit) => {
     const other = partition.known(name);
@@ -37,8 +38,8 @@ export function editForms(store) {
   const list = element("datalist", { id: `wgc-names-${Date.now()}-${listCount++}` });
   for (const value of new Set([...partition.inUse.map(({ name }) => name), UNPLACED])) list.append(element("option", { value }));
   const move = nameForm(
-    store, "Move", `Move ${counted(selection.length, "page")} to`, { list: list.id, placeholder: "a cluster, or a new name" },
-    (name) => ({ kind: "move", rows: selection, name: partition.known(name) ?? name }),
+    store, "Move", `Move ${counted(rows.length, "page")} to`, { list: list.id, placeholder: "a cluster, or a new name" },
+    (name) => ({ kind: "move", rows, name: partition.known(name) ?? name }),
   );
   const forms = [move, list];
   if (names.length === 1 && names[0] !== UNPLACED) {

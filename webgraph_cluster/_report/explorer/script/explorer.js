@@ -2,13 +2,15 @@
 import { clusterTable } from "./cluster_table.js";
 import { UNPLACED } from "./corpus.js";
 import { detailsPanel } from "./details.js";
-import { button, counted, element, fill } from "./dom.js";
+import { button, element, fill } from "./dom.js";
 import { downloadPartition } from "./download.js";
 import { mapPanel } from "./map.js";
+import { counted } from "./numbers.js";
 import { pageTable } from "./page_table.js";
+import { timelinePanel } from "./timeline.js";
 import { treePanel } from "./tree.js";
 
-function toolbar(store) {
+function toolbar(store, pages) {
   const search = element("input", {
     type: "search",
     dir: "auto",
@@ -16,6 +18,11 @@ function toolbar(store) {
     "aria-label": "Search pages",
     autocomplete: "off",
     oninput: () => store.search(search.value),
+    onkeydown: (event) => {
+      if (event.key !== "Enter" || event.isComposing || !pages.items.length) return;
+      store.openPage(pages.items[0]);
+      pages.body.firstChild.focus();
+    },
   });
   const clear = button("Clear selection", () => store.clear());
   const undo = button("Undo", () => store.setEdits(store.edits.slice(0, -1)));
@@ -48,9 +55,10 @@ export function mountExplorer(root, store, isDark) {
   const panels = [treePanel(store, () => store.tell("opened")), mapPanel(store, isDark), detailsPanel(store)];
   fill(
     root,
-    toolbar(store),
+    toolbar(store, pages),
     store.corpus.notes.map((note) => element("p", { class: "wgc-note" }, note)),
     element("div", { class: "wgc-panels" }, panels),
+    store.corpus.periods && timelinePanel(store),
     pages.element,
     clusters.element,
   );

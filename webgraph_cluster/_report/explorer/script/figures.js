@@ -1,7 +1,8 @@
 // The dendrogram and the purity curves. Their text is HTML, so that it reads at any width.
-import { counted, element, formatted, userText } from "./dom.js";
+import { element, fill, userText } from "./dom.js";
+import { formatted } from "./numbers.js";
 
-const LEAF_HEIGHT = 22;
+const [LEAF_HEIGHT, MOST_LEAVES] = [22, 50];
 const TRUNK = "#888888";
 const SERIES_STYLES = [["#0072b2", ""], ["#e69f00", "6 4"], ["#009e73", "2 3"]];
 
@@ -19,7 +20,7 @@ function figure(heading, caption, ...content) {
   return element("section", { class: "wgc-figure", "aria-label": heading }, element("h2", {}, heading), element("p", { class: "wgc-note" }, caption), content);
 }
 
-export function dendrogramFigure({ names, colors, order, children, similarities, hiddenPages }) {
+export function dendrogramFigure({ names, colors, order, children, similarities }) {
   const [low, high] = [Math.min(...similarities), Math.max(...similarities)];
   const across = (similarity) => 2 + (90 * (similarity - low)) / (high - low || 1);
   const nodes = names.map((_, leaf) => ({ x: 100, y: order.indexOf(leaf) + 0.5, color: colors[leaf] }));
@@ -32,10 +33,9 @@ export function dendrogramFigure({ names, colors, order, children, similarities,
   const ticks = [...new Set([low, high])].map((value) => tick(formatted(value), { left: `${across(value)}%` }, "x"));
   const height = `${LEAF_HEIGHT * names.length}px`;
   const leaves = order.map((leaf) => element("div", { title: names[leaf], style: { lineHeight: `${LEAF_HEIGHT}px` } }, userText(names[leaf])));
-  const hidden = hiddenPages ? ` Not shown: ${counted(hiddenPages, "page")}, unplaced or in further clusters.` : "";
   return figure(
     "Dendrogram",
-    `Branches that join further to the right are more alike, and the axis is their similarity. It is made apart from the tree of topics, and does not follow edits.${hidden}`,
+    "Branches that join further to the right are more alike, and the axis is their similarity. It does not follow edits.",
     element(
       "div",
       { class: "wgc-dendrogram" },
@@ -43,6 +43,24 @@ export function dendrogramFigure({ names, colors, order, children, similarities,
       element("div", { class: "wgc-leaves" }, leaves),
     ),
   );
+}
+
+/** The tree of topics, down to the clusters and then as far as the leaves stay few. */
+export function topicFigure(store) {
+  const levels = element("div", { class: "wgc-branches" });
+  const leaves = (topics, depth) => topics.flatMap((topic) => (isOpened(topic, depth) ? leaves(topic.children, depth - (topic.kind !== "group")) : [topic]));
+  const isOpened = (topic, depth) => topic.children.length > 0 && (topic.kind === "group" || depth > 0);
+  const branches = (topics, depth) => element("ul", {}, topics.map((topic) => element(
+    "li",
+    {},
+    element("span", { style: { borderColor: topic.color ?? TRUNK } }, userText(topic.name), ` (${formatted(topic.rows.length)})`),
+    isOpened(topic, depth) && branches(topic.children, depth - (topic.kind !== "group")),
+  )));
+  store.watch(["edits"], () => {
+    const depth = [2, 1].find((each) => leaves(store.topics, each).length <= MOST_LEAVES) ?? 0;
+    fill(levels, branches(store.topics, depth));
+  });
+  return store.corpus.size > 0 && figure("Dendrogram", "The tree of topics, with their pages. Each holds those to its right.", levels);
 }
 
 export function purityFigure({ series, note }) {

@@ -1,5 +1,6 @@
 // What an audit found, and the page types and topics that hold most of the site.
-import { button, counted, element, formatted, userText } from "./dom.js";
+import { button, element, userText } from "./dom.js";
+import { counted, formatted } from "./numbers.js";
 import { pageButton } from "./page_links.js";
 
 const [LEADING_SHARE, MOST_LEADING, FIRST_LISTED] = [0.8, 8, 3];
@@ -48,8 +49,7 @@ function partsCard(store, heading, parts, show) {
 export function findingsPanel(store) {
   const { findings, remarks, types } = store.corpus.audit;
   const show = (name, rows) => {
-    store.query = "";
-    store.chooseRegion(name, rows);
+    store.showPages(name, rows);
     store.tell("opened");
   };
   const overview = element("div", { class: "wgc-cards" });

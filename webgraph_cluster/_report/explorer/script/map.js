@@ -1,20 +1,19 @@
 // The map with its tools and its legend.
 import { Camera } from "./camera.js";
 import { channels, colorClasses } from "./coloring.js";
-import { button, element, fill, formatted, swatch, userText } from "./dom.js";
+import { button, element, fill, swatch, userText } from "./dom.js";
 import { dotRadius, drawMap } from "./map_drawing.js";
 import { handleGestures, isInside } from "./map_gestures.js";
 import { drawNames } from "./map_names.js";
 
 function fillTooltip(tooltip, { corpus, partition, colorBy }, row) {
   const column = corpus.columns[colorBy] ?? corpus.totals[0];
-  const value = column && corpus.value(column, row);
   fill(
     tooltip,
     corpus.title(row) && element("b", { class: "wgc-clamped", dir: "auto" }, corpus.title(row)),
     element("span", { class: "wgc-address wgc-clamped" }, corpus.address(row)),
     element("div", {}, swatch(partition.of(row).color), userText(partition.of(row).name)),
-    column && element("div", {}, userText(column.name), ": ", userText(column.numbers ? formatted(value) : value)),
+    column && element("div", {}, userText(column.name), ": ", userText(corpus.shown(column, row))),
   );
 }
 
@@ -26,7 +25,9 @@ function colorMenu(store) {
     element("option", { value: -1 }, "cluster"),
     options,
   );
-  store.watch(["color"], () => (menu.value = store.colorBy));
+  store.watch(["color"], () => {
+    menu.value = store.colorBy;
+  });
   return options.length > 0 && element("label", {}, "Colour by ", menu);
 }
 
@@ -133,7 +134,10 @@ export function mapPanel(store, isDark) {
     button("Selection", thenRedraw(() => (store.selection.length ? camera.show(store.selection) : camera.reset())), { title: "Zoom to the selection" }),
     button("Whole map", thenRedraw(() => camera.reset())),
     lasso,
-    look.showsLinks && toggle("Links", true, "Draw a sample of the links", (isOn) => thenRedraw(() => (look.showsLinks = isOn))()),
+    look.showsLinks && toggle("Links", true, "Draw a sample of the links", (isOn) => {
+      look.showsLinks = isOn;
+      redraw();
+    }),
     colorMenu(store),
   );
   return element("section", { class: "wgc-map", "aria-label": "Map" }, tools, surface, legend);

@@ -94,6 +94,6 @@ export function drawMap(canvas, camera, store, { classes, isDark, showsLinks, pa
   }
   context.globalCompositeOperation = "source-over";
   Object.assign(context, { strokeStyle: ink, lineWidth: 2 });
-  circles(context, camera, store.ticked, dotRadius(camera) + 3);
+  circles(context, camera, store.page < 0 ? store.ticked : [...store.ticked, store.page], dotRadius(camera) + 3);
   context.stroke();
 }

@@ -1,4 +1,5 @@
 // Dragging, pinching, the wheel, the keyboard and the lasso.
+import { LEAST_ZOOM } from "./camera.js";
 
 const LEAST_DRAG = 4;
 const KEY_PANS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
@@ -53,10 +54,10 @@ export function handleGestures(surface, camera, actions) {
   surface.addEventListener("wheel", (event) => {
     const [{ x, y }, before] = [pointOf(event), camera.zoom];
     // With the whole map in sight, the wheel scrolls on past it.
-    if (event.deltaY > 0 && before <= 1) return;
+    if (event.deltaY > 0 && before <= LEAST_ZOOM) return;
     event.preventDefault();
     camera.zoomBy(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), x, y);
-    if (camera.zoom <= 1) camera.reset();
+    if (camera.zoom <= 1 && event.deltaY > 0) camera.center();
     actions.hover(null);
     actions.moved();
   }, { passive: false });

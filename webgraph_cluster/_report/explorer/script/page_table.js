@@ -5,10 +5,6 @@ import { numberColumn, Table } from "./table.js";
 
 function fixedColumns(store) {
   const { corpus } = store;
-  const open = (row) => (event) => {
-    store.openPage(row);
-    if (event.detail === 0) store.tell("opened");
-  };
   const tickBox = (row) => element("input", {
     type: "checkbox",
     "aria-label": `Select ${corpus.address(row)}`,
@@ -20,7 +16,7 @@ function fixedColumns(store) {
   ];
   const cluster = (row) => button(
     [swatch(store.partition.of(row).color), userText(store.partition.of(row).name)],
-    open(row),
+    () => store.readPage(row),
     { class: "wgc-plain", title: "Why is it here?" },
   );
   return [
@@ -32,31 +28,54 @@ function fixedColumns(store) {
 
 function ownColumn(corpus, column, place) {
   const key = (row) => corpus.value(column, row);
-  if (column.numbers) return numberColumn(place, column.name, key);
+  if (column.numbers) return { ...numberColumn(place, column.name, key), cell: (row) => corpus.shown(column, row) };
   const cell = (row) => element("span", { class: "wgc-clamped", dir: "auto", title: key(row) }, key(row));
   return { id: place, name: column.name, class: "wgc-text", key, cell };
 }
 
+function columnMenu(store) {
+  const boxes = store.isShown.map((_, place) => element("input", { type: "checkbox", onchange: ({ target }) => store.showColumn(place, target.checked) }));
+  const summary = element("summary", {}, "Columns");
+  const choices = store.corpus.columns.map(({ name }, place) => element("label", {}, boxes[place], userText(name)));
+  const menu = element("details", { class: "wgc-menu" }, summary, element("div", {}, choices));
+  menu.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    summary.focus();
+  });
+  store.watch(["tables"], () => {
+    for (const [place, box] of boxes.entries()) box.checked = store.isShown[place];
+  });
+  return menu;
+}
+
+function decorateRow(store, line, row) {
+  const box = line.querySelector("input");
+  box.checked = store.ticked.has(row);
+  line.classList.toggle("wgc-selected", box.checked);
+  line.classList.toggle("wgc-open", store.page === row);
+  line.onclick = ({ target }) => {
+    if (target.matches(".wgc-tick")) box.click();
+    else if (!target.closest("a, button, input")) store.readPage(row);
+  };
+  line.onkeydown = (event) => {
+    if (event.target !== line || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    (event.key === " " ? box : line).click();
+  };
+}
+
 export function pageTable(store) {
   const { corpus } = store;
-  const table = new Table("Pages", (line, row) => {
-    line.querySelector("input").checked = store.ticked.has(row);
-    line.classList.toggle("wgc-selected", store.ticked.has(row));
-    line.onclick = (event) => event.target.closest("a, button, input") || store.openPage(row);
-  });
-  const fit = numberColumn("fit", "Fit", (row) => (store.partition.isMoved[row] ? NaN : Math.round(100 * corpus.fit[row]) / 100));
+  const firstSort = { id: corpus.totals.length ? corpus.columns.indexOf(corpus.totals[0]) : "fit", sign: -1 };
+  const table = new Table(store, "Pages", (line, row) => decorateRow(store, line, row), firstSort);
+  const fit = numberColumn("fit", "Fit", (row) => (store.partition.isMoved[row] ? NaN : corpus.fit[row]));
   const own = corpus.columns.map((column, place) => ownColumn(corpus, column, place));
-  const boxes = corpus.columns.map(({ isShown }) => element("input", { type: "checkbox", checked: isShown, onchange: arrange }));
-  function arrange() {
-    table.setColumns([...fixedColumns(store), fit, ...own.filter((_, place) => boxes[place].checked)]);
+  if (own.length) table.tools.prepend(columnMenu(store));
+  store.watch(["matches", "tables"], () => {
+    table.setColumns([...fixedColumns(store), fit, ...own.filter((_, place) => store.isShown[place])]);
     table.setItems(store.matches);
-  }
-  if (own.length) {
-    const choices = own.map(({ name }, place) => element("label", {}, boxes[place], userText(name)));
-    table.tools.prepend(element("details", { class: "wgc-menu" }, element("summary", {}, "Columns"), element("div", {}, choices)));
-  }
-  Object.assign(table, { sortId: corpus.totals.length ? corpus.columns.indexOf(corpus.totals[0]) : "fit", sign: -1 });
-  store.watch(["matches"], () => (table.columns.length ? table.setItems(store.matches) : arrange()));
+  });
   store.watch(["selection"], () => {
     table.reveal(store.page);
     table.redecorate();

@@ -18,7 +18,7 @@ export class Partition {
     // Regexes are read in order, so a change to one type's members may spoil any of them.
     if (edits.some(({ kind }) => kind !== "rename")) for (const cluster of this.clusters) cluster.regex = "";
     for (const cluster of this.clusters) cluster.rows = [];
-    this.clusterOf.forEach((number, row) => this.clusters[number].rows.push(row));
+    for (const row of corpus.rows) this.of(row).rows.push(row);
     this.inUse = this.clusters.filter((cluster) => cluster.rows.length).sort((a, b) => (a.name === UNPLACED) - (b.name === UNPLACED));
   }
 
@@ -27,12 +27,22 @@ export class Partition {
   }
 
   named(name) {
-    return this.clusters.find((cluster) => cluster.name === name && !cluster.isMergedAway);
+    return this.clusters.find((cluster) => cluster.name === name && !cluster.isGone);
+  }
+
+  /** The cluster itself, or the one that it was merged into. */
+  heirOf(number) {
+    const cluster = this.clusters[number];
+    return cluster.heir === undefined ? cluster : this.heirOf(cluster.heir);
+  }
+
+  isChangedBy({ kind, cluster, rows, name }) {
+    return kind === "move" ? rows.some((row) => this.of(row).name !== name) : cluster !== name;
   }
 
   /** The name in use that a typed one means, whatever its case, as a partition file is read. */
   known(typed) {
-    const names = this.clusters.filter((cluster) => !cluster.isMergedAway).map((cluster) => cluster.name);
+    const names = this.clusters.filter((cluster) => !cluster.isGone).map((cluster) => cluster.name);
     names.push(...this.corpus.otherNames, UNPLACED);
     return names.find((name) => name === typed) ?? names.find((name) => plainName(name) === plainName(typed));
   }
@@ -44,13 +54,14 @@ export class Partition {
   merge({ clusters, name }) {
     const [kept, ...others] = clusters.map((each) => this.named(each)).sort((a, b) => a.number - b.number);
     for (const other of others) {
-      other.isMergedAway = true;
+      Object.assign(other, { isGone: true, heir: kept.number });
+      kept.hasHiddenPages ||= other.hasHiddenPages;
       kept.keywords = [...new Set([...kept.keywords.slice(0, 6), ...other.keywords.slice(0, 3)])];
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
     Object.assign(kept, { name, pattern: "", stability: null });
-    this.clusterOf = this.clusterOf.map((number) => (this.clusters[number].isMergedAway ? kept.number : number));
+    this.clusterOf = this.clusterOf.map((number) => this.heirOf(number).number);
   }
 
   move({ rows, name }) {
@@ -59,6 +70,8 @@ export class Partition {
       if (this.clusterOf[row] !== number) this.isMoved[row] = 1;
       this.clusterOf[row] = number;
     }
+    const filled = new Set(this.clusterOf);
+    for (const cluster of this.clusters) cluster.isGone ||= !(filled.has(cluster.number) || cluster.omittedPages || cluster.hasHiddenPages);
   }
 
   addCluster(name) {

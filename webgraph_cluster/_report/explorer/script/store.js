@@ -1,4 +1,5 @@
 // What is selected and what was edited. Every part of the explorer shows this one state.
+import { entries } from "./corpus.js";
 import { Partition } from "./partition.js";
 import { searchFor } from "./search.js";
 import { allTopics, topicTree } from "./topics.js";
@@ -10,10 +11,26 @@ export class Store {
     this.query = "";
     this.chosenKeys = []; // of topics
     this.region = null; // or else { name, rows }, such as a lasso's
+    this.span = null; // or else the first and the last of the periods that are wanted
     this.ticked = new Set(); // among the pages that match
     this.page = -1; // the one whose details are open
     this.colorBy = -1; // a column's place, or -1 for the cluster
+    this.sorts = {}; // each table's { id, sign }
+    this.isShown = corpus.columns.map((column) => column.isShown);
     this.setEdits([]);
+  }
+
+  /** All that is set, but for the edits. */
+  get view() {
+    const { query, chosenKeys, region, span, ticked, page, colorBy, sorts, isShown } = this;
+    return { query, chosenKeys, region, span, ticked: [...ticked], page, colorBy, sorts, isShown };
+  }
+
+  restore({ ticked, page, ...view }) {
+    Object.assign(this, view, { chosenKeys: view.chosenKeys.filter((key) => this.topicOf.has(key)) });
+    this.refilter("color", "tables");
+    Object.assign(this, { ticked: new Set(ticked), page });
+    this.tell("selection");
   }
 
   /** Call a listener now, and after each change of one of these kinds. */
@@ -33,7 +50,7 @@ export class Store {
   }
 
   get isFiltered() {
-    return Boolean(this.query.trim() || this.chosenKeys.length || this.region);
+    return Boolean(this.query.trim() || this.chosenKeys.length || this.region || this.span);
   }
 
   /** The ticked pages or, with none, those that a topic, a region or the search leaves. */
@@ -51,11 +68,27 @@ export class Store {
     this.refilter("edits");
   }
 
-  /** Make an edit, and show the cluster that comes of it. */
+  /** Make an edit, unless it changes nothing, and show the cluster that comes of it. */
   edit(edit) {
-    this.setEdits([...this.edits, edit]);
-    this.query = "";
-    this.chooseTopics([String(this.partition.named(edit.name).number)]);
+    if (this.partition.isChangedBy(edit)) this.setEdits([...this.edits, edit]);
+    this.showTopic(String(this.partition.named(edit.name).number));
+  }
+
+  /** Select all of a topic, and nothing else. */
+  showTopic(key) {
+    Object.assign(this, { query: "", span: null });
+    this.chooseTopics([key]);
+  }
+
+  /** Select all of some pages, and no others. */
+  showPages(name, rows) {
+    Object.assign(this, { query: "", span: null });
+    this.chooseRegion(name, rows);
+  }
+
+  chooseSpan(span) {
+    this.span = span;
+    this.refilter();
   }
 
   search(query) {
@@ -74,19 +107,35 @@ export class Store {
   }
 
   clear() {
-    this.query = "";
-    this.chooseTopics([]);
+    this.showPages("", []);
   }
 
+  /** Read a page, or none for -1. That changes no selection. */
   openPage(row) {
-    Object.assign(this, { page: row, ticked: new Set(row < 0 ? [] : [row]) });
+    this.page = row;
     this.tell("selection");
+  }
+
+  /** Do the same, and bring the reader to its details. */
+  readPage(row) {
+    this.openPage(row);
+    this.tell("opened");
   }
 
   tick(row, isTicked) {
     this.ticked[isTicked ? "add" : "delete"](row);
     this.page = -1;
     this.tell("selection");
+  }
+
+  setSort(table, sort) {
+    this.sorts = { ...this.sorts, [table]: sort };
+    this.tell("tables");
+  }
+
+  showColumn(place, isShown) {
+    this.isShown = this.isShown.with(place, isShown);
+    this.tell("tables");
   }
 
   setColor(place) {
@@ -103,7 +152,12 @@ export class Store {
       const isFound = searchFor(this.query, corpus, this.partition);
       this.isMatch = this.isMatch.map((isMatch, row) => isMatch && isFound(row));
     }
-    this.matches = corpus.rows.filter((row) => this.isMatch[row]);
+    this.matchesAtAnyTime = this.matches = corpus.rows.filter((row) => this.isMatch[row]);
+    if (this.span) {
+      const isInSpan = (period) => this.span[0] <= period && period <= this.span[1];
+      this.isMatch = this.isMatch.map((isMatch, row) => isMatch && entries(corpus.periods, row).some(isInSpan));
+      this.matches = this.matches.filter((row) => this.isMatch[row]);
+    }
     Object.assign(this, { page: -1, ticked: new Set() });
     this.tell("matches", "selection", ...alsoChanged);
   }

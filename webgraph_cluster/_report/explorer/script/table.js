@@ -1,24 +1,15 @@
 // A table with sorting and paging. It serves both the pages and the clusters.
-import { button, element, fill, formatted } from "./dom.js";
+import { button, element, fill } from "./dom.js";
+import { formatted } from "./numbers.js";
+import { oneStop } from "./one_stop.js";
+import { sortedBy } from "./sorting.js";
 
 const [ROWS_PER_PAGE, MOST_PRINTED] = [100, 2000];
-// The collator is too slow for more.
-const MOST_COLLATED = 20000;
-const COLLATOR = new Intl.Collator(undefined, { numeric: true });
-
-function sortedBy(items, key, sign) {
-  const keyed = items.map((item) => ({ item, key: key(item) }));
-  const isEmpty = ({ key: value }) => value === "" || Number.isNaN(value);
-  const plain = (a, b) => (a < b ? -1 : Number(a > b));
-  const compare = typeof keyed[0]?.key === "string" && items.length <= MOST_COLLATED ? COLLATOR.compare : plain;
-  const filled = keyed.filter((entry) => !isEmpty(entry)).sort((a, b) => sign * compare(a.key, b.key));
-  return [...filled, ...keyed.filter(isEmpty)].map(({ item }) => item);
-}
 
 export class Table {
-  /** `decorate` is given each row's element and item. */
-  constructor(heading, decorate) {
-    Object.assign(this, { decorate, columns: [], items: [], first: 0, sortId: null, sign: 1, isPrinting: false });
+  /** `decorate` is given each row's element and item, and `firstSort` holds until the user sorts. */
+  constructor(store, heading, decorate, firstSort = {}) {
+    Object.assign(this, { store, name: heading, decorate, firstSort, columns: [], items: [], first: 0, isPrinting: false });
     this.heading = element("h2", { tabindex: -1 }, heading);
     this.status = element("span", { role: "status" });
     this.previous = button("Previous", () => this.show(this.first - ROWS_PER_PAGE));
@@ -32,29 +23,33 @@ export class Table {
       element("div", { class: "wgc-bar" }, this.heading, this.status, this.tools),
       this.scroller,
     );
+    this.keepOneStop = oneStop(this.scroller, "tr", "tbody tr");
+  }
+
+  get sort() {
+    return this.store.sorts[this.name] ?? this.firstSort;
   }
 
   /** A column has an id, a name, a cell(item) and, if it can be sorted, a key(item). */
   setColumns(columns) {
+    const ids = (list) => list.map(({ id }) => id).join();
+    // The same headings stay, or the one that was pressed would lose the focus.
+    const isSame = ids(columns) === ids(this.columns);
     this.columns = columns;
-    fill(this.head, columns.map((column) => {
-      const sort = () => this.sortBy(column.id, this.sortId === column.id ? -this.sign : column.isNumber ? -1 : 1);
-      const name = element("bdi", {}, column.name);
-      return element("th", { scope: "col", class: column.class }, column.key ? button(name, sort, { class: "wgc-plain" }) : name);
+    if (isSame) return;
+    fill(this.head, columns.map(({ id, name, key, isNumber, class: kind }) => {
+      const sort = () => this.store.setSort(this.name, { id, sign: this.sort.id === id ? -this.sort.sign : isNumber ? -1 : 1 });
+      const text = element("bdi", {}, name);
+      return element("th", { scope: "col", class: kind }, key ? button(text, sort, { class: "wgc-plain" }) : text);
     }));
   }
 
-  sortBy(id, sign) {
-    Object.assign(this, { sortId: id, sign });
-    this.setItems(this.unsorted ?? []);
-  }
-
   setItems(items) {
-    const place = this.columns.findIndex(({ id }) => id === this.sortId);
-    this.unsorted = items;
-    this.items = place < 0 ? items : sortedBy(items, this.columns[place].key, this.sign);
+    const { id, sign } = this.sort;
+    const place = this.columns.findIndex((column) => column.id === id);
+    this.items = place < 0 ? items : sortedBy(items, this.columns[place].key, sign);
     [...this.head.children].forEach((cell, at) => {
-      cell.ariaSort = at !== place ? null : this.sign > 0 ? "ascending" : "descending";
+      cell.ariaSort = at !== place ? null : sign > 0 ? "ascending" : "descending";
     });
     this.show(0);
   }
@@ -68,9 +63,10 @@ export class Table {
     this.first = first;
     this.shown = this.items.slice(first, first + (this.isPrinting ? MOST_PRINTED : ROWS_PER_PAGE));
     fill(this.body, this.shown.map((item) => (
-      element("tr", {}, this.columns.map((column) => element("td", { class: column.class }, column.cell(item))))
+      element("tr", { tabindex: -1 }, this.columns.map((column) => element("td", { class: column.class }, column.cell(item))))
     )));
     this.redecorate();
+    this.keepOneStop();
     const [from, to, count] = [first + 1, first + this.shown.length, this.items.length].map(formatted);
     this.status.textContent = this.shown.length ? `${from}–${to} of ${count}` : "None match";
     this.previous.disabled = first === 0;
@@ -80,7 +76,7 @@ export class Table {
   }
 
   redecorate() {
-    this.shown.forEach((item, place) => this.decorate(this.body.children[place], item));
+    for (const [place, item] of this.shown.entries()) this.decorate(this.body.children[place], item);
   }
 
   /** Turn to an item, and scroll the table alone to it. */

@@ -1,11 +1,14 @@
 // The tree of topics, to choose from.
-import { button, element, fill, formatted, swatch, userText } from "./dom.js";
+import { button, element, fill, swatch, userText } from "./dom.js";
+import { formatted } from "./numbers.js";
+import { oneStop } from "./one_stop.js";
 
 /** `opened` is called when a topic is chosen by keyboard, so that the focus can follow. */
 export function treePanel(store, opened) {
   const [total] = store.corpus.totals;
   const list = element("ul");
   const isOpen = new Map(); // by key, so that it outlasts an edit
+  const keepOneStop = oneStop(list, ".wgc-topic", "button.wgc-name");
   let items = [];
 
   function item(topic) {
@@ -19,6 +22,7 @@ export function treePanel(store, opened) {
     const opener = button("", () => {
       open(!isOpen.get(topic.key));
       mark();
+      keepOneStop();
     }, { class: "wgc-plain wgc-opener", "aria-label": `Parts of ${topic.name}`, disabled: !topic.children.length });
     const box = element("input", {
       type: "checkbox",
@@ -73,6 +77,7 @@ export function treePanel(store, opened) {
   store.watch(["edits"], () => {
     items = [];
     fill(list, store.topics.map(item));
+    keepOneStop();
   });
   store.watch(["selection"], () => {
     const first = mark();

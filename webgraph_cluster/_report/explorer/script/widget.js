@@ -29,10 +29,7 @@ function render({ model, el }) {
   };
   const receive = once(() => {
     if (differ(model.get("_edits"), store.edits)) store.setEdits(model.get("_edits"));
-    if (differ(model.get("_rows"), store.selection)) {
-      store.query = "";
-      store.chooseRegion("Selected in Python", model.get("_rows"));
-    }
+    if (differ(model.get("_rows"), store.selection)) store.showPages("Selected in Python", model.get("_rows"));
   });
   receive();
   model.on("change:_rows", receive);
