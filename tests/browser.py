@@ -1,20 +1,50 @@
-"""Chromium, and using the explorer in it as a person would."""
+"""A browser, and using the explorer in it as a person would."""
 
+import os
 import shutil
 
 import pytest
 
+IS_FIREFOX = os.environ.get("WEBGRAPH_BROWSER") == "firefox"
+
 
 @pytest.fixture(scope="module")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(downloads):
     names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("firefox-esr", "firefox") if IS_FIREFOX else names
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
-        pytest.skip("no Chromium on the PATH")
+        pytest.skip(f"no {names[0]} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if IS_FIREFOX:
+            # Playwright hears nothing of a stock Firefox's downloads, or of its back-forward cache.
+            settings = {
+                "browser.download.folderList": 2,
+                "browser.download.dir": str(downloads),
+                "browser.sessionhistory.max_total_viewers": 0,
+            }
+            yield playwright.firefox.launch(
+                executable_path=program, channel="moz-firefox", firefox_user_prefs=settings
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=program, downloads_path=downloads)
+
+
+def downloaded(page, downloads, path):
+    page.get_by_role("button", name="Download CSV").click()
+    for _ in range(100):
+        page.wait_for_timeout(100)
+        for file in downloads.iterdir():
+            if file.suffix in ("", ".csv") and file.stat().st_size:
+                return file.replace(path)
+    pytest.fail("nothing was downloaded")
 
 
 def topic(page, name):
@@ -39,8 +69,10 @@ def lasso_side_of(page, name, other):
     page.locator(".wgc-surface").scroll_into_view_if_needed()
     names = page.locator(".wgc-names")
     own, far = (complex(*middle(names.get_by_text(text, exact=True))) for text in (name, other))
-    border, inward = (own + far) / 2, 5 * (own - far)
-    corners = [border + inward * step for step in (0, 1j, 1 + 1j, 1 - 1j, -1j)]
+    border, inward = (own + far) / 2, own - far
+    corners = [border + inward * step for step in (0, 0.7j, 1.2 + 0.7j, 1.2 - 0.7j, -0.7j)]
+    width, height = page.viewport_size["width"] - 1, page.viewport_size["height"] - 1
+    corners = [complex(min(max(c.real, 0), width), min(max(c.imag, 0), height)) for c in corners]
     page.mouse.move(corners[0].real, corners[0].imag)
     page.mouse.down()
     for corner in corners[1:]:

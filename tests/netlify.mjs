@@ -1,7 +1,7 @@
 // Netlify's own matcher, by lines of JSON: {rules} loads a file, and {url} gives that URL's match.
 // Run it in the folder where the two packages are installed.
 import { createRequire } from 'node:module'
-import { unescape } from 'node:querystring'
+import querystring from 'node:querystring'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
 
@@ -20,7 +20,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     console.log(JSON.stringify([...errors, ...matcher.parseErrors].map((error) => error.message)))
   } else {
     const { protocol, hostname: host, pathname, search } = new URL(url)
-    const request = { scheme: protocol.slice(0, -1), host, path: unescape(pathname) }
+    const request = { scheme: protocol.slice(0, -1), host, path: querystring.unescape(pathname) }
     console.log(JSON.stringify(matcher.match({ ...request, query: search.slice(1) })))
   }
 }

@@ -10,7 +10,16 @@ import webgraph_cluster as wc
 from webgraph_cluster._cli.main import main
 
 from . import samples
-from .browser import browser, lasso_side_of, middle, submit, topic  # noqa: F401
+from .browser import (  # noqa: F401
+    IS_FIREFOX,
+    browser,
+    downloaded,
+    downloads,
+    lasso_side_of,
+    middle,
+    submit,
+    topic,
+)
 from .samples import SITE
 
 HOSTILE = "</script><!--<script>document.title = 'run'</script><img src=x>"
@@ -59,13 +68,6 @@ def listed(page):
 
 def status(page):
     return table(page).get_by_role("status").inner_text()
-
-
-def downloaded(page, path):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    download.value.save_as(path)
-    return path
 
 
 def test_search_sort_and_paging_each_start_at_the_top(opened):
@@ -162,7 +164,7 @@ def test_own_columns_totals_and_colours(opened):
     assert column(page, "Owner") == ["y"] * 4
 
 
-def test_edits_download_as_a_partition(opened, shop, tmp_path):
+def test_edits_download_as_a_partition(opened, shop, tmp_path, downloads):  # noqa: F811
     page = opened(shop)
     topic(page, "boots").click()
     submit(page, "New name", "TENTS")
@@ -178,7 +180,7 @@ def test_edits_download_as_a_partition(opened, shop, tmp_path):
     table(page).get_by_role("checkbox").first.check()
     moved = listed(page)[0]
     submit(page, "Move 1 page", "Sale")
-    path = downloaded(page, tmp_path / "partition.csv")
+    path = downloaded(page, downloads, tmp_path / "partition.csv")
     assert "\"'=Footwear" in path.read_text("utf-8")
     groups = wc.from_partition(shop, path)
     boots = {url for url in shop if "boots" in url}
@@ -293,6 +295,7 @@ def test_the_focus_follows_a_cluster_that_is_opened_by_keyboard(opened, shop):
     assert page.evaluate("document.activeElement.ariaLabel") == "Details"
 
 
+@pytest.mark.skipif(IS_FIREFOX, reason="Playwright cannot set a theme or print in stock Firefox")
 def test_a_phone_the_dark_theme_and_print(opened):
     page = opened(samples.shop(40), width=390, scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -308,7 +311,7 @@ def test_a_phone_the_dark_theme_and_print(opened):
     assert page.evaluate(background) == "rgb(255, 255, 255)"
 
 
-def test_users_text_stays_text_in_its_own_direction(opened, shop, tmp_path):
+def test_users_text_stays_text_in_its_own_direction(opened, shop, tmp_path, downloads):  # noqa: F811
     arabic = "أحذية Gore-Tex للمشي"
     shop.add_node("javascript:alert(1)", title=HOSTILE, label=HOSTILE, **{HOSTILE: HOSTILE})
     shop.add_node(f'{SITE}/"onclick="x', title=arabic, label="bytes")
@@ -322,7 +325,9 @@ def test_users_text_stays_text_in_its_own_direction(opened, shop, tmp_path):
     assert all(link.startswith("https://") for link in listed(page))
     assert page.locator("[onclick], img").count() == 0
     assert table(page).get_by_text(arabic).evaluate("e => getComputedStyle(e).direction") == "rtl"
-    with downloaded(page, tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as file:
+    with downloaded(page, downloads, tmp_path / "p.csv").open(
+        encoding="utf-8-sig", newline=""
+    ) as file:
         assert {row["cluster_name"] for row in csv.DictReader(file)} >= {HOSTILE}
     assert "SECRET" not in (tmp_path / "report.html").read_text("utf-8")
 

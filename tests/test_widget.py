@@ -13,7 +13,7 @@ import pytest
 
 import webgraph_cluster as wc
 
-from .browser import browser, lasso_side_of, submit, topic  # noqa: F401
+from .browser import browser, downloads, lasso_side_of, submit, topic  # noqa: F401
 
 CELLS = [
     """\
