@@ -102,16 +102,19 @@ def write_results(
             f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"
         )
     if over_time is not None:
-        print(f"\ntimeline.csv has the topics over time, by {printable(over_time.attrs['by'])}.")
+        print(f"\nWrote timeline.csv, by the dates in {printable(over_time.attrs['by'])}")
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
 
 
 def _timeline(G: nx.Graph, groups: wc.Clustering) -> pd.DataFrame | None:
     try:
-        return wc.timeline(G, groups)
-    except wc.InputError:  # the pages have no dates
+        table = wc.timeline(G, groups)
+    except wc.InputError as error:
+        if not str(error).startswith("No attribute"):
+            print(f"No timeline: {printable(error)}\n")
         return None
+    return table if table["period"].nunique() > 1 else None
 
 
 def _has_classes(G: nx.Graph, label: str) -> bool:

@@ -26,7 +26,11 @@ _DATE_NAMES = (
     r"last ?mod(?:ified)?|(?:modified|updated)(?: at| on)?|datetime|crawl date|year|jahr",
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2((?:19|20)\d\d)(?!\d).*")
+_SHORT_YEAR = re.compile(r"^((?:\d\d?[ -])?[A-Za-z]{3}-|\d\d?[/.-]\d\d?[/.-])(\d\d)(?![\d/.-])")
+_TIME_ZONE = re.compile(r"(?<=\d:\d\d)((?::[\d.]+)?) ?(?:Z|[+-]\d\d(?::?\d\d)?|[A-Z]{3,5}).*")
 _MONTHS = 12
+# Years of two digits from this one up are of the last century, as in POSIX.
+_OLDEST_SHORT_YEAR = 69
 # A smaller number is a count, or the zero that stands for a missing time.
 _LEAST_UNIX_TIME, _MOST_UNIX_TIME = 10**8, 2**33
 
@@ -46,16 +50,23 @@ def is_date_name(name: object) -> bool:
 
 
 def find_periods(G: nx.Graph, nodes: Sequence[Node], freq: str | None = None) -> Periods | None:
-    """Return the periods by the likeliest attribute of dates that has more than one, or None."""
+    """Return the periods by the likeliest attribute of dates, or None if there is none.
+
+    One with several periods is preferred. If none can be read, the first one's error is raised.
+    """
     examples = {name: value for node in nodes for name, value in G.nodes[node].items()}
+    found, errors = [], []
     for name in sorted(examples, key=lambda name: (_date_rank(name), str(name))):
-        example = as_key(examples[name]) if isinstance(examples[name], str) else ""
+        example = examples[name] if isinstance(examples[name], str) else ""
         # A number in a column of another name may be an id.
         if is_date_name(name) or (is_full_date(example) and not example.isdigit()):
-            with suppress(InputError):
-                if len((found := periods_of(G, nodes, name, freq)).periods) > 1:
-                    return found
-    return None
+            try:
+                found.append(periods_of(G, nodes, name, freq))
+            except InputError as error:
+                errors.append(error)
+    if errors and not found:
+        raise errors[0]
+    return max(found, key=lambda own: len(own.periods) > 1, default=None)
 
 
 def periods_of(G: nx.Graph, nodes: Sequence[Node], by: str, freq: str | None) -> Periods:
@@ -66,7 +77,7 @@ def periods_of(G: nx.Graph, nodes: Sequence[Node], by: str, freq: str | None) ->
         raise InputError(f"No page has a date under {quoted(by)}. Choose among {names}.")
     rows = np.array([row for row, _ in seen])
     codes, texts = pd.factorize(np.array([date for _, date in seen], object))
-    spans = np.array([_span(text) for text in _year_first(list(texts), by)])
+    spans = np.array([_span(text) for text in _year_first(list(map(_plain, texts)), by)])
     is_read = ~np.isnan(spans[:, 0])
     if 2 * is_read[codes].sum() < len(codes):
         raise InputError(
@@ -108,6 +119,15 @@ def _dates(page: Mapping[Any, Any], by: str) -> list[str]:
         dates = several
     dates = dates if isinstance(dates, list | tuple | set | frozenset) else [dates]
     return sorted(filter(None, (as_key(date).strip() for date in dates)))
+
+
+def _plain(text: str) -> str:
+    """Give a year four digits. Drop the time zone, since a page's date is the one that it shows."""
+
+    def in_full(match: re.Match[str]) -> str:
+        return f"{match[1]}{19 if int(match[2]) >= _OLDEST_SHORT_YEAR else 20}{match[2]}"
+
+    return _SHORT_YEAR.sub(in_full, _TIME_ZONE.sub(r"\1", text))
 
 
 def _span(text: str) -> tuple[float, float]:

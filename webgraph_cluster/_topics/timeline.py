@@ -36,7 +36,7 @@ def timeline(
     by : str, optional
         The node attribute that holds the dates: ISO, Unix time, years, an archive's 14 digits, or
         with the month's name. By default, the one that is named or written most like a date.
-        A page with several dates counts once in each of their periods. Periods are in UTC.
+        A page with several dates counts once in each of their periods. Time zones are ignored.
     freq : {"day", "week", "month", "quarter", "year"}, optional
         Or its letter, such as ``"M"``. By default, the shortest that makes at most 40 periods.
 

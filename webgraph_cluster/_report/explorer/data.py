@@ -21,7 +21,7 @@ from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
 from ..._similarity.fitted import page_features
-from ..._support.errors import check_count, counted
+from ..._support.errors import InputError, check_count, counted
 from ..._support.masking import masked
 from ..._support.matrices import rows_by_label
 from ..._topics.given import as_clustering
@@ -170,7 +170,11 @@ def _mapped(
 
 def _periods(G: nx.Graph, nodes: Sequence[Node], rows: np.ndarray) -> dict[str, Any] | None:
     """Return the pages' periods, and all between the first and the last, if there are dates."""
-    if (found := find_periods(G, nodes)) is None:
+    try:
+        found = find_periods(G, nodes)
+    except InputError:  # they stay a column like any other
+        return None
+    if found is None or len(found.periods) < 2:
         return None
     every, seen = pd.period_range(found.periods[0], found.periods[-1]), found.pages[rows]
     places = every.get_indexer(found.periods)[seen.indices]
@@ -188,7 +192,8 @@ def _notes(
     if n_shown < n_held:
         notes.append(
             f"This holds {n_shown:,} of {n_held:,} pages: those that fit each cluster best. "
-            "The table of clusters, and all counts of links, include the others."
+            "The table of clusters and all counts of links include the others. The download does "
+            "not, and --partition would place them anew: to edit, write this with more max_pages."
         )
     if n_held < len(numbers):
         notes.append(f"Left out: {counted(len(numbers) - n_held, 'page')} not in the clustering.")

@@ -57,7 +57,8 @@ export function topicFigure(store) {
     isOpened(topic, depth) && branches(topic.children, depth - (topic.kind !== "group")),
   )));
   store.watch(["edits"], () => {
-    const depth = [2, 1].find((each) => leaves(store.topics, each).length <= MOST_LEAVES) ?? 0;
+    const hasGroups = store.topics.some(({ kind }) => kind === "group");
+    const depth = [2, 1].find((each) => leaves(store.topics, each).length <= MOST_LEAVES) ?? Number(!hasGroups);
     fill(levels, branches(store.topics, depth));
   });
   return store.corpus.size > 0 && figure("Dendrogram", "The tree of topics, with their pages. Each holds those to its right.", levels);

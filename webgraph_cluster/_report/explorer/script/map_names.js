@@ -34,7 +34,7 @@ function anchorsInSight(topic, camera, corpus, count) {
   const inSight = (rows) => rows.filter((row) => camera.isInSight(row));
   if (camera.isInSight(topic.anchors[0])) return inSight(topic.anchors.slice(0, Math.ceil(topic.anchors.length / 2)));
   const rows = inSight(topic.mapped);
-  return rows.length >= LEAST_SHARE_IN_SIGHT * Math.min(topic.mapped.length, count) ? anchorsOf(rows, camera.points) : [];
+  return rows.length >= Math.max(LEAST_SHARE_IN_SIGHT * Math.min(topic.mapped.length, count), 3) ? anchorsOf(rows, camera.points) : [];
 }
 
 /** What to name, the most wanted first, each with its anchors. */

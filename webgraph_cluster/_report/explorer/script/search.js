@@ -1,5 +1,5 @@
-// Finding pages by words of their URLs, titles, clusters and other text, or by a number.
-import { decoded } from "./corpus.js";
+// Finding pages by words of their URLs, titles, clusters and other text, or by a number or a date.
+import { decoded, entries } from "./corpus.js";
 
 function folded(text) {
   return decoded(text).normalize("NFKC").toLowerCase();
@@ -15,7 +15,9 @@ export function searchFor(query, corpus, partition) {
     const inName = partition.clusters.map((cluster) => folded(cluster.name).includes(word));
     const inText = columns.map((column) => column.searched.map((text) => text.includes(word)));
     const number = Number(word.replaceAll(",", "") || NaN);
+    const isPeriod = word.length > 3 && corpus.periods?.names.map((name) => name.toLowerCase().startsWith(word));
     return (row) => corpus.searched[row].includes(word)
+      || (isPeriod && entries(corpus.periods, row).some((period) => isPeriod[period]))
       || inName[partition.clusterOf[row]]
       || columns.some((column, place) => inText[place][column.codes[row]])
       || numbered.some((column) => column.numbers[row] === number);
