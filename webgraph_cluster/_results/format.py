@@ -1,4 +1,46 @@
-"""The content of a saved clustering, which docs/formats.md describes."""
+"""The content of a saved clustering.
+
+A file of version 3 is a JSON object with these keys:
+
+format
+    `"webgraph-cluster clustering"`.
+version
+    `3`. A newer one is refused, with the advice to upgrade.
+sha256
+    The digest of `content`, written as ASCII JSON with no spaces. A mismatch is refused as damage.
+
+and its `content`, which has these:
+
+method, parameters, weights, total_cost
+    As the attributes of `Clustering`.
+languages
+    Those whose stop words and stems apply, the commonest first.
+link_weight
+    The attribute that weighs links, or null.
+fold
+    How URLs were folded or rolled up.
+clusters
+    For each: `name`, `is_named_by_user`, `color`, `stability`, `pattern`, `center`, and `keywords`,
+    `authorities` and `hubs` with their scores.
+nodes, labels, scores, runners_up
+    Each page, its cluster's number or -1, its score, and the next best cluster.
+homes, sizes
+    The cluster whose sums hold each page, -1 for none and -2 for a page that you set aside; and how
+    many each cluster holds.
+scales, floors
+    Each signal's factor in the fit of a page to a cluster, and what it may add by chance.
+profiles
+    For each signal, every cluster's `sums` of vectors (columns and values, in units of 0.00001) and
+    their `lengths`. Words add a `vocabulary` and a `softening`, whose square is added to a page's
+    squared length before scaling. Embeddings add the `model`, the `mean` vector and the `share` of
+    pages that the model reads.
+vocabularies
+    `terms` and their `idf`.
+centers
+    For the papers' methods and page types, in place of profiles: the `measure`, its `settings`,
+    `terms` and `idf`, a row of `vectors` for each centre, and the clusters that are their `owners`.
+    For the measure `regex`, `terms` are the regexes in order.
+"""
 
 from collections.abc import Mapping
 from typing import Any
