@@ -8,6 +8,8 @@ from .._support.matrices import shuffled_runs
 
 _MAX_SWEEPS = 20
 
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # row starts, columns and values, as in CSR
+
 
 def louvain(graph: sparse.csr_array, resolution: float, rng: np.random.Generator) -> np.ndarray:
     """Return a community number for each row of a symmetric matrix of weights.
@@ -17,21 +19,31 @@ def louvain(graph: sparse.csr_array, resolution: float, rng: np.random.Generator
     labels, arrays = np.arange(graph.shape[0]), _arrays(graph)
     while len(arrays[1]):
         size = len(arrays[0]) - 1
-        moved = _move_nodes(*arrays, float(resolution), shuffled_runs(size, rng))
-        found, moved = np.unique(moved, return_inverse=True)
-        if len(found) == size:
+        moved, order = np.arange(size), shuffled_runs(size, rng)
+        scratch = np.zeros((3, size)), np.empty(size, np.int64), np.ones(size, np.bool_)
+        _move_nodes(*arrays, float(resolution), order, moved, *scratch)
+        numbers = (np.bincount(moved) > 0).cumsum() - 1
+        if numbers[-1] + 1 == size:
             break
-        labels, arrays = moved[labels], _aggregate(*arrays, moved, np.argsort(moved, kind="stable"))
+        labels, arrays = numbers[moved][labels], _aggregated(arrays, numbers[moved])
     return labels
 
 
 def between_groups(graph: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
     """Return the total weight between each two groups of nodes. `labels` count from 0."""
-    starts, groups, weights = _aggregate(*_arrays(graph), labels, np.argsort(labels, kind="stable"))
+    starts, groups, weights = _aggregated(_arrays(graph), labels)
     return sparse.csr_array((weights, groups, starts), shape=(len(starts) - 1,) * 2)
 
 
-def _arrays(graph: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _aggregated(arrays: Arrays, labels: np.ndarray) -> Arrays:
+    """Return a graph with each group as one node."""
+    count, order = labels.max() + 1, labels.argsort(kind="stable")
+    starts, groups, totals = np.zeros(count + 1, np.int64), *map(np.zeros_like, arrays[1:])
+    _aggregate(*arrays, labels, order, np.full(count, -1), starts, groups, totals)
+    return starts, groups[: starts[-1]], totals[: starts[-1]]
+
+
+def _arrays(graph: sparse.csr_array) -> Arrays:
     """Give every graph the same types, so that the kernels are compiled once."""
     return (
         graph.indptr.astype(np.int64, copy=False),
@@ -47,20 +59,24 @@ def _move_nodes(
     weights: np.ndarray,
     resolution: float,
     order: np.ndarray,
-) -> np.ndarray:
-    """Return each node's community, after moving nodes in `order` while modularity rises.
+    community: np.ndarray,
+    sums: np.ndarray,
+    touched: np.ndarray,
+    is_due: np.ndarray,
+) -> None:
+    """Move nodes in `order`, each from its own `community`, while modularity rises.
 
-    `starts`, `neighbors` and `weights` are the symmetric adjacency matrix, as CSR.
+    `starts`, `neighbors` and `weights` are the symmetric adjacency matrix, as CSR. The last three
+    have a column for each node: three rows of zeros, any integers, and all true.
     """
-    size = len(order)
-    degree = np.zeros(size)
+    size, total = len(order), 1e-300
+    degree, volume, pull = sums[0], sums[1], sums[2]
     for node in range(size):
         for edge in range(starts[node], starts[node + 1]):
             degree[node] += weights[edge]
-    penalty = resolution / max(degree.sum(), 1e-300)
-    community, volume = np.arange(size), degree.copy()
-    pull, touched = np.zeros(size), np.empty(size, np.int64)
-    is_due = np.ones(size, np.bool_)
+        volume[node] = degree[node]
+        total += degree[node]
+    penalty = resolution / total
     for _ in range(_MAX_SWEEPS):
         moves = 0
         for node in order:
@@ -91,7 +107,6 @@ def _move_nodes(
                     is_due[neighbors[edge]] |= community[neighbors[edge]] != best
         if moves * 1_000 <= size:
             break
-    return community
 
 
 @kernel
@@ -101,13 +116,17 @@ def _aggregate(
     weights: np.ndarray,
     labels: np.ndarray,
     order: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the CSR arrays of a graph with each group as one node. `order` sorts `labels`."""
-    count = labels[order[-1]] + 1
-    new_starts, place_of = np.zeros(count + 1, np.int64), np.full(count, -1)
-    groups, totals = np.empty_like(neighbors), np.zeros_like(weights)
+    place_of: np.ndarray,
+    new_starts: np.ndarray,
+    groups: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """Fill the last three arrays, of zeros, with the CSR matrix of the weights between groups.
+
+    `order` sorts `labels`, and `place_of` has -1 for each group.
+    """
     size = visited = 0
-    for group in range(count):
+    for group in range(len(place_of)):
         while visited < len(order) and labels[order[visited]] == group:
             node = order[visited]
             visited += 1
@@ -118,4 +137,3 @@ def _aggregate(
                     size += 1
                 totals[place_of[other]] += weights[edge]
         new_starts[group + 1] = size
-    return new_starts, groups[:size], totals[:size]

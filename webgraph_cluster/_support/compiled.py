@@ -12,7 +12,8 @@ def kernel(function: Callable[..., Any]) -> Any:
     """Compile a serial function that releases the GIL.
 
     numba's own ``parallel=True`` can abort or hang under threads, fork or Dask, so kernels
-    are spread over cores by `map_threads` instead.
+    are spread over cores by `map_threads` instead. Each numpy function within a kernel is compiled
+    too, in a third of a second, so the kernels that every user runs are given their arrays.
     """
     try:
         return numba.njit(nogil=True, cache=True)(function)

@@ -6,25 +6,14 @@ from scipy import sparse
 from .compiled import kernel
 
 
-@kernel
 def best_columns(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
     """Return each row's `count` best columns above `floor`, best first, padded with -1.
 
     Ties go to the lower column, which ``argpartition`` does not promise.
     """
-    best = np.full((len(scores), count), -1, np.int64)
-    for row in range(len(scores)):
-        line, kept, filled, bar = scores[row], best[row], 0, floor
-        for column in range(len(line)):
-            if line[column] > bar:
-                place = min(filled, count - 1)
-                while place and line[kept[place - 1]] < line[column]:
-                    kept[place] = kept[place - 1]
-                    place -= 1
-                kept[place] = column
-                filled = min(filled + 1, count)
-                if filled == count:
-                    bar = line[kept[-1]]
+    starts = np.arange(len(scores) + 1) * scores.shape[1]
+    best = np.full((len(scores), count), -1)
+    _fill_best(starts, np.ascontiguousarray(scores).ravel(), float(floor), best)
     return best
 
 
@@ -36,18 +25,31 @@ def best_entries(
     Ties go to the lower column or, which saves sorting, to the entry that is stored first.
     """
     scores = scores.sorted_indices() if ties_in_order else scores.copy()
-    scores.data = np.where(_are_best(scores.indptr, scores.data, count), scores.data, 0)
+    starts, best = scores.indptr.astype(np.int64), np.full((scores.shape[0], count), -1)
+    _fill_best(starts, scores.data, 0.0, best)
+    is_best = np.zeros(scores.nnz, bool)
+    is_best[(best + starts[:-1, None])[best >= 0]] = True
+    scores.data[~is_best] = 0
     scores.eliminate_zeros()
     return scores
 
 
 @kernel
-def _are_best(starts: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """Mark the best entries of a CSR matrix, given as its row starts and its values."""
-    is_best = np.zeros(len(values), np.bool_)
-    for row in range(len(starts) - 1):
-        line = values[starts[row] : starts[row + 1]]
-        for place in best_columns(line.reshape(1, -1), count, 0.0)[0]:
-            if place >= 0:
-                is_best[starts[row] + place] = True
-    return is_best
+def _fill_best(starts: np.ndarray, values: np.ndarray, floor: float, best: np.ndarray) -> None:
+    """Write the places of each row's best values into `best`, which has a row of -1 for each.
+
+    Row r is ``values[starts[r] : starts[r + 1]]``.
+    """
+    last = best.shape[1] - 1
+    for row in range(len(best) if last >= 0 else 0):
+        line, kept, filled, bar = values[starts[row] : starts[row + 1]], best[row], 0, floor
+        for column in range(len(line)):
+            if line[column] > bar:
+                place = filled if filled < last else last
+                while place and line[kept[place - 1]] < line[column]:
+                    kept[place] = kept[place - 1]
+                    place -= 1
+                kept[place] = column
+                filled += 1
+                if filled > last:
+                    bar = line[kept[last]]
