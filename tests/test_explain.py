@@ -1,3 +1,5 @@
+import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -60,3 +62,29 @@ def test_new_unplaced_and_unknown_pages():
     assert "nothing in common" in table["evidence"][0]
     with pytest.raises(wc.InputError, match="'p17' is not in this graph"):
         wc.explain(G, groups, "p17")
+
+
+@pytest.mark.parametrize("method", [wc.cluster, wc.ngram_kmeans, lambda G, _: wc.url_templates(G)])
+def test_similar_pages_by_a_clustering_are_steady_and_follow_the_graph(shop, method):
+    groups, page = method(shop, 3), min(shop)
+    new = [f"{SITE}/tents/pegs-dome", f"{SITE}/tents/pegs-pegs", f"{SITE}/boots/pegs"]
+    together = wc.similar_pages(shop, [page, *new], clustering=groups, top=3)
+    for asked, found in together.items():
+        assert wc.similar_pages(shop, asked, clustering=groups, top=3) == found
+    assert {shop.nodes[other]["label"] for other, _ in together[page]} == {"boots"}
+    assert {shop.nodes[other]["label"] for other, _ in together[new[0]]} == {"tents"}
+
+    shop.remove_node(together[page][0][0])
+    shop.nodes[page].update(shop.nodes[max(shop)])
+    changed = wc.similar_pages(shop, page, clustering=groups)
+    assert changed == wc.similar_pages(shop, page, clustering=groups.rename({})) != together[page]
+
+
+def test_similar_pages_see_an_embedding_that_was_changed_in_place():
+    vectors = np.eye(3).repeat(4, axis=0) + np.random.default_rng(0).random((12, 3)) / 10
+    G = nx.DiGraph()
+    G.add_nodes_from((10 + n, {"embedding": vector}) for n, vector in enumerate(vectors))
+    groups = wc.cluster(G, 3)
+    assert wc.similar_pages(G, 10, clustering=groups)[0][0] < 14
+    vectors[0] = vectors[-1]
+    assert wc.similar_pages(G, 10, clustering=groups)[0][0] == 21

@@ -43,13 +43,14 @@ class Links:
         self.size, self.sources, self.targets = len(nodes), sources[rows], targets[rows]
 
     @cached_property
-    def _names(self) -> set[str]:
+    def names(self) -> set[str]:
+        """The attributes that any link has."""
         return set().union(*self.attributes)
 
     def matrix(self, weight: str | None = None) -> sparse.csr_array:
         """Return each link's weight at (source, target), or 1 if no link has that attribute."""
         weights = None
-        if weight is not None and weight in self._names:
+        if weight is not None and weight in self.names:
             weights = usable_weights([link.get(weight) for link in self.attributes])
             if weights is None:
                 warn_of_unusable_weights(weight)
@@ -65,7 +66,7 @@ class Links:
 
     def anchors(self) -> list[str]:
         """Return, for each page, the different anchor texts of the links to it, one to a line."""
-        if not self._names & {"anchor", ANCHORS}:
+        if not self.names & {"anchor", ANCHORS}:
             return [""] * self.size
         found: list[set[str]] = [set() for _ in range(self.size)]
         ends = zip(self.sources.tolist(), self.targets.tolist(), self.attributes, strict=True)

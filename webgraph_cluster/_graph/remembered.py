@@ -1,16 +1,29 @@
-"""Keeping what was worked out for a result, for as long as its pages stay as they are."""
+"""Keeping what was worked out for a result, for as long as its graph stays as it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import networkx as nx
 import numpy as np
 
+from .arrays import folding_of, require_graph
+from .links import ANCHORS, Links
 from .pages import Pages
 
 Found = TypeVar("Found")
 Work = Callable[[Pages, Any, int | None], Found]
+
+_latest_pages: WeakKeyDictionary[Any, tuple[Any, Pages]] = WeakKeyDictionary()
+
+
+def remembered_pages(G: nx.Graph, result: Any, weight: str | None) -> Pages:
+    """Return `Pages.of`: the very same object as last time for that result, if nothing changed."""
+    fingerprint, kept = _fingerprint(G, weight), _latest_pages.get(result)
+    if kept is None or kept[0] != fingerprint:
+        kept = _latest_pages[result] = fingerprint, Pages.of(G, weight=weight)
+    return kept[1]
 
 
 def remembered(work: Work[Found]) -> Work[Found]:
@@ -18,22 +31,33 @@ def remembered(work: Work[Found]) -> Work[Found]:
 
     What it found goes when the result does, so it must not refer to the result.
     """
-    latest: WeakKeyDictionary[Any, tuple[Any, Found]] = WeakKeyDictionary()
+    latest: WeakKeyDictionary[Any, tuple[Pages, Found]] = WeakKeyDictionary()
 
     @wraps(work)
     def recall(pages: Pages, result: Any, threads: int | None) -> Found:
-        contents, kept = _contents(pages), latest.get(result)
-        if kept is None or kept[0] != contents:
-            kept = latest[result] = contents, work(pages, result, threads)
+        kept = latest.get(result)
+        if kept is None or kept[0] is not pages:
+            kept = latest[result] = pages, work(pages, result, threads)
         return kept[1]
 
     return recall
 
 
-def _contents(pages: Pages) -> tuple[Any, ...]:
-    """Arrays are hashed, since a user may change an embedding in place."""
-    vectors = (np.asarray(vector) for vector in pages.embeddings if vector is not None)
-    arrays = pages.links.indptr, pages.links.indices, pages.links.data, *vectors
-    has_vector = [vector is not None for vector in pages.embeddings]
-    texts = pages.nodes, pages.urls, pages.titles, pages.texts, pages.anchors
-    return *texts, has_vector, [hash(array.tobytes()) for array in arrays]
+def _fingerprint(G: nx.Graph, weight: str | None) -> list[Any]:
+    """Sum up all that `Pages.of` reads. Values are hashed, since a list may change in place."""
+    require_graph(G)
+    pages = dict(G.nodes(data=True))
+    found: list[Any] = [list(pages), folding_of(G), weight]
+    found += [_hashed(page.get(name) for page in pages.values()) for name in ("title", "text")]
+    vectors = (page.get("embedding") for page in pages.values())
+    found.append([None if v is None else hash(np.asarray(v).tobytes()) for v in vectors])
+    if not nx.is_empty(G):
+        links = Links(G, list(pages))
+        found += [hash(ends.tobytes()) for ends in (links.sources, links.targets)]
+        for name in (name for name in (weight, "anchor", ANCHORS) if name in links.names):
+            found.append((name, _hashed(link.get(name) for link in links.attributes)))
+    return found
+
+
+def _hashed(values: Iterable[Any]) -> int:
+    return hash(tuple(map(str, values)))

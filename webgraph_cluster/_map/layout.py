@@ -41,7 +41,8 @@ class PageMap(NamedTuple):
 def page_map(pages: Pages, clustering: Clustering, threads: int | None) -> PageMap:
     """Lay out pages by their signals, weighed as in a clustering but blind to its clusters."""
     with reproducible():
-        features = page_features(pages, clustering, threads).features
+        described = page_features(pages, clustering, threads)
+        features = described.features.scaled(described.is_known)
         near = nearest(features, _NEIGHBORS, threads)
         # The nearest pages are often one clique, which alone would drift away from its topic.
         far = _shares(_nearest_landmarks(pages, features, threads))

@@ -8,10 +8,10 @@ import pandas as pd
 
 from .._evaluation.labels import true_labels
 from .._graph.pages import Pages
+from .._graph.remembered import remembered_pages
 from .._graph.values import is_number, present
 from .._map.layout import NO_EVIDENCE, PageMap, page_map
 from .._results.clustering import Clustering
-from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, check_count, counted, quoted
 from .._topics.cluster import cluster
 from .._topics.given import as_clustering
@@ -97,10 +97,8 @@ def pages_to_draw(G: nx.Graph, clustering: Any) -> tuple[Clustering, Pages, np.n
     """Return the clusters, the pages, and their numbers. Pages that it lacks get one more."""
     if isinstance(G, nx.Graph) and not len(G):
         raise InputError("There are no pages to draw. Widen the view.")
-    if isinstance(clustering, TopicTree):
-        clustering = clustering.levels[clustering.main_level]
     groups = cluster(G) if clustering is None else as_clustering(G, clustering)
-    pages = Pages.of(G, weight=groups._model.link_weight)
+    pages = remembered_pages(G, groups, groups._model.link_weight)
     labels = labels_for(G, pages.nodes, groups)
     return groups, pages, np.where(labels < 0, len(groups), labels)
 

@@ -91,7 +91,7 @@ def _cluster_tables(
 ) -> dict[str, Columns]:
     """Return the pages, the busiest first, and the clusters."""
     tree = clustering if isinstance(clustering, TopicTree) else None
-    clustering = as_clustering(G, tree.levels[tree.main_level] if tree else clustering)
+    clustering = as_clustering(G, clustering)
     nodes = sorted_nodes(G)
     own = columns_of([G.nodes[node] for node in nodes])
     typed, others = own.pop(URL_AS_TYPED, [None] * len(nodes)), own.pop(OTHER_SPELLINGS, None)

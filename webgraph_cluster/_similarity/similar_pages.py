@@ -10,10 +10,14 @@ import numpy as np
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages
-from .._support.errors import check_count
+from .._graph.remembered import remembered_pages
+from .._results.clustering import Clustering
+from .._support.errors import InputError, check_count
 from .._support.parallel import blocks, map_threads
+from .._topics.given import as_clustering
 from .choose import READ_LINKS, MeasureName, measure_on
-from .measure import BLOCK_ROWS
+from .fitted import page_features, with_urls
+from .measure import BLOCK_ROWS, Measure
 
 Similar = list[tuple[Node, float]]
 
@@ -22,20 +26,22 @@ def similar_pages(
     G: nx.Graph,
     url: Node | Iterable[Node],
     *,
+    clustering: Any = None,
     top: int = 10,
     measure: MeasureName = "combined",
     threads: int | None = None,
 ) -> Any:
     """Return the pages that are most like one page, or like each of many.
 
-    Most of the time goes on reading the corpus, so ask about many pages in one call.
-
     Parameters
     ----------
     G : networkx graph or view
     url : str, or iterable of str
-        Pages of `G`, in any spelling, or new URLs. ``"combined"`` is learned again with all the
-        call's new URLs in the corpus, so their answers depend on one another.
+        Pages of `G`, in any spelling, or new URLs.
+    clustering : Clustering or TopicTree, optional
+        Compare pages by their cosine in its terms and weights. Answers are then steady, and later
+        calls are quick until the graph changes. Without one, ``"combined"`` is learned in each
+        call, with its new URLs in the corpus, so their answers depend on one another.
     top : int
         The most pages to return for each.
     measure : {"combined", "urlsim", "ngram", "text", "ranksum", "edges"} or URLSim
@@ -50,6 +56,10 @@ def similar_pages(
         Pages of `G` and their similarities, closest first. Those with a similarity of 0 are left
         out. For many pages, the dict has each of them as you spelled it.
 
+    See Also
+    --------
+    add_similarity_edges, explain
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -63,41 +73,63 @@ def similar_pages(
     finder = NodeFinder.of(G)
     asked = as_pages(url, finder)
     nodes = list(map(finder.node_or_new_url, asked))
-    pages = Pages.of(G, links=measure in READ_LINKS)
+    known = [node for node in nodes if node in G]
+    new_urls = sorted({str(node) for node in nodes if node not in G})
+    if clustering is not None and measure != "combined":
+        raise InputError("A clustering is its own measure. Give clustering= or measure=, not both.")
+    groups = None if clustering is None else as_clustering(G, clustering)
+    if groups is None:
+        pages = Pages.of(G, links=measure in READ_LINKS)
+    else:
+        pages = remembered_pages(G, groups, groups._model.link_weight)
     found: dict[Node, Similar] = {}
-    if known := [node for node in nodes if node in G]:
-        found |= _nearest(G, pages, known, top, measure, threads)
     # Some measures are learned from the corpus, so new URLs must not be in it for the others.
-    if new_urls := sorted({str(node) for node in nodes if node not in G}):
-        found |= _nearest(G, pages.with_urls(new_urls), new_urls, top, measure, threads)
+    for wanted, added in ((known, []), (new_urls, new_urls)):
+        if wanted:
+            similarity = (
+                measure_on(G, pages.with_urls(added), measure, threads)
+                if groups is None
+                else _fitted_measure(pages, added, groups, threads)
+            )
+            found |= _nearest(pages.nodes, added, wanted, similarity, top, threads)
     if asked and asked[0] is url:
         return found[nodes[0]]
     return {page: found[node] for page, node in zip(asked, nodes, strict=True)}
 
 
+def _fitted_measure(
+    pages: Pages, added: Sequence[str], clustering: Clustering, threads: int | None
+) -> Measure:
+    from .vector_measures import DotMeasure
+
+    known = page_features(pages, clustering, threads)
+    terms, vectors = with_urls(known, added, clustering, threads) if added else known.features
+    return DotMeasure(terms, vectors if vectors.size else None)
+
+
 def _nearest(
-    G: nx.Graph,
-    pages: Pages,
     nodes: Sequence[Node],
+    added: Sequence[str],
+    wanted: Sequence[Node],
+    measure: Measure,
     top: int,
-    measure: MeasureName,
     threads: int | None,
 ) -> dict[Node, Similar]:
-    """Find the nearest pages of `G`, which are the first of `pages`, to each of `nodes`."""
+    """Find the `nodes` nearest to each one `wanted`. The measure has them, then those `added`."""
     from .._support.top import best_columns
 
-    row_of = {node: row for row, node in enumerate(pages.nodes)}
-    rows = np.array([row_of[node] for node in nodes])
-    similarity = measure_on(G, pages, measure, threads).for_rows(rows)
+    row_of = dict(zip(chain(nodes, added), range(measure.size), strict=True))
+    rows = np.array([row_of[node] for node in wanted])
+    similarity = measure.for_rows(rows)
 
     def search(block: slice) -> list[Similar]:
         scores = similarity.block(rows[block])
-        scores[np.arange(len(scores)), rows[block]] = scores[:, len(G) :] = 0
-        best = best_columns(scores, min(top, len(pages)), 0.0)
+        scores[np.arange(len(scores)), rows[block]] = scores[:, len(nodes) :] = 0
+        best = best_columns(scores, min(top, measure.size), 0.0)
         return [
-            [(pages.nodes[other], float(line[other])) for other in others if other >= 0]
+            [(nodes[other], float(line[other])) for other in others if other >= 0]
             for line, others in zip(scores, best.tolist(), strict=True)
         ]
 
     results = map_threads(search, blocks(len(rows), BLOCK_ROWS), "Neighbours", threads)
-    return dict(zip(nodes, chain.from_iterable(results), strict=True))
+    return dict(zip(wanted, chain.from_iterable(results), strict=True))

@@ -9,6 +9,7 @@ from .._features.content import Content, Semantic
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
+from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
 from .describe import describe
 from .model.fitting import fit_signals
@@ -63,7 +64,9 @@ def from_partition(
 
 
 def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
-    """Return a clustering as it is, or any other form of partition as a clustering."""
+    """Return a clustering as it is, a tree's main level, or any other partition as one."""
+    if isinstance(groups, TopicTree):
+        return groups.levels[groups.main_level]
     if isinstance(groups, Clustering):
         return groups
     pages = Pages.of(G)

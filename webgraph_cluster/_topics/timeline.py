@@ -11,7 +11,6 @@ from .._graph.arrays import sorted_nodes
 from .._graph.pages import Pages
 from .._graph.periods import checked_frequency, find_periods, periods_of
 from .._results.clustering import Clustering
-from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, counted, quoted, warn
 from .._support.matrices import rows_by_label
 from .given import as_clustering
@@ -63,8 +62,6 @@ def timeline(
     2   2024  Tents      1    0.5
     3    NaT  Tents      1    1.0
     """
-    if isinstance(clustering, TopicTree):
-        clustering = clustering.levels[clustering.main_level]
     nodes, freq = sorted_nodes(G), freq and checked_frequency(freq)
     found = find_periods(G, nodes, freq) if by is None else periods_of(G, nodes, by, freq)
     if found is None:

@@ -13,6 +13,7 @@ from scipy import sparse
 from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_files
 from ..._graph.pages import Pages
 from ..._graph.periods import find_periods
+from ..._graph.remembered import remembered_pages
 from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
 from ..._map.layout import page_map
@@ -51,8 +52,8 @@ def explorer_data(
     """Describe the visible pages that a clustering or a topic tree holds."""
     check_count("max_pages", max_pages)
     tree = clustering if isinstance(clustering, TopicTree) else None
-    groups = as_clustering(G, tree.levels[tree.main_level] if tree else clustering)
-    whole = Pages.of(G, weight=groups._model.link_weight)
+    groups = as_clustering(G, clustering)
+    whole = remembered_pages(G, groups, groups._model.link_weight)
     numbers = labels_for(G, whole.nodes, groups)
     placement = groups._placement.take(groups._rows(whole.nodes))
     rows = _best_fitting(numbers, placement.scores, max_pages)

@@ -12,7 +12,7 @@ from ..._features.page_words import PageWords
 from ..._features.vector_signals import centered_vectors
 from ..._features.word_signals import word_vectors
 from ..._graph.pages import Pages
-from ..._results.model import SUM_UNIT, Model, WordSpace
+from ..._results.model import SUM_UNIT, Model, VectorSpace, WordSpace
 from ..._results.placement import Placement
 from ..._support.matrices import cosines_with_others, indicator, scale_rows, squared_lengths
 from ..._support.parallel import blocks, map_threads
@@ -37,11 +37,18 @@ def encode(
     words = words or words_for(pages, model)
     if model.centers:
         return {model.centers.measure: center_vectors(words.pages, model.centers)}
+    return vectors_in({name: own.space for name, own in model.profiles.items()}, words, threads)
+
+
+def vectors_in(
+    spaces: Mapping[str, WordSpace | VectorSpace], words: PageWords, threads: int | None
+) -> dict[str, Any]:
+    """Return the pages' vectors in each of some signals."""
     return {
         name: word_vectors(words, name, space)
         if isinstance(space, WordSpace)
         else centered_vectors(words.pages, space, threads)
-        for name, (space, _, _) in model.profiles.items()
+        for name, space in spaces.items()
     }
 
 
