@@ -73,7 +73,7 @@ def write_results(
     }
     has_labels = _has_classes(G, label)
     if has_labels:
-        plots["purity.png"] = lambda: wc.plot_purity(G, clustering=groups, label=label)
+        plots["purity.png"] = lambda: wc.plot_purity(G, clustering=topics or groups, label=label)
     over_time = _timeline(G, groups)
     if over_time is not None:
         plots["timeline.png"] = lambda: wc.plot_timeline(over_time)

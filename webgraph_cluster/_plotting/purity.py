@@ -60,7 +60,7 @@ def plot_purity(
         The node attribute that holds the true labels.
     clustering : Clustering or any partition, optional
         With a graph for `curves`, mark these clusters beside its curves. Both are then scored
-        on at most 3,000 labelled pages, and the plot says so.
+        on at most 3,000 labelled pages, and the plot says so. A `TopicTree` is its own curve.
     mistakes : bool
         Mark each curve's mistakes in the first half of the merges, in a row below the plot's 0.
     ax : matplotlib.axes.Axes, optional
@@ -130,6 +130,12 @@ def plot_purity(
 
 def curves_beside(G: nx.Graph, clustering: Any, label: str) -> tuple[dict[str, Any], str]:
     """Return a graph's purity curves and a clustering's point, with any note on the sample."""
+    if isinstance(clustering, TopicTree):
+        items = {
+            "topic tree": clustering,
+            "these clusters": as_clustering(G, clustering),
+        }
+        return {name: _series(item, G, label) for name, item in items.items()}, ""
     sample, note = _labelled_sample(G, label)
     items = {**_by_name(sample, label), "these clusters": as_clustering(G, clustering)}
     return {name: _series(item, sample, label) for name, item in items.items()}, note

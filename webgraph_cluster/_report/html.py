@@ -77,7 +77,9 @@ def write_report(
     data, nodes, groups = explorer_data(G, clustering, label, max_pages)
     data["audit"] = audit and findings_data(audit, nodes)
     data["dendrogram"] = figures.dendrogram(G, groups, tree)
-    data["purity"] = figures.purity(G, groups, label)
+    data["purity"] = figures.purity(
+        G, clustering if isinstance(clustering, TopicTree) else groups, label
+    )
     script, content = bundle("report.js"), to_json(data)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(

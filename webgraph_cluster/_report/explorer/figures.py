@@ -14,6 +14,7 @@ from ..._plotting.purity import curves_beside
 from ..._results.clustering import Clustering
 from ..._results.hierarchy import Hierarchy
 from ..._results.purity_curve import PurityCurve
+from ..._results.topic_tree import TopicTree
 
 _TREE_PAGES = 3_000
 _LEAST_LEAVES, _MOST_LEAVES = 24, 50
@@ -41,7 +42,7 @@ def dendrogram(G: nx.Graph, groups: Clustering, tree: Hierarchy | None) -> dict[
     }
 
 
-def purity(G: nx.Graph, groups: Clustering, label: str) -> dict[str, Any] | None:
+def purity(G: nx.Graph, groups: Clustering | TopicTree, label: str) -> dict[str, Any] | None:
     """Return pairs of count and purity for the curves and the clusters, if pages have labels."""
     if np.count_nonzero(true_labels(G, sorted_nodes(G), label)[0] >= 0) < 2:
         return None
