@@ -157,3 +157,9 @@ def test_pages_that_differ_in_a_secret_are_matched_and_compared_apart():
     assert statuses[f"{SITE}/doc?token=b"] == "unchanged"
     assert statuses[f"{SITE}/doc?token=a"] not in ("unchanged", "sure")
     assert wc.compare(old, new, wc.cluster(old, 1))[["added", "removed"]].sum().tolist() == [1, 1]
+
+
+@given(st.lists(st.sampled_from(["a.org/?token=", "x@y.org", "mailto:", "/", "b", " ", "\n", "?"])))
+def test_a_long_text_is_masked_as_a_short_one_is(pieces):
+    text, filler = "".join(pieces), " word" * 200
+    assert masked(text + filler) == masked(text) + filler

@@ -9,7 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from .._graph.pages import Pages
-from .._text.languages import OPENING_LENGTH, corpus_languages, page_languages, stop_words
+from .._text.languages import (
+    ENGLISH,
+    OPENING_LENGTH,
+    corpus_languages,
+    is_plain_english,
+    page_languages,
+    stop_words,
+)
 from .._urls.terms import address_words, host_and_rest, is_readable
 from .tokenizer import count_tokens
 
@@ -52,7 +59,9 @@ class PageWords:
     @cached_property
     def languages(self) -> Sequence[str]:
         """Those that were given, or else those that the pages are in."""
-        return self._languages or corpus_languages(self._openings)
+        if self._languages:
+            return self._languages
+        return ENGLISH if is_plain_english(self.pages.texts) else corpus_languages(self._openings)
 
     @cached_property
     def language_of(self) -> np.ndarray:

@@ -19,6 +19,7 @@ RARE = "\0rare"
 
 _COMMON_COLUMNS = 200
 _KEPT_CASES = 10
+_TELLING_LENGTH = 300
 _BYTES_PER_CELL = 24
 
 
@@ -120,10 +121,15 @@ class Findings:
             self.permanent[key] = is_permanent and self.permanent.get(key, True)
 
 
+def begins_as_url(cell: str) -> bool:
+    """Tell whether a cell is a URL, by its start: a column of whole texts must not take long."""
+    return canonical_url(cell.strip()[:_TELLING_LENGTH]) is not None
+
+
 def mostly_urls(values: Sequence[str], share: float = 0.5) -> bool:
     """Tell whether at least this share of an even sample of the non-empty values are URLs."""
     sample = [value for value in values[:: len(values) // 500 + 1] if value.strip()]
-    return bool(sample) and sum(canonical_url(v) is not None for v in sample) >= share * len(sample)
+    return bool(sample) and sum(map(begins_as_url, sample)) >= share * len(sample)
 
 
 def columns_of(records: Sequence[Any]) -> Columns:

@@ -10,11 +10,13 @@ _CREDENTIALS = re.compile(
     r"(?<=://)[^/?#\s]*@|(?<=//)[^/?#\s:\[]*:(?!\d*[\s/?#])[^\n]{0,200}?@"
     r"|(?<![^\s'\"])(?!(?i:mailto|sips?|xmpp):)[^/?#\s:'\"]{1,200}:[^/?#\s]{1,200}@(?=[\w.-]+[:/])"
 )
+_PASSWORD = re.compile(r":[^/?#\s]{1,200}@")
 
 
 def without_credentials(text: str) -> str:
     """Remove the user name and password from each URL in `text`."""
-    return _CREDENTIALS.sub("", text) if "@" in text else text
+    is_suspect = "@" in text and ("//" in text or _PASSWORD.search(text))
+    return _CREDENTIALS.sub("", text) if is_suspect else text
 
 
 def scrubbed(value: Any) -> Any:

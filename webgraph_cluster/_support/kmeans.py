@@ -4,32 +4,33 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 
 @cache
-def _thread_pools() -> Any:
-    import sklearn.cluster  # noqa: F401  (loads the libraries to be found)
+def _thread_pools(module: str) -> Any:
+    """Return the pools of the libraries that are loaded, once that module is among them."""
     from threadpoolctl import ThreadpoolController
 
+    import_module(module)
     return ThreadpoolController()
 
 
 @contextmanager
 def reproducible() -> Iterator[None]:
-    """Keep numerical libraries to one thread, since their sums depend on how many they use."""
-    from sklearn.exceptions import ConvergenceWarning
-
-    with _thread_pools().limit(limits=1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # `fill_clusters` mends its cause
+    """Keep numpy and scipy to one thread, since their sums depend on how many they use."""
+    with _thread_pools("scipy.linalg").limit(limits=1), warnings.catch_warnings():
+        # `fill_clusters` mends the cause of this one.
+        warnings.filterwarnings("ignore", "Number of distinct clusters")
         yield
 
 
 def one_openmp_thread() -> Any:
-    """Repeat the limit of `reproducible` in a worker: OpenMP keeps one for each thread."""
-    return _thread_pools().select(user_api="openmp").limit(limits=1)
+    """Do the same for scikit-learn, in the thread that calls it: OpenMP keeps a limit for each."""
+    return _thread_pools("sklearn.cluster").select(user_api="openmp").limit(limits=1)
 
 
 def kmeans(points: Any, k: int, seed: int, n_init: int = 1, max_iter: int = 50) -> np.ndarray:

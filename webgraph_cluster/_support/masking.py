@@ -14,6 +14,8 @@ from .credentials import without_credentials
 
 MASK = "***"
 
+_LONG_TEXT = 500
+
 # These are matched against a name's words in lower case, with single spaces between them.
 _SECRET_NAME = re.compile(
     r".*(?:pass ?(?:word|wd|phrase|code|wort)|secret|token|signature|credential|authorization"
@@ -45,10 +47,24 @@ _ANYWHERE = re.compile(
 
 def masked(text: str) -> str:
     """Return a text with no password, token, session id or e-mail address in any of its URLs."""
-    if not _SUSPECT.search(text):
+    is_long = len(text) > _LONG_TEXT
+    if not (is_long or _SUSPECT.search(text)):
         return text
     text = _JSON_WEB_TOKEN.sub(MASK, without_credentials(text))
+    if is_long and all(_masked_url(word) == word for word in _addresses(text).split()):
+        return text
     return _ADDRESS.sub(lambda address: _masked_url(address[0]), text)
+
+
+def _addresses(text: str) -> str:
+    """Return the words that `_ADDRESS` would find. In a page's text, this is many times quicker."""
+    found = []
+    for mark in ("/", "?", "mailto:"):
+        end = 0
+        while (place := text.find(mark, end)) >= 0:
+            end = text.find(" ", place) + 1 or len(text)
+            found.append(text[text.rfind(" ", 0, place) + 1 : end])
+    return " ".join(filter(_SUSPECT.search, found))
 
 
 def masked_value(value: Any, name: object = "") -> Any:

@@ -7,10 +7,10 @@ _RUNS = 8_192
 
 
 def squared_lengths(vectors: sparse.csr_array) -> np.ndarray:
-    """Return the squared length of each row."""
-    from sklearn.utils.extmath import row_norms
-
-    return row_norms(vectors, squared=True)
+    """Return the squared length of each row. scikit-learn's would cost seconds to import."""
+    squares = np.square(vectors.data, dtype=np.result_type(vectors.dtype, np.float32))
+    one_column = squares, np.zeros_like(vectors.indices), vectors.indptr
+    return sparse.csr_array(one_column, (vectors.shape[0], 1)) @ np.ones(1, squares.dtype)
 
 
 def scale_rows(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
@@ -29,9 +29,9 @@ def scale_columns(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_
 
 def unit_rows(vectors: sparse.csr_array) -> sparse.csr_array:
     """Return a copy whose rows have unit length, or are empty."""
-    from sklearn.preprocessing import normalize
-
-    return normalize(vectors) if vectors.nnz else vectors.copy()
+    squares = squared_lengths(vectors)
+    floats = vectors.astype(squares.dtype, copy=False)
+    return scale_rows(floats, np.where(squares > 0, squares, 1) ** -0.5)
 
 
 def indicator(labels: np.ndarray, n_labels: int) -> sparse.csr_array:
@@ -62,15 +62,19 @@ def lowest(ranks: np.ndarray, limit: int) -> np.ndarray:
 
 def shuffled_runs(size: int, rng: np.random.Generator) -> np.ndarray:
     """Shuffle ``range(size)``, in short runs if it is large, since near rows share a cache."""
-    length = size // _RUNS + 1
+    if (length := size // _RUNS + 1) == 1:
+        return rng.permutation(size)
     runs = rng.permutation(-(-size // length))[:, None] * length + np.arange(length)
     return runs[runs < size]
 
 
 def used_columns(matrix: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
     """Return the columns that hold any entry, and the matrix of those alone."""
-    used, columns = np.unique(matrix.indices, return_inverse=True)
-    arrays = matrix.data, columns.astype(matrix.indptr.dtype), matrix.indptr
+    is_used = np.zeros(matrix.shape[1], bool)
+    is_used[matrix.indices] = True
+    used, numbers = np.flatnonzero(is_used), np.empty(matrix.shape[1], matrix.indptr.dtype)
+    numbers[used] = np.arange(len(used))
+    arrays = matrix.data, numbers[matrix.indices], matrix.indptr
     return used, sparse.csr_array(arrays, shape=(matrix.shape[0], len(used)))
 
 

@@ -4,6 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,8 @@ _SAMPLE = 300
 # A language must be plain in this share of the pages that plainly have one, and in two at least.
 _LEAST_SHARE = 0.02
 _PLAIN = 0.5
-# scikit-learn's list holds these, yet sites are about them.
-_TOPICAL = {"bill", "fire", "interest", "mill", "system"}
-_CONTRACTIONS = {"s", "t", "ll", "ve", "don", "doesn", "didn", "isn"}
+# These are a tenth of English prose, and no words of other languages.
+_ONLY_ENGLISH = frozenset(["the", "and", "that", "with", "this", "from", "which", "you"])
 
 
 def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
@@ -39,6 +39,18 @@ def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
     return tuple(found) or ENGLISH
 
 
+def is_plain_english(texts: Sequence[str]) -> bool:
+    """Tell, without the second that it takes to load the identifier, if all pages are English."""
+
+    def is_plain(text: str) -> bool:
+        found = words(text[: 5 * OPENING_LENGTH])
+        english = sum(map(_ONLY_ENGLISH.__contains__, found))
+        return english > len(found) / 100 + 5 * sum(not word.isascii() for word in found)
+
+    sample = texts[:: len(texts) // _SAMPLE + 1]
+    return sum(not is_plain(text) for text in sample) < _LEAST_SHARE * len(sample)
+
+
 def page_languages(openings: Sequence[str], languages: Sequence[str]) -> np.ndarray:
     """Return the place in `languages` of each text's language. An empty text has the first."""
     if len(languages) == 1:
@@ -53,10 +65,11 @@ def page_languages(openings: Sequence[str], languages: Sequence[str]) -> np.ndar
 def stop_words(language: str = "en") -> frozenset[str]:
     """Return the words that carry no topic. Pages in any language quote English ones."""
     if language == "en":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        # The other library's English list has words such as "research" and "computer".
-        return frozenset(ENGLISH_STOP_WORDS - _TOPICAL) | _CONTRACTIONS
+        # The library's English list has words such as "research" and "computer".
+        lines = (
+            files(__package__).joinpath("english_stop_words.txt").read_text("utf-8").splitlines()
+        )
+        return frozenset(word for line in lines if line[0] != "#" for word in line.split())
     from stopwordsiso import stopwords
 
     return stop_words() | stopwords(language)
@@ -66,11 +79,11 @@ def stem_words(found: Sequence[str], language: str = "en") -> list[str]:
     """Return the stem of each word. A language with no stemmer gets that of English."""
     import Stemmer
 
-    # A stemmer must not be shared between threads, and a new one costs little.
+    # A stemmer must not be shared between threads, and a new one with no cache costs little.
     try:
-        return Stemmer.Stemmer(language).stemWords(found)
+        return Stemmer.Stemmer(language, 0).stemWords(found)
     except KeyError:
-        return Stemmer.Stemmer("en").stemWords(found)
+        return Stemmer.Stemmer("en", 0).stemWords(found)
 
 
 def stems(text: str) -> list[str]:

@@ -7,6 +7,10 @@ from functools import lru_cache
 import regex
 
 _ASCII_RUN = re.compile(r"[A-Za-z0-9]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LOWER_OR_SPACE = b"".join(
+    c.lower() if c.isalnum() else b" " for c in map(int.to_bytes, range(256))
+)
 # Combining marks stay with their letters, which the standard library's \w does not allow.
 _RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED = regex.compile(
@@ -30,11 +34,16 @@ def letter_runs(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Return lower-case words. Scripts written without spaces are split by ICU's dictionaries."""
-    if text.isascii():
-        return _ASCII_RUN.findall(text.lower())
+    # Curly quotes and dashes, which most English pages have, part words as any other mark does.
+    if text.isascii() or all(map(_is_mark, _NOT_ASCII.finditer(text))):
+        return text.encode("ascii", "replace").translate(_LOWER_OR_SPACE).decode().split()
     text = normalized(text)
     found = written_words(text)
     return list(map(_lower_turkish if _TURKISH.search(text) else str.lower, found))
+
+
+def _is_mark(character: re.Match[str]) -> bool:
+    return unicodedata.category(character[0])[0] in "PSZ"
 
 
 def _lower_turkish(word: str) -> str:

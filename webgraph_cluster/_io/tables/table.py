@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from ..._support.errors import InputError, counted, option, quoted
 from ..._urls.hosts import is_likely_host
-from ..._urls.identity import canonical_url
-from ..batches import Columns, Findings
+from ..batches import Columns, Findings, begins_as_url
 from ..metrics import is_metric
 from .column_names import header_evidence
 
@@ -74,7 +73,7 @@ def is_comment(cells: Sequence[str]) -> bool:
 def is_address(cell: str) -> bool:
     """Tell whether a cell holds a URL or, by its looks, a path."""
     if "/" in cell:
-        return cell.lstrip().startswith("/") or canonical_url(cell) is not None
+        return cell.lstrip().startswith("/") or begins_as_url(cell)
     return is_likely_host(cell)
 
 

@@ -110,7 +110,7 @@ def _scored(
             part = pd.DataFrame(dict(zip(found[0], columns, strict=True)))
             return part[(_ranks(part, "source") <= top) | (_ranks(part, "target") == 1)]
 
-        with reproducible():
+        with reproducible(), one_openmp_thread():
             rank = learn_ranker(likeness, links, template, seed, threads)
             found += list(map_threads(best, blocks(size, SOURCES_PER_BLOCK), "Links", threads))
     return pd.concat(found, ignore_index=True).astype({"source": int, "target": int})

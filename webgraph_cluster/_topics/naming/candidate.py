@@ -17,6 +17,9 @@ class Candidate(NamedTuple):
 
     def score(self, unsaid: np.ndarray | float = 1.0) -> float:
         """Rate it by what it adds, where `unsaid` is what other phrases have left of each page."""
-        share = self.describes.mean()
-        gain = (self.describes * unsaid).mean() / max(share, 1e-9)
+        total = self.describes.sum()  # a sum of few values takes far less time than their mean
+        share, gain = (
+            total / len(self.describes),
+            (self.describes * unsaid).sum() / max(total, 1e-9),
+        )
         return round(float(self.worth * gain * distinction(share, self.elsewhere)), 6)

@@ -1,8 +1,10 @@
 """Pages less what says nothing of their subject: a site's name, stock anchors, a URL's routes."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -55,15 +57,17 @@ def wordings(pages: Pages, *, whole_text: bool = False) -> list[Wording]:
 
 def own_titles(titles: Sequence[str], hosts: Sequence[str]) -> list[str]:
     """Return titles less their numbering and their site's name."""
-    from sklearn.feature_extraction.text import strip_accents_unicode
-
     parts = [_TITLE_BREAK.split(" ".join(title.split())) if title else [] for title in titles]
     ends: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for host, own in zip(hosts, parts, strict=True):
         ends[host].update({own[0], own[-1], ""} if len(own) > 1 else [""] * bool(own))
 
+    @cache
     def is_site_name(part: str, host: str, is_last: bool) -> bool:
-        own, name = words(strip_accents_unicode(part)), registered_domain(host).partition(".")[0]
+        plain = "".join(
+            c for c in unicodedata.normalize("NFKD", part) if not unicodedata.combining(c)
+        )
+        own, name = words(plain), registered_domain(host).partition(".")[0]
         # A site spells its name in several ways, which mostly hold a part of its host's.
         is_echo = is_last and ends[host][part] > 1 and any(len(w) > 4 and w in name for w in own)
         is_host = bool(host) and "".join(own) in (host.replace(".", ""), name)
