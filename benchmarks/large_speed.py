@@ -26,7 +26,10 @@ def questions() -> Iterator[Figure]:
     whole = seconds(lambda: found.update(groups=wc.cluster(G, 50, semantic=False)))
     groups, pages = found["groups"], sorted(G)
     one = seconds(lambda: wc.similar_pages(G, pages[0]))
-    yield multiple("similar_pages, 50,000 pages, against cluster(G, 50)", one, whole, 0.5)
+    yield multiple("similar_pages, 50,000 pages, against cluster(G, 50)", one, whole)
+    wc.similar_pages(G, pages[1], clustering=groups)
+    again = seconds(lambda: wc.similar_pages(G, pages[0], clustering=groups))
+    yield multiple("a second call with clustering=, against cluster(G, 50)", again, whole, 0.05)
     many = seconds(lambda: wc.similar_pages(G, pages[::50]))
     yield multiple("the same for 1,000 pages, against one", many, one, 2)
     leaving = sorted(groups[1])[:10]

@@ -23,13 +23,13 @@ class Figure(NamedTuple):
     at_most: float = np.inf
 
 
-def ratio(what: str, ours: float, peer: float, target: float) -> Figure:
+def ratio(what: str, ours: float, peer: float, target: float = -np.inf) -> Figure:
     return Figure(
         f"{what}: times faster", f"{ours:.2f} s against {peer:.2f} s", peer / ours, target
     )
 
 
-def multiple(what: str, ours: float, peer: float, target: float) -> Figure:
+def multiple(what: str, ours: float, peer: float, target: float = np.inf) -> Figure:
     detail = f"{ours:.2f} s against {peer:.2f} s"
     return Figure(f"{what}: times as long", detail, ours / peer, at_most=target)
 

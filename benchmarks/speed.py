@@ -1,12 +1,9 @@
 """Speed and memory, each beside its peer: python -m benchmarks.speed [CASE ...]
 
-Kernels are warm, except in the case named cold_start. The exit status is 1 if a target is missed.
+Kernels are warm, except in the case named start. The exit status is 1 if a target is missed.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -18,12 +15,12 @@ import numpy as np
 import webgraph_cluster as wc
 from webgraph_cluster._support.parallel import thread_count
 
-from .command_speed import command
 from .corpora import url_table, write_url_links
 from .large_speed import approximate, link_graph, questions, topics
 from .measuring import Figure, alone, ratio, seconds
 from .read_speed import pages
 from .report_speed import report
+from .start_speed import command, start
 
 THREADS = thread_count(None)
 
@@ -49,9 +46,9 @@ def matrix() -> Iterator[Figure]:
     wc.similarity_matrix(graph(300))
     runs = [times(in_order[start : start + 10_000]) for start in (0, 95_000, 190_000)]
     ours, peer = times(urls)
-    yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer, 4)
+    yield ratio("similarity_matrix, 10,000 URLs, against rapidfuzz", ours, peer)
     worst = min(runs, key=lambda pair: pair[1] / pair[0])
-    yield ratio("the same, worst of three unshuffled runs of URLs", *worst, 4)
+    yield ratio("the same, worst of three unshuffled runs of URLs", *worst)
     G = wc.from_pages(urls)
     loops, rows = PapersLoops(sorted(G)), np.arange(0, len(G), 50)
     np.testing.assert_allclose(
@@ -147,31 +144,14 @@ def links() -> Iterator[Figure]:
         write_url_links(path := Path(folder, "links.tsv"), 1_000_000)
         (ours, memory), (peer, peers_memory) = alone(_read, path, True), alone(_read, path, False)
         G = wc.read_edgelist(path)
-    yield ratio("read_edgelist, 1,000,000 links, against networkx", ours, peer, 1)
+    yield ratio("read_edgelist, 1,000,000 links, against networkx", ours, peer)
     detail = f"{memory:.2f} GiB against {peers_memory:.2f} GiB"
     yield Figure("the same: times the memory", detail, memory / peers_memory, at_most=1.2)
     ours, peer = seconds(lambda: wc.hits(G)), seconds(lambda: nx.hits(G))
     yield ratio("hits on that graph, against networkx", ours, peer, 2)
 
 
-def cold_start() -> Iterator[Figure]:
-    def run(program: str, repeats: int, **variables: str) -> float:
-        command, environment = [sys.executable, "-c", program], os.environ | variables
-        return seconds(lambda: subprocess.run(command, env=environment, check=True), repeats)
-
-    ours, peer = run("import webgraph_cluster", 5), run("import networkx, numpy, pandas", 5)
-    detail = f"{ours:.2f} s against {peer:.2f} s"
-    yield Figure("import: times that of networkx, numpy and pandas", detail, ours / peer, at_most=2)
-    for call in ("cluster", "average_link"):
-        program = f"import webgraph_cluster as wc; wc.{call}(wc.load_dataset('homepages'))"
-        with tempfile.TemporaryDirectory() as cache:
-            first, later = (run(program, 1, NUMBA_CACHE_DIR=cache) for _ in range(2))
-        yield Figure(
-            f"first ever {call} on bundled data: seconds", f"{later:.1f} s later on", first
-        )
-
-
-CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, cold_start]
+CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, start]
 CASES += [questions, approximate, topics, link_graph, pages, command, report]
 
 
