@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _QUIET_SECONDS = 2.0
+_ROWS_WORTH_THREADS = 300
 
 
 def thread_count(threads: int | None) -> int:
@@ -24,6 +25,11 @@ def thread_count(threads: int | None) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def threads_for(rows: float, threads: int | None) -> int | None:
+    """Return one thread for work on few rows, where several would only fight over the GIL."""
+    return threads if rows >= _ROWS_WORTH_THREADS else 1
 
 
 def progress(items: Iterable[Any] | None, description: str, total: int | None = None) -> Any:

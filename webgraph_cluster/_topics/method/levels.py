@@ -9,7 +9,7 @@ from ... import _tuning as tuning
 from ..._links.louvain import between_groups
 from ..._links.modularity import modularity
 from ..._support.matrices import indicator, rows_by_label, scale_rows
-from ..._support.parallel import map_threads
+from ..._support.parallel import map_threads, threads_for
 from .divide import Options, divide
 from .runs import Runs, consensus, stability
 from .signals import Signals
@@ -34,7 +34,7 @@ def coarser_levels(weighed: Weighed, labels: np.ndarray, options: Options) -> It
         likeness = means @ (means @ weighed.similarities).T
         between += (likeness - tuning.LEAST_SIMILARITY).clip(0) * (1 - np.eye(count))
         graph = sparse.csr_array(between)
-        runs = Runs(graph, options.seed, options.threads).steadiest()
+        runs = Runs(graph, options.seed, threads_for(count, options.threads)).steadiest()
         groups = consensus(runs, between, None)
         k = groups.max() + 1
         # Among unrelated clusters, any grouping is as good as another.
@@ -68,7 +68,8 @@ def finer_levels(
             )
             return parts, division.stability(parts)
 
-        splits = map_threads(split, [members[n] for n in tried], "Subtopics", options.threads)
+        threads = threads_for(min(len(labels) / len(members), limit), options.threads)
+        splits = map_threads(split, [members[n] for n in tried], "Subtopics", threads)
         found = {n: level for n, level in zip(tried, splits, strict=True) if len(level[1]) > 1}
         if not found:
             return
