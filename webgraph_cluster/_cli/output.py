@@ -6,6 +6,7 @@ from typing import Any
 
 import networkx as nx
 import pandas as pd
+from tqdm import tqdm
 
 import webgraph_cluster as wc
 
@@ -83,7 +84,7 @@ def write_results(
             wc.write_csv(over_time.assign(period=periods), scratch / "timeline.csv")
         wc.write_tables(G, topics or groups, scratch)
         groups.save(scratch / "clustering.json")
-        for name, draw in plots.items():
+        for name, draw in tqdm(plots.items(), "Plots", leave=False, delay=1, disable=None):
             _save_plot(draw, scratch / name)
         wc.write_report(
             G, topics or groups, scratch / "report.html", title=title, tree=tree, label=label

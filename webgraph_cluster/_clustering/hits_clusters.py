@@ -63,6 +63,10 @@ def hits_clusters(
     .. [1] R. Dutta, I. Ghosh, A. Kundu and D. Mukhopadhyay, "An Advanced Partitioning Approach
        of Web Page Clustering utilizing Content & Link Structure", JCIT 4(3), 2009.
 
+    See Also
+    --------
+    hits, dask_hits
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -48,6 +48,15 @@ def kmedoids(
     Clustering
         Its ``centers`` are the medoids, and its ``total_cost`` is as in `total_cost`.
 
+    See Also
+    --------
+    average_link, ngram_kmeans, cluster
+
+    References
+    ----------
+    .. [1] R. Dutta, I. Ghosh, A. Kundu and D. Mukhopadhyay, "An Advanced Partitioning Approach of
+       Web Page Clustering utilizing Content & Link Structure", Tables 3 and 4.
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -53,6 +53,10 @@ def ngram_kmeans(
     ----------
     .. [1] Deepak P and D. Khemani, "Unsupervised Learning from URL Corpora", sections 6 and 7.2.
 
+    See Also
+    --------
+    average_link, kmedoids, cluster
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -64,6 +64,10 @@ def dask_assign(
     dask.dataframe.DataFrame
         The rows with ``cluster``, ``cluster_name`` and ``cluster_score`` added, still lazy.
 
+    See Also
+    --------
+    assign
+
     Examples
     --------
     >>> import pandas as pd, webgraph_cluster as wc

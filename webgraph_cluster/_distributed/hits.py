@@ -54,6 +54,10 @@ def dask_hits(
     dask.dataframe.DataFrame
         ``page``, ``hub`` and ``authority``.
 
+    See Also
+    --------
+    hits, hits_clusters
+
     Examples
     --------
     >>> import pandas as pd, webgraph_cluster as wc

@@ -47,6 +47,15 @@ def c_index(
         From 0, the best, to 1. NaN where it is not defined: for one cluster, for single pages
         alone, or when all pairs are equally close.
 
+    See Also
+    --------
+    evaluate, purity, purity_curve, total_cost
+
+    References
+    ----------
+    .. [1] R. Dutta, I. Ghosh, A. Kundu and D. Mukhopadhyay, "An Advanced Partitioning Approach of
+       Web Page Clustering utilizing Content & Link Structure", Table 4.
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -37,6 +37,14 @@ def rank_correlation(
     float
         From -1 to 1, or NaN if a measure gives all pairs the same score.
 
+    See Also
+    --------
+    similarity_matrix
+
+    References
+    ----------
+    .. [1] Deepak P and Deepak Khemani, "Unsupervised Learning from URL Corpora", Table 8.
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -31,6 +31,15 @@ def total_cost(G: nx.Graph, centers: Iterable[Node], *, measure: MeasureName = "
     -------
     float
 
+    See Also
+    --------
+    evaluate, purity, purity_curve, c_index
+
+    References
+    ----------
+    .. [1] R. Dutta, I. Ghosh, A. Kundu and D. Mukhopadhyay, "An Advanced Partitioning Approach of
+       Web Page Clustering utilizing Content & Link Structure", Table 3.
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -53,6 +53,10 @@ def evaluate(
         and ``ami`` and ``ari``, which are 0 for chance and 1 for a perfect match.
         Unplaced pages count as one more cluster in the scores.
 
+    See Also
+    --------
+    purity, purity_curve, c_index, total_cost
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -41,6 +41,14 @@ def keyword_accuracy(
         label's pages alone (NaN if it is absent), and ``in_top``, whether it is among the first
         `top` of the mixed corpus. The paper reports the means of the last two.
 
+    See Also
+    --------
+    keywords, plot_keywords
+
+    References
+    ----------
+    .. [1] Deepak P and Deepak Khemani, "Unsupervised Learning from URL Corpora", Tables 6 and 7.
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -31,6 +31,10 @@ def purity(G: nx.Graph, clustering: Any, *, label: str = "label") -> float:
     -------
     float
 
+    See Also
+    --------
+    evaluate, purity_curve, c_index, total_cost
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -65,6 +69,15 @@ def purity_curve(G: nx.Graph, tree: Hierarchy | TopicTree, *, label: str = "labe
     Returns
     -------
     PurityCurve
+
+    See Also
+    --------
+    evaluate, purity, c_index, total_cost
+
+    References
+    ----------
+    .. [1] Deepak P and Deepak Khemani, "Unsupervised Learning from URL Corpora", Figure 3 and Table
+       5.
 
     Examples
     --------

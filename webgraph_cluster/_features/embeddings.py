@@ -29,6 +29,10 @@ def add_embeddings(G: nx.Graph, model: Any = DEFAULT_MODEL, *, threads: int | No
     threads : int, optional
         For a model given by name.
 
+    See Also
+    --------
+    cluster
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .._support.parallel import progress
 from .._text.counts import count_grams, count_terms, sorted_counts
 from .._text.languages import stem_words, stop_words
 from .._text.words import words
@@ -80,7 +81,8 @@ def count_tokens(signal: str, contents: Sequence[str]) -> tuple[list[str], spars
     if not any(contents):
         return [], sparse.csr_array((len(contents), 0), dtype=np.float32)
     if signal == "text" or len(contents) < _MANY_CONTENTS:
-        return count_terms(tokens_of(signal, text) if text else () for text in contents)
+        texts = progress(contents, "Words")
+        return count_terms(tokens_of(signal, text) if text else () for text in texts)
     from .._text.token_lines import count_lines, word_lines
     from .._urls.token_lines import url_lines
 

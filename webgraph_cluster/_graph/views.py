@@ -48,6 +48,10 @@ def link_view(
     -------
     networkx view
 
+    See Also
+    --------
+    similarity_view
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -95,6 +99,10 @@ def similarity_view(G: nx.Graph) -> nx.Graph:
     Returns
     -------
     networkx view
+
+    See Also
+    --------
+    link_view
 
     Examples
     --------

@@ -34,6 +34,10 @@ def from_pages(pages: Iterable[Any], links: Iterable[Any] | None = None) -> nx.M
     networkx.MultiDiGraph
         A node for each page, keyed by its canonical URL, and an edge for each link.
 
+    See Also
+    --------
+    read, read_edgelist, add_pages
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -58,6 +62,10 @@ def add_pages(G: nx.Graph, pages: Iterable[Any], links: Iterable[Any] | None = N
         Changed in place. Its similarity edges are left as they are.
     pages, links
         As in `from_pages`.
+
+    See Also
+    --------
+    read, read_edgelist, from_pages
 
     Examples
     --------

@@ -28,6 +28,10 @@ def load_dataset(name: str) -> nx.MultiDiGraph:
     -------
     networkx.MultiDiGraph
 
+    See Also
+    --------
+    read
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -65,6 +65,10 @@ def read(
     -------
     networkx.MultiDiGraph
 
+    See Also
+    --------
+    read_edgelist, from_pages, add_pages
+
     Examples
     --------
     >>> import pandas as pd
@@ -115,6 +119,10 @@ def read_edgelist(
     Returns
     -------
     networkx.MultiDiGraph
+
+    See Also
+    --------
+    read, from_pages, add_pages
 
     Examples
     --------

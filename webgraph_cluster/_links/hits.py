@@ -44,6 +44,10 @@ def hits(
     ----------
     .. [1] J. Kleinberg, "Authoritative Sources in a Hyperlinked Environment", JACM 46(5), 1999.
 
+    See Also
+    --------
+    hits_clusters, dask_hits
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -64,6 +64,10 @@ def plot_dendrogram(
     -------
     matplotlib.axes.Axes
 
+    See Also
+    --------
+    plot_map, plot_graph, explore
+
     Examples
     --------
     >>> import webgraph_cluster as wc

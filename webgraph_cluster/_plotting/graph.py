@@ -55,6 +55,10 @@ def plot_graph(
     -------
     matplotlib.axes.Axes
 
+    See Also
+    --------
+    plot_map, plot_dendrogram, explore
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -48,6 +48,10 @@ def plot_keywords(
     -------
     matplotlib.axes.Axes
 
+    See Also
+    --------
+    keywords, keyword_accuracy
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -60,6 +60,10 @@ def plot_map(
     -------
     matplotlib.axes.Axes
 
+    See Also
+    --------
+    plot_graph, plot_dendrogram, explore
+
     Examples
     --------
     >>> import webgraph_cluster as wc

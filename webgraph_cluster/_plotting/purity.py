@@ -69,6 +69,10 @@ def plot_purity(
     -------
     matplotlib.axes.Axes
 
+    See Also
+    --------
+    purity_curve
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -35,6 +35,10 @@ def write_graph(G: nx.Graph, path: PathLike, clustering: Any = None) -> None:
         GEXF also gets the map of `plot_map`, with the clusters' colours and sizes by authority.
         Positions and sizes that were read from Gephi are kept.
 
+    See Also
+    --------
+    write_tables, write_csv, write_report
+
     Examples
     --------
     >>> import tempfile, webgraph_cluster as wc

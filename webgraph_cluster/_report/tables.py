@@ -49,6 +49,10 @@ def write_tables(
     totals : iterable of str, optional
         The columns to sum for each cluster. By default those named like counts of traffic.
 
+    See Also
+    --------
+    write_graph, write_csv, write_report
+
     Examples
     --------
     >>> import tempfile, pandas as pd, webgraph_cluster as wc

@@ -17,6 +17,9 @@ from .clustering import Clustering
 class Hierarchy:
     """The merges that join single pages into one cluster, as `average_link` returns them.
 
+    It keeps its pages' text compressed, to name its cuts: all of it if its measure reads text, and
+    otherwise the first 1,000 characters of each.
+
     Attributes
     ----------
     nodes : tuple

@@ -51,6 +51,10 @@ def keywords(
     ----------
     .. [1] Deepak P and D. Khemani, "Unsupervised Learning from URL Corpora", section 5.2.
 
+    See Also
+    --------
+    keyword_accuracy, plot_keywords
+
     Examples
     --------
     >>> import webgraph_cluster as wc

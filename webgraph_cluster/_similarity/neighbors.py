@@ -57,6 +57,10 @@ def add_similarity_edges(
     client : dask.distributed.Client, optional
         Spread the work over this client's workers.
 
+    See Also
+    --------
+    url_sim, similarity_matrix, similar_pages
+
     Examples
     --------
     >>> import webgraph_cluster as wc

@@ -29,6 +29,14 @@ def url_sim(a: str, b: str, *, measure: MeasureName = "urlsim") -> float:
     float
         Higher is closer. URL-Sim has no upper bound.
 
+    See Also
+    --------
+    similarity_matrix, add_similarity_edges, similar_pages
+
+    References
+    ----------
+    .. [1] Deepak P and Deepak Khemani, "Unsupervised Learning from URL Corpora", section 5.1.
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -74,6 +82,14 @@ def similarity_matrix(
     ------
     InputError
         If the matrix would not fit in memory.
+
+    See Also
+    --------
+    url_sim, add_similarity_edges, similar_pages
+
+    References
+    ----------
+    .. [1] Deepak P and Deepak Khemani, "Unsupervised Learning from URL Corpora", section 5.1.
 
     Examples
     --------

@@ -10,7 +10,7 @@ import numpy as np
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages
-from .._graph.remembered import remembered_pages
+from .._graph.remembered import remembered, remembered_pages
 from .._results.clustering import Clustering
 from .._support.errors import InputError, check_count
 from .._support.parallel import blocks, map_threads
@@ -70,11 +70,6 @@ def similar_pages(
     [('http://a.org/hiking-boots', ...)]
     """
     check_count("top", top)
-    finder = NodeFinder.of(G)
-    asked = as_pages(url, finder)
-    nodes = list(map(finder.node_or_new_url, asked))
-    known = [node for node in nodes if node in G]
-    new_urls = sorted({str(node) for node in nodes if node not in G})
     if clustering is not None and measure != "combined":
         raise InputError("A clustering is its own measure. Give clustering= or measure=, not both.")
     groups = None if clustering is None else as_clustering(G, clustering)
@@ -82,6 +77,11 @@ def similar_pages(
         pages = Pages.of(G, links=measure in READ_LINKS)
     else:
         pages = remembered_pages(G, groups, groups._model.link_weight)
+    finder = NodeFinder.of(G) if groups is None else _finder(pages, groups, threads)
+    asked = as_pages(url, finder)
+    nodes = list(map(finder.node_or_new_url, asked))
+    known = [node for node in nodes if node in G]
+    new_urls = sorted({str(node) for node in nodes if node not in G})
     found: dict[Node, Similar] = {}
     # Some measures are learned from the corpus, so new URLs must not be in it for the others.
     for wanted, added in ((known, []), (new_urls, new_urls)):
@@ -95,6 +95,12 @@ def similar_pages(
     if asked and asked[0] is url:
         return found[nodes[0]]
     return {page: found[node] for page, node in zip(asked, nodes, strict=True)}
+
+
+@remembered
+def _finder(pages: Pages, clustering: Clustering, threads: int | None) -> NodeFinder:
+    """To tell that a URL is new, a finder must first spell all pages anew."""
+    return NodeFinder(dict.fromkeys(pages.nodes), pages.folding)
 
 
 def _fitted_measure(

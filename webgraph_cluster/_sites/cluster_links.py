@@ -29,6 +29,10 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
         ``internal_links``. An edge has its number of links as ``weight``, their ``share`` of all
         that start in the source, and the ``source_name`` and ``target_name``.
 
+    See Also
+    --------
+    url_templates, audit
+
     Examples
     --------
     >>> import networkx as nx, webgraph_cluster as wc

@@ -37,6 +37,10 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
         Of the pages of `G`, so its sets may be empty and of any size. Its ``scores`` tell how
         well each page fits.
 
+    See Also
+    --------
+    cluster, topic_tree, from_partition
+
     Examples
     --------
     >>> import webgraph_cluster as wc

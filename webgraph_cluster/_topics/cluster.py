@@ -25,7 +25,7 @@ from .._support.errors import (
     warn,
 )
 from .._support.kmeans import reproducible
-from .._support.parallel import thread_count
+from .._support.parallel import progress, thread_count
 from .describe import describe
 from .method.batches import Batches, find_batches, rows_of_pages
 from .model.fitting import fit_signals, refine
@@ -93,6 +93,18 @@ def cluster(
     -------
     Clustering
 
+    See Also
+    --------
+    topic_tree, from_partition, assign
+
+    References
+    ----------
+    .. [1] V. Blondel et al., "Fast unfolding of communities in large networks" (2008).
+    .. [2] R. Tibshirani, G. Walther and T. Hastie, "Estimating the number of clusters in a data set
+       via the gap statistic" (2001).
+    .. [3] S. Monti et al., "Consensus Clustering" (2003).
+    .. [4] C. Hennig, "Cluster-wise assessment of cluster stability" (2007).
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -138,7 +150,9 @@ def run_method(
     pages, options = Pages.of(G, weight=weight), Options(seed, resolution, min_size, threads)
     _check_options(len(pages), n_clusters, *options)
     given = _read_examples(G, pages, examples, n_clusters, min_size)
+    steps = progress(None, "Topics", total=5)
     content = Content(pages, semantic, weights, threads)
+    steps.update()
     settings = {"seed": seed, "resolution": resolution, "min_size": min_size, "across": across}
     parameters = {"n_clusters": n_clusters, **content.parameters, **settings}
     groups, originals = find_batches(G, content, across)
@@ -153,15 +167,19 @@ def run_method(
         signals, seeds = Signals.of(content, Batches(groups, rows)), _by_row(rows, given.labels)
         limit = max(min(tuning.SAMPLE, signals.n_embedded), 2 * (n_clusters or 1))
         weighed = weigh(signals, content.given, threads, limit, np.flatnonzero(seeds >= 0))
+        steps.update()
         division = divide(weighed, n_clusters, options, seeds)
+        steps.update()
         labels, keeps_count = division.labels[rows], bool(n_clusters or given.keys)
         # Examples stay, and so do translations, which must not part.
         is_fixed = (given.labels >= 0) | (np.bincount(rows)[rows] > 1) | (not labels.max())
         fit = refine(
             content, labels, weighed.trust.shares, is_fixed, min_size, keeps_count, threads
         )
+    steps.update()
     stability = division.stability(_by_row(rows, fit.placement.labels))
     found = describe(content.words, fit, "cluster", parameters, given.names, stability=stability)
+    steps.close()
 
     if not weighed.trust.beats_chance and len(pages) > 2 and n_clusters != 1 and not given.keys:
         result = (

@@ -38,6 +38,10 @@ def merge_clusters(
     -------
     Clustering
 
+    See Also
+    --------
+    split_cluster, move_pages, explain
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -93,6 +97,10 @@ def split_cluster(
     Returns
     -------
     Clustering
+
+    See Also
+    --------
+    merge_clusters, move_pages, explain
 
     Examples
     --------
@@ -170,6 +178,10 @@ def move_pages(
     Returns
     -------
     Clustering
+
+    See Also
+    --------
+    merge_clusters, split_cluster, explain
 
     Examples
     --------

@@ -42,6 +42,10 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
         in ``clustering.scores``. ``evidence`` holds the shared words, with ``~`` before a
         shared piece of a word, or the members that it links to or from.
 
+    See Also
+    --------
+    merge_clusters, split_cluster, move_pages
+
     Examples
     --------
     >>> import webgraph_cluster as wc

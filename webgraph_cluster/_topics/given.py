@@ -48,6 +48,10 @@ def from_partition(
     Clustering
         Numbered from the largest cluster down, whatever the labels were.
 
+    See Also
+    --------
+    cluster, topic_tree, assign
+
     Examples
     --------
     >>> import networkx as nx, webgraph_cluster as wc

@@ -11,6 +11,7 @@ from .._features.content import Semantic
 from .._results.clustering import Clustering
 from .._results.topic_tree import TopicTree
 from .._support.kmeans import reproducible
+from .._support.parallel import progress
 from .cluster import Run, run_method
 from .describe import describe
 from .model.fitting import fit_signals
@@ -47,6 +48,10 @@ def topic_tree(
     -------
     TopicTree
 
+    See Also
+    --------
+    cluster, from_partition, assign
+
     Examples
     --------
     >>> import webgraph_cluster as wc
@@ -69,7 +74,7 @@ def topic_tree(
     with reproducible():
         coarser = list(islice(coarser_levels(run.weighed, labels, options), _MOST_COARSER))
         below = finer_levels(run.weighed.signals, main, run.content.given, options)
-        finer = list(islice(below, _MOST_FINER))
+        finer = list(progress(islice(below, _MOST_FINER), "Levels", _MOST_FINER))
     for found in coarser:
         levels.insert(0, _level(run, found, levels[0], levels, threads))
     for found in finer:

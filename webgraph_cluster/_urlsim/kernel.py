@@ -1,5 +1,9 @@
 """URL-Sim between many URLs, in its factorised form.
 
+Let A hold each URL's segment weights divided by the segments' lengths, B its counts of segments,
+and L the length of the longest common substring of each two segments. Then all scores are
+(A·L·Bᵀ + B·L·Aᵀ) / 2. Rows of L come from an index as they are needed, and L is never stored.
+
 The kernels take the URLs as one CSR matrix with two sets of values. URL u's entries run from
 ``starts[u]`` to ``starts[u + 1]``. For each entry, `segments` holds the segment's number in
 `index`, `shares` its summed weight over its length, and `counts` how often it occurs.

@@ -46,6 +46,10 @@ def average_link(
     ----------
     .. [1] Deepak P and D. Khemani, "Unsupervised Learning from URL Corpora", section 5.2.
 
+    See Also
+    --------
+    ngram_kmeans, kmedoids, cluster
+
     Examples
     --------
     >>> import webgraph_cluster as wc

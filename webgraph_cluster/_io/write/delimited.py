@@ -36,6 +36,10 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
         A name that ends in ``.tsv`` gives tabs, and ``.xlsx`` a workbook (the ``excel`` extra).
         The endings of other formats are refused, and so is a file that was read as input.
 
+    See Also
+    --------
+    write_tables, write_graph, write_report
+
     Examples
     --------
     >>> import pathlib, tempfile, pandas as pd, webgraph_cluster as wc

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._support.matrices import sample_rows
-from ..._support.parallel import blocks, map_threads
+from ..._support.parallel import blocks, map_threads, progress
 from .candidates import CandidateFinder, Candidates, Likeness
 
 SOURCES_PER_BLOCK = 256
@@ -34,7 +34,7 @@ def learn_ranker(
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     rng, examples = np.random.default_rng(seed), []  # type: ignore[var-annotated]
-    for _ in range(_MOST_ROUNDS if links.nnz >= _LEAST_LINKS else 0):
+    for _ in progress(range(_MOST_ROUNDS if links.nnz >= _LEAST_LINKS else 0), "Learning"):
         if sum(is_link.sum() for _, is_link in examples) < _ENOUGH_LINKS:
             examples += _examples(likeness, links, template, rng, threads)
     if sum(is_link.sum() for _, is_link in examples) < _LEAST_LINKS:

@@ -33,6 +33,10 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
         Named by the patterns, with ``regex`` and ``path_regex`` in its ``to_frame()``. One-off
         pages form the last set, ``(unplaced)``.
 
+    See Also
+    --------
+    cluster_graph, audit
+
     Examples
     --------
     >>> import webgraph_cluster as wc

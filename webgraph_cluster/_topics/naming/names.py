@@ -12,6 +12,7 @@ from ..._graph.pages import Pages
 from ..._results.summary import UNPLACED_NAME, Summary
 from ..._support.masking import masked
 from ..._support.matrices import lowest, rows_by_label
+from ..._support.parallel import progress
 from ..._urls.terms import host_and_rest
 from .candidate import Candidate
 from .front_pages import FrontPages
@@ -87,7 +88,7 @@ def with_names(
     meaning = Meaning(sample, labels[rows], model) if model else None
     in_hosts = host_words(sample.urls)
     of_relatives = {_identity(name, finder) for name in (*relatives.taken, UNPLACED_NAME)}
-    for number, found in zip(nameless, fronts, strict=True):
+    for number, found in zip(progress(nameless, "Names"), fronts, strict=True):
         own = [said[place] for place in places[number].tolist()]
         found += finder.candidates(own, keywords[number])
         found += _of_hosts(in_hosts, places[number], len(rows))
