@@ -65,11 +65,7 @@ def write_results(
         wc.evaluate(G, groups, measure=tree.parameters["measure"])  # warns of one giant cluster
     plots: dict[str, Callable[[], Any]] = {
         "graph.png": lambda: wc.plot_graph(G, groups),
-        "dendrogram.png": lambda: (
-            wc.plot_dendrogram(topics, G=G, label=label)
-            if topics
-            else wc.plot_dendrogram(tree or G, groups, G=G, label=label)
-        ),
+        "dendrogram.png": lambda: wc.plot_dendrogram(tree or G, groups, G=G, label=label),
         "keywords.png": lambda: wc.plot_keywords(groups),
     }
     has_labels = _has_classes(G, label)
