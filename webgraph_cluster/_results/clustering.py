@@ -117,10 +117,13 @@ class Clustering(Sequence[frozenset[Node]]):
         return np.append(self._labels, -1)[self._rows(pages)]
 
     def _number(self, cluster: object) -> int:
-        """Return the number of the set that a user calls by name or by number."""
+        """Return the number of the set that a user calls by number, or by name in any case."""
         names = self.names
         if isinstance(cluster, str) and cluster in names:
             return names.index(cluster)
+        alike = [n for n, name in enumerate(names) if name.casefold() == str(cluster).casefold()]
+        if isinstance(cluster, str) and len(alike) == 1:
+            return alike[0]
         is_number = isinstance(cluster, Integral) and not isinstance(cluster, bool)
         if is_number and cluster in range(len(self)):
             return int(cluster)  # type: ignore[call-overload]
@@ -243,7 +246,7 @@ class Clustering(Sequence[frozenset[Node]]):
         >>> import webgraph_cluster as wc
         >>> G = wc.from_pages(["a.org/boots/1", "a.org/boots/2", "a.org/tents/3", "a.org/tents/4"])
         >>> wc.cluster(G, 2).rename({"boots": "Footwear"}).names
-        ['Footwear', 'tents']
+        ['Footwear', 'Tents']
         """
         if not isinstance(names, Mapping):
             raise InputError(f"rename takes a dict such as {{'old': 'new'}}, not {quoted(names)}.")

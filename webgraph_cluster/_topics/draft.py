@@ -80,14 +80,13 @@ class Draft:
             self._encoded = shown, encode(self.pages.take(shown), self.model, self.threads)
         return self._encoded[1]
 
-    def add_cluster(self, name: str | None = None) -> int:
-        """Add an empty cluster in the first free colour, and return its number."""
+    def add_clusters(self, count: int) -> list[int]:
+        """Add empty clusters in the first free colours, and return their numbers."""
         k, colors = len(self.summaries), {summary.color for summary in self.summaries}
-        self.summaries.append(Summary("", color=min(set(range(k + 1)) - colors)))
-        self.model = regrouped(self.model, np.arange(k), k + 1)
-        if name is not None:
-            self.set_name(k, name)
-        return k
+        free = sorted(set(range(k + count)) - colors)[:count]
+        self.summaries += [Summary("", color=color) for color in free]
+        self.model = regrouped(self.model, np.arange(k), k + count)
+        return list(range(k, k + count))
 
     def set_name(self, number: int, name: str) -> None:
         """Give a cluster the user's name for it."""

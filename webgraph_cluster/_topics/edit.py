@@ -48,7 +48,7 @@ def merge_clusters(
     >>> folders = ["boots", "sandals", "tents"]
     >>> G = wc.from_pages(f"a.org/{folder}/{n}{folder[0]}" for folder in folders for n in "xy")
     >>> wc.merge_clusters(G, wc.cluster(G, 3), ["boots", "sandals"], name="Footwear").names
-    ['Footwear', 'tents']
+    ['Footwear', 'Tents']
     """
     draft = Draft(G, clustering)
     listed = list(clusters) if is_collection(clusters) else [clusters]
@@ -121,8 +121,8 @@ def split_cluster(
             f"shows {counted(len(members), 'page')} of it. Ask for fewer parts, or widen the view."
         )
     parts, stability = _parts(G, draft, members, n_clusters, seed)
-    first = number if number >= 0 else draft.add_cluster()
-    targets = np.array([first, *(draft.add_cluster() for _ in range(parts.max())), number])
+    added = draft.add_clusters(parts.max() + (number < 0))
+    targets = np.array([*[number] * (number >= 0), *added, number])
     is_moved = (parts >= 0) | (number >= 0)
     draft.move(members[is_moved], targets[parts[is_moved]], recenter=True)
     for target, value in zip(targets.tolist(), stability.tolist(), strict=False):
@@ -202,11 +202,14 @@ def move_pages(
     if create:
         if not nodes:
             raise InputError(f"The new cluster {quoted(to)} needs at least one page.")
-        target = draft.add_cluster(checked_name(to))
-    elif isinstance(to, str) and to not in (*draft.original.names, UNPLACED_NAME):
-        raise InputError(f"{draft.original._no_such_cluster(to)} To make it, pass create=True.")
+        (target,) = draft.add_clusters(1)
+        draft.set_name(target, checked_name(to))
     else:
-        target = -1 if to == UNPLACED_NAME else draft.number(to)
+        try:
+            target = -1 if to == UNPLACED_NAME else draft.number(to)
+        except InputError as error:
+            remedy = " To make it, pass create=True." * isinstance(to, str)
+            raise InputError(f"{error}{remedy}") from None
     rows = np.array([row_of[node] for node in nodes], np.int64)
     draft.move(rows, np.full(len(rows), target), recenter=create)
     return draft.finish()
