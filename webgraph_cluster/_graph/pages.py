@@ -156,7 +156,9 @@ class Pages:
 
 
 def _id_words(node: Node) -> str:
-    text = unquote(masked(node)).replace("_", " ") if isinstance(node, str) else ""
+    if not isinstance(node, str) or node.isdigit():
+        return ""
+    text = unquote(masked(node)).replace("_", " ")
     return text if _WORD_IN_ID.search(text) else ""
 
 

@@ -103,7 +103,8 @@ def masked_nodes(nodes: Sequence[Any]) -> list[Any]:
 
 
 def _masked_url(url: str) -> str:
-    spans = [match.span() for match in _ANYWHERE.finditer(url)]
+    is_marked = any(mark in url for mark in ("@", "%40", "%2540", "(S(", MASK))
+    spans = [match.span() for match in _ANYWHERE.finditer(url)] if is_marked else []
     spans += [match.span(1) for match in _IN_PATH.finditer(url) if _RANDOM.search(match[1])]
     for match in (*_PARAMETER.finditer(url), *_NESTED_PARAMETER.finditer(url)):
         name, (start, end) = _words(match[1]), match.span(2)
@@ -120,5 +121,6 @@ def _masked_url(url: str) -> str:
     return "".join(pieces) + url[done:]
 
 
+@lru_cache(maxsize=4_096)
 def _words(name: str) -> str:
     return " ".join(_WORD_BREAKS.sub(" ", name[:200]).lower().split())

@@ -82,7 +82,10 @@ def over_terms(
     """Return `counts`, whose columns are `terms`, with a column for each of `wanted` instead."""
     if not terms:
         return sparse.csr_array((counts.shape[0], len(wanted)), dtype=np.float32)
-    columns = pd.Index(wanted, dtype=object).get_indexer(pd.Index(terms, dtype=object))
+    # Those wanted may be far more, and looking them up is quicker than indexing them.
+    places = pd.Index(terms, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
+    columns = np.full(len(terms), -1)
+    columns[places[places >= 0]] = np.flatnonzero(places >= 0)
     return sparse.csr_array(counts @ renumbering(columns, len(wanted)))
 
 

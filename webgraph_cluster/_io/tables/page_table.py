@@ -143,7 +143,7 @@ def _unnamed_columns(
 ) -> dict[str, str]:
     """Name the ids, and the column that holds running text or titles, of a table with no header."""
     renamed = {roles.id: "id"} if roles.id else {}
-    lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)]) for n in others}
+    lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)] or [0]) for n in others}
     for name in sorted(lengths, key=lengths.__getitem__)[-1:]:
         cells = list(map(as_key, table.sample(name)))
         # Labels repeat, and titles hardly do.

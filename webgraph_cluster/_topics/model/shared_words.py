@@ -10,6 +10,7 @@ from scipy import sparse
 from ..._features.page_words import PageWords
 from ..._features.word_signals import token_table
 from ..._results.model import SUM_UNIT, Model, WordSpace
+from ..._support.matrices import used_columns
 from ..._support.parallel import blocks
 
 SHOWN_WORDS = 6
@@ -34,10 +35,12 @@ def shared_words(
     space, sums, _ = model.profiles[signal]
     assert isinstance(space, WordSpace)
     (tokens, counts), token_terms = token_table(words, signal, space)
-    sums, vectors = sums.sorted_indices(), vectors.sorted_indices()
-    is_whole = np.array([signal == "text" or term[0] in " /." for term in space.terms])
+    used, token_terms = used_columns(token_terms)
+    sums, vectors = sums[:, used].sorted_indices(), vectors[:, used].sorted_indices()
+    terms = [space.terms[column] for column in used.tolist()]
+    is_whole = np.array([signal == "text" or term[0] in " /." for term in terms], bool)
     # Spellings with the same terms, such as a word's singular and plural, are one word.
-    meanings = token_terms @ np.random.default_rng(0).random(len(space.terms))
+    meanings = token_terms @ np.random.default_rng(0).random(len(terms))
 
     def of_block(block: slice) -> pd.DataFrame:
         held = counts[block].tocoo()
@@ -59,7 +62,7 @@ def shared_words(
             word = tokens[token]
             if not whole:
                 columns = parts.indices[parts.indptr[entry] : parts.indptr[entry + 1]]
-                word = "~" + _covered(word, [space.terms[column] for column in columns])
+                word = "~" + _covered(word, [terms[column] for column in columns])
             shown.append(word + "/" * (word[0] == "/"))
         return found[["page"]].assign(word=np.array(shown, object)).drop_duplicates()
 

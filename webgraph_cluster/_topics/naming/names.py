@@ -199,10 +199,11 @@ def _after_children(names: Sequence[str]) -> Iterator[str]:
 def _names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[str]:
     """Yield names without end: after the host of most pages, the leading page, then any other."""
     usual = main_host([pages.urls[row] for row in rows[:_PAGES_IN_ALL].tolist()])
-    if any(usual not in url for url in pages.urls):
+    if usual and any(usual not in url for url in pages.urls):
         yield f"around {usual}"
     leader = summary.center if summary.authority is None else summary.authority
-    for row in sorted(rows.tolist(), key=lambda row: pages.nodes[row] != leader):
+    first = next((row for row in rows.tolist() if pages.nodes[row] == leader), None)
+    for row in itertools.chain([] if first is None else [first], rows.tolist()):
         host, rest = host_and_rest(pages.urls[row])
         address = unquote(f"{host}/{rest}").strip("/")
         if len(address) > _MAX_LENGTH // 2:
