@@ -1,5 +1,6 @@
 """A browser, and using the explorer in it as a person would."""
 
+import cmath
 import os
 import shutil
 
@@ -66,13 +67,17 @@ def middle(locator):
 def lasso_side_of(page, name, other):
     """Draw around the half of the map that is nearer to one name than to another."""
     page.get_by_role("button", name="Lasso").click()
-    page.locator(".wgc-surface").scroll_into_view_if_needed()
+    center, box = (
+        complex(*middle(page.locator(".wgc-surface"))),
+        page.locator(".wgc-surface").bounding_box(),
+    )
     names = page.locator(".wgc-names")
     own, far = (complex(*middle(names.get_by_text(text, exact=True))) for text in (name, other))
-    border, inward = (own + far) / 2, own - far
-    corners = [border + inward * step for step in (0, 0.7j, 1.2 + 0.7j, 1.2 - 0.7j, -0.7j)]
-    width, height = page.viewport_size["width"] - 1, page.viewport_size["height"] - 1
-    corners = [complex(min(max(c.real, 0), width), min(max(c.imag, 0), height)) for c in corners]
+    steps = [0.49 * step / 3 for step in range(-3, 4)]
+    edge = {(x, y) for x in steps for y in steps if max(abs(x), abs(y)) > 0.48}
+    corners = [center + complex(x * box["width"], y * box["height"]) for x, y in edge]
+    corners = [corner for corner in corners if abs(corner - own) < abs(corner - far)]
+    corners = sorted([*corners, (own + far) / 2], key=lambda corner: cmath.phase(corner - own))
     page.mouse.move(corners[0].real, corners[0].imag)
     page.mouse.down()
     for corner in corners[1:]:

@@ -81,7 +81,7 @@ def test_names_are_the_words_that_set_clusters_apart():
 def test_a_script_folder_is_no_name():
     G = site("/cgi-bin/forum/1", "/cgi-bin/forum/2", "/shop/3", "/shop/4")
     assert wc.cluster(G, 2).names == ["Forum", "Shop"]
-    assert wc.cluster(site("/bin/1", "/bin/2", "/shop/3", "/shop/4"), 2).names == ["bin", "shop"]
+    assert wc.cluster(site("/bin/1", "/bin/2", "/shop/3", "/shop/4"), 2).names == ["Bin", "Shop"]
 
 
 def test_patterns():

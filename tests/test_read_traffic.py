@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from webgraph_cluster._cli.traffic import traffic_column
 
 import webgraph_cluster as wc
 from webgraph_cluster._cli.main import main
+from webgraph_cluster._io.metrics import traffic_column
 
 from .samples import SITE
 
