@@ -80,7 +80,9 @@ def write_results(
             wc.write_csv(over_time.assign(period=periods), scratch / "timeline.csv")
         wc.write_tables(G, topics or groups, scratch)
         groups.save(scratch / "clustering.json")
-        for name, draw in tqdm(plots.items(), "Plots", leave=False, delay=1, disable=None):
+        for name, draw in tqdm(
+            plots.items(), "Plots", leave=False, delay=1, position=0, disable=None
+        ):
             _save_plot(draw, scratch / name)
         wc.write_report(
             G, topics or groups, scratch / "report.html", title=title, tree=tree, label=label

@@ -37,7 +37,9 @@ def progress(items: Iterable[Any] | None, description: str, total: int | None = 
     from tqdm import tqdm
 
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    return tqdm(items, description, total, leave=False, delay=_QUIET_SECONDS, disable=not watched)
+    # Bars within bars share one line, since a notebook cannot move its cursor up.
+    options: dict[str, Any] = {"leave": False, "delay": _QUIET_SECONDS, "position": 0}
+    return tqdm(items, description, total, disable=not watched, **options)
 
 
 def blocks(count: int, size: int) -> list[slice]:
