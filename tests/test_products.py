@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from webgraph_cluster._support.products import add_products, gram_product, padded
+from webgraph_cluster._support.products import add_products, padded
 
 
 @st.composite
@@ -22,10 +22,3 @@ def test_products_with_the_first_documents(vectors, width):
         out = np.ones(wanted.shape, np.float32)
         add_products(vectors, postings, out)
         np.testing.assert_allclose(out, wanted + 1, 1e-5)
-
-
-@given(matrices())
-def test_gram_product(vectors):
-    dense = np.random.default_rng(0).random((vectors.shape[0], 3))
-    wanted = vectors @ (vectors.T @ dense)
-    np.testing.assert_allclose(gram_product(vectors.T.tocsr(), dense), wanted, 1e-5)

@@ -56,14 +56,11 @@ def _project(
     This is subspace iteration on the side of the rows alone. scikit-learn's also factorises the
     side of the columns, which takes most of its time when those are many.
     """
-    from .._support.products import gram_product
-
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     image = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
-    postings = matrix.T.tocsr() if sparse.issparse(matrix) else None
     for _ in range(_ITERATIONS):
         basis = _orthonormal(image)
-        image = matrix @ (matrix.T @ basis) if postings is None else gram_product(postings, basis)
+        image = matrix @ (matrix.T @ basis)
     squares, turn = np.linalg.eigh(basis.T.astype(np.float64) @ image)
     top = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:dimensions]
     strengths = np.sqrt(squares[top]).astype(np.float32)

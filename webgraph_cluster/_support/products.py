@@ -43,37 +43,9 @@ def gram_matrix(vectors: sparse.csr_array | np.ndarray) -> np.ndarray:
     return products
 
 
-def gram_product(postings: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
-    """Return ``postings.T @ (postings @ dense)``, without the large product in the middle."""
-    return _gram_product(*csr_arrays(postings), np.ascontiguousarray(dense, np.float32))
-
-
 def pair_products(vectors: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Return the dot product of each pair of rows. It is quickest if `first` is in runs."""
     return _pair_products(*csr_arrays(vectors), vectors.shape[1], first, second)
-
-
-@kernel
-def _gram_product(
-    starts: np.ndarray, documents: np.ndarray, values: np.ndarray, dense: np.ndarray
-) -> np.ndarray:
-    """Do the work of `gram_product`. The first three arrays are terms by documents, as CSR.
-
-    `dense` and the result have a row for each document.
-    """
-    width = dense.shape[1]
-    out, total = np.zeros_like(dense), np.empty(width, np.float32)
-    for term in range(len(starts) - 1):
-        total[:] = 0
-        for posting in range(starts[term], starts[term + 1]):
-            document, value = documents[posting], values[posting]
-            for axis in range(width):
-                total[axis] += value * dense[document, axis]
-        for posting in range(starts[term], starts[term + 1]):
-            document, value = documents[posting], values[posting]
-            for axis in range(width):
-                out[document, axis] += value * total[axis]
-    return out
 
 
 @kernel
