@@ -135,7 +135,10 @@ def test_tiny_detached_pieces_of_a_large_link_graph_are_unplaced(communities):
 
 def test_weights_between_groups_add_up():
     rng = np.random.default_rng(0)
-    graph, labels = sparse.random_array((30, 30), density=0.2, rng=rng).tocsr(), np.arange(30) % 4
+    graph, labels = (
+        sparse.csr_array(rng.random((30, 30)) * (rng.random((30, 30)) < 0.2)),
+        np.arange(30) % 4,
+    )
     members = np.eye(4)[labels]
     expected = members.T @ graph.toarray() @ members
     np.testing.assert_allclose(between_groups(graph, labels).toarray(), expected, rtol=1e-6)

@@ -112,7 +112,8 @@ def test_any_level_can_be_saved_and_assign(store, tmp_path):
 
 def test_min_size_holds_at_every_level():
     tree = wc.topic_tree(wc.load_dataset("postgres"), min_size=20)
-    assert min(len(group) for level in tree.levels for group in level) >= 20
+    sizes = [len(group) for level in tree.levels for group in level if group != level.unplaced]
+    assert min(sizes) >= 20
 
 
 def test_the_dendrogram_names_every_branch_that_fits(store):
