@@ -64,6 +64,8 @@ def topics() -> Iterator[Figure]:
     whole = seconds(lambda: wc.cluster(G, 50, semantic=False))
     ours = seconds(lambda: found.update(tree=wc.topic_tree(G, semantic=False)))
     yield multiple("topic_tree, 205,000 pages, against cluster(G, 50)", ours, whole, 3)
+    default = seconds(lambda: wc.topic_tree(G))
+    yield multiple("the same with the sentence model, against without", default, ours)
     truth = [label for _, label in G.nodes(data="label")]
     scores = {
         len(level): adjusted_mutual_info_score(truth, _numbers(G, level))

@@ -35,7 +35,7 @@ def multiple(what: str, ours: float, peer: float, target: float = np.inf) -> Fig
 
 
 def seconds(work: Callable[[], Any], repeats: int = 3) -> float:
-    """Return the median time of three runs, or the time of one that takes over a minute."""
+    """Return the median time of three runs, or the time of one that takes over ten seconds."""
     times = []
     for _ in range(repeats):
         gc.collect()
@@ -43,7 +43,7 @@ def seconds(work: Callable[[], Any], repeats: int = 3) -> float:
         result = work()
         times.append(time.perf_counter() - start)
         del result
-        if times[-1] > 60:
+        if times[-1] > 10:
             break
     return float(np.median(times))
 

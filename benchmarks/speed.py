@@ -117,15 +117,16 @@ def cluster() -> Iterator[Figure]:
     yield Figure("the same: lead in AMI", f"{ami:.3f} against {peers:.3f}", ami - peers, 0)
 
 
-def _cluster_time(step: int, k: int | None) -> float:
+def _cluster_time(step: int, k: int | None, semantic: bool | str) -> float:
     urls = url_table(830_000)["url"].tolist()[::step]
     wc.cluster(wc.from_pages(urls[:12_000]), semantic=False)
-    return seconds(lambda: wc.cluster(wc.from_pages(urls), k, semantic=False))
+    return seconds(lambda: wc.cluster(wc.from_pages(urls), k, semantic=semantic))
 
 
 def large_cluster() -> Iterator[Figure]:
-    for k, what in ((50, "50 clusters"), (None, "count found")):
-        (small, _), (large, memory) = alone(_cluster_time, 10, k), alone(_cluster_time, 1, k)
+    cases = {"50 clusters": (50, False), "count found": (None, False), "defaults": (None, "auto")}
+    for what, options in cases.items():
+        (small, _), (large, memory) = (alone(_cluster_time, step, *options) for step in (10, 1))
         detail = f"{large:.0f} s against {small:.1f} s"
         yield Figure(
             f"cluster, 830,000 URLs, {what}: times a tenth's", detail, large / small, at_most=12
