@@ -87,14 +87,14 @@ def with_names(
     fronts = FrontPages(pages, labels, rows).candidates([places[n] for n in nameless])
     meaning = Meaning(sample, labels[rows], model) if model else None
     in_hosts = host_words(sample.urls)
-    of_relatives = {_identity(name, finder) for name in (*relatives.taken, UNPLACED_NAME)}
+    # A cluster is named by what its siblings' and other levels' names have not said.
+    given = (*relatives.taken, UNPLACED_NAME, *(summary.name for summary in summaries))
+    taken = {_identity(name, finder) for name in given}
     for number, found in zip(progress(nameless, "Names"), fronts, strict=True):
         own = [said[place] for place in places[number].tolist()]
         found += finder.candidates(own, keywords[number])
         found += _of_hosts(in_hosts, places[number], len(rows))
         found = meaning.judged(number, found) if meaning and own else found
-        # A cluster is named by what its siblings' and other levels' names have not said.
-        taken = of_relatives | {_identity(summary.name, finder) for summary in summaries}
         found = [c for c in found if c.score() > 0 and _identity(c.text, finder) not in taken]
         if children := relatives.children.get(number, ()):
             found = _wider(found, children, finder)
@@ -105,6 +105,7 @@ def with_names(
         )
         name = next(option for option in options if _identity(option, finder) not in taken)
         summaries[number] = summaries[number]._replace(name=name)
+        taken.add(_identity(name, finder))
     return summaries
 
 
