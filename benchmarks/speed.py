@@ -13,6 +13,7 @@ import networkx as nx
 import numpy as np
 
 import webgraph_cluster as wc
+from webgraph_cluster._graph.pages import Pages
 from webgraph_cluster._support.parallel import thread_count
 
 from .corpora import url_table, write_url_links
@@ -50,7 +51,7 @@ def matrix() -> Iterator[Figure]:
     worst = min(runs, key=lambda pair: pair[1] / pair[0])
     yield ratio("the same, worst of three unshuffled runs of URLs", *worst)
     G = wc.from_pages(urls)
-    loops, rows = PapersLoops(sorted(G)), np.arange(0, len(G), 50)
+    loops, rows = PapersLoops(list(Pages.of(G).urls)), np.arange(0, len(G), 50)
     np.testing.assert_allclose(
         loops.rows(rows[:4], THREADS), wc.similarity_matrix(G)[rows[:4]], 1e-5
     )
