@@ -59,7 +59,6 @@ def submit(page, label, text):
 
 
 def middle(locator):
-    locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -67,10 +66,9 @@ def middle(locator):
 def lasso_side_of(page, name, other):
     """Draw around the half of the map that is nearer to one name than to another."""
     page.get_by_role("button", name="Lasso").click()
-    center, box = (
-        complex(*middle(page.locator(".wgc-surface"))),
-        page.locator(".wgc-surface").bounding_box(),
-    )
+    surface = page.locator(".wgc-surface")
+    surface.evaluate("map => map.scrollIntoView({ block: 'center' })")
+    center, box = complex(*middle(surface)), surface.bounding_box()
     names = page.locator(".wgc-names")
     own, far = (complex(*middle(names.get_by_text(text, exact=True))) for text in (name, other))
     steps = [0.49 * step / 3 for step in range(-3, 4)]
