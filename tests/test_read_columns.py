@@ -335,3 +335,9 @@ def test_a_column_of_pictures_is_not_the_pages_whatever_its_heading(write):
 def test_empty_ids_are_no_repeats_and_status_0_is_no_error(write):
     G = wc.read(write(f"url,id,Status Code\n{A},,200\n{B},,200\n{C},,0\n"))
     assert [reason[:18] for reason in json.loads(G.graph["skipped"])] == ["URLs with status 0"]
+
+
+def test_a_table_whose_only_urls_are_its_pictures_is_refused(write):
+    rows = [f"{n},{n} tent,<p>A tent</p>,https://cdn.example.com/{n}.jpg?v=1" for n in "abc"]
+    with pytest.raises(wc.InputError, match="pictures in 'Image Src'"):
+        wc.read(write("\n".join(["Handle,Title,Body (HTML),Image Src", *rows])))

@@ -88,6 +88,12 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
     addresses = _without_echoes(addresses, samples)
     if len(addresses) == 1 and options.expect != "links":
+        are_assets = all(map(is_asset_url, filter(None, samples[addresses[0]])))
+        if are_assets and len(samples) > 1 and names.is_beside_page(addresses[0]):
+            raise NoPagesError(
+                f"{table.origin}: the only URLs are the pictures in {addresses[0]!r}. Add a column "
+                f"of the pages' URLs, or name one with {_PAGE_OPTION}."
+            )
         return _page_roles(table, addresses[0], samples)
     if len(addresses) < 2:
         return _roles_by_place(table, options, samples, addresses)
