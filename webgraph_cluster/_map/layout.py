@@ -12,7 +12,7 @@ from .._results.clustering import Clustering
 from .._similarity.fitted import page_features
 from .._similarity.nearest import nearest
 from .._support.kmeans import reproducible
-from .._support.matrices import indicator, scale_rows
+from .._support.matrices import indicator, row_shares, scale_rows
 from .._support.parallel import blocks, map_threads
 from .forces import relax
 from .spreading import spread
@@ -45,13 +45,13 @@ def page_map(pages: Pages, clustering: Clustering, threads: int | None) -> PageM
         features = described.features.scaled(described.is_known)
         near = nearest(features, _NEIGHBORS, threads)
         # The nearest pages are often one clique, which alone would drift away from its topic.
-        far = _shares(_nearest_landmarks(pages, features, threads))
-    far += clustering.weights.get("links", 0) * _shares(pages.either_way)
+        far = row_shares(_nearest_landmarks(pages, features, threads))
+    far += clustering.weights.get("links", 0) * row_shares(pages.either_way)
     pulls = scale_rows(near, 1 / np.maximum(near.max(axis=1).toarray().ravel(), 1e-30)).power(2)
-    pulls = _shares(pulls + pulls.T)
+    pulls = row_shares(pulls + pulls.T)
     is_apart, points = pulls.sum(axis=1) == 0, np.zeros((len(pages), 2))
     if len(rows := np.flatnonzero(~is_apart)):
-        places = spread(relax(_shares((pulls + _FAR_PULL * far)[rows][:, rows])))
+        places = spread(relax(row_shares((pulls + _FAR_PULL * far)[rows][:, rows])))
         points[rows] = (places - places.min(axis=0)) * _SHAPE
     points[is_apart] = _block(int(is_apart.sum()), len(pages)) + np.array([points[:, 0].max(), 0])
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
@@ -71,10 +71,6 @@ def _nearest_landmarks(pages: Pages, features: Features, threads: int | None) ->
     found = map_threads(search, blocks(len(pages), _ROWS_PER_BLOCK), "Map", threads)
     cosines = sparse.vstack(list(found), "csr") @ indicator(rows, len(pages)).T
     return sparse.triu(cosines, 1) + sparse.tril(cosines, -1)
-
-
-def _shares(weights: sparse.csr_array) -> sparse.csr_array:
-    return scale_rows(sparse.csr_array(weights), 1 / np.maximum(weights.sum(axis=1), 1e-30))
 
 
 def _block(count: int, size: int) -> np.ndarray:

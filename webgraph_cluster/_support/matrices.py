@@ -21,6 +21,11 @@ def scale_rows(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_arr
     )
 
 
+def row_shares(weights: sparse.csr_array) -> sparse.csr_array:
+    """Return a copy whose rows each sum to 1, or are empty."""
+    return scale_rows(sparse.csr_array(weights), 1 / np.maximum(weights.sum(axis=1), 1e-30))
+
+
 def scale_columns(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
     """Return the rows with each column multiplied by its factor."""
     data = vectors.data * factors.astype(vectors.dtype)[vectors.indices]

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._support.kmeans import fill_clusters
-from ..._support.matrices import cosines_with_others, indicator, scale_rows
+from ..._support.matrices import cosines_with_others, indicator, row_shares
 from .weigh import Weighed
 
 _SMOOTHING_STEPS = 15
@@ -30,7 +30,7 @@ def grow_examples(
     """
     seeds, is_free = _with_missed_topics(topics, examples, n_clusters, min_size), examples < 0
     k, similarities = n_clusters or seeds.max() + 1, weighed.similarities
-    walk = scale_rows(weighed.graph, 1 / np.maximum(weighed.graph.sum(axis=1), 1e-30))
+    walk = row_shares(weighed.graph)
 
     def likeness(labels: np.ndarray) -> np.ndarray:
         members = indicator(labels, k)

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups, louvain
-from ..._support.matrices import scale_rows
+from ..._support.matrices import row_shares
 from ..._support.parallel import blocks
 
 _BAND = 512
@@ -32,7 +32,7 @@ def neighbor_graph(similarities: np.ndarray, wanted: int = 0) -> tuple[sparse.cs
         columns = np.nonzero(is_near)[1].astype(np.int32)
         bands.append(sparse.csr_array((scores[is_near], columns, starts), scores.shape))
     graph = sparse.vstack(bands, "csr") if len(bands) > 1 else bands[0]
-    shares = scale_rows(graph, 1 / np.maximum(graph.sum(axis=1), 1e-30))
+    shares = row_shares(graph)
     return sparse.csr_array(shares + shares.T), float(np.mean(contrasts or [0]))
 
 
