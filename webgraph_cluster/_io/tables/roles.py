@@ -88,7 +88,7 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
         addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
     addresses = _without_echoes(addresses, samples)
     if len(addresses) == 1 and options.expect != "links":
-        are_assets = all(map(is_asset_url, filter(None, samples[addresses[0]])))
+        are_assets = _are_assets(samples[addresses[0]])
         if are_assets and len(samples) > 1 and names.is_beside_page(addresses[0]):
             raise NoPagesError(
                 f"{table.origin}: the only URLs are the pictures in {addresses[0]!r}. Add a column "
@@ -153,8 +153,12 @@ def _page_columns(samples: dict[str, list[str]], addresses: list[str]) -> list[s
 
 
 def _is_beside_page(name: str, cells: list[str]) -> bool:
+    return _are_assets(cells) or names.is_beside_page(name)
+
+
+def _are_assets(cells: list[str]) -> bool:
     # Most rows of a crawl may be assets too, but not all.
-    return all(map(is_asset_url, filter(None, cells))) or names.is_beside_page(name)
+    return all(map(is_asset_url, filter(None, cells)))
 
 
 def _are_one_sites_pages(cells: list[str]) -> bool:
