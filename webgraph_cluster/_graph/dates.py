@@ -52,14 +52,9 @@ def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
     return [] if date is None else [date]
 
 
-def is_date(text: str) -> bool:
-    """Tell whether text is written as a year, a month, a day or a moment."""
-    return any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
-
-
 def is_full_date(text: str) -> bool:
     """Tell whether text is a date to the day, and so hardly a weight."""
-    return len(text) >= 8 and is_date(text)
+    return len(text) >= 8 and any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
 
 
 def time_span(date: Any) -> tuple[float, float]:

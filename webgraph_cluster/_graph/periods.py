@@ -144,12 +144,12 @@ def _year_first(texts: list[str], by: str) -> list[str]:
     found = {text: match for text in texts if (match := _YEAR_LAST.fullmatch(text))}
     day_first = any(int(m[1]) > _MONTHS or m[2] == "." for m in found.values())
     month_first = any(int(m[3]) > _MONTHS for m in found.values())
-    if day_first == month_first:
-        for text in (text for text, m in found.items() if int(m[1]) != int(m[3])):
-            raise InputError(
-                f"{quoted(by)} holds {quoted(text)}, and does not show whether the day or the "
-                "month comes first. Write dates with the year first, as 2016-03-31."
-            )
+    two_ways = [text for text, m in found.items() if int(m[1]) != int(m[3])]
+    if day_first == month_first and two_ways:
+        raise InputError(
+            f"{quoted(by)} holds {quoted(two_ways[0])}, and does not show whether the day or the "
+            "month comes first. Write dates with the year first, as 2016-03-31."
+        )
     month, day = (3, 1) if day_first else (1, 3)
     turned = {text: f"{m[4]}-{m[month]:0>2}-{m[day]:0>2}" for text, m in found.items()}
     return [turned.get(text, text) for text in texts]
