@@ -125,6 +125,12 @@ def test_a_mirrors_plain_404_means_no_settings(hub):
     assert embed() == [3, 4]
 
 
+def test_a_damaged_file_in_the_cache_is_fetched_again(hub, tmp_path):
+    assert embed() == [0, 8]
+    next(tmp_path.rglob("model.onnx_data")).write_bytes(bytes(TABLE.nbytes))
+    assert embed() == [0, 8]
+
+
 def test_an_unknown_input_is_refused_by_name(hub):
     hub["onnx/model.onnx"] = export("pixel_values")
     with pytest.raises(wc.InputError, match="takes 'pixel_values'"):

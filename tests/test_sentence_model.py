@@ -1,8 +1,4 @@
 import json
-import os
-import socket
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -11,6 +7,7 @@ import pytest
 
 import webgraph_cluster as wc
 from webgraph_cluster._features import sentence_model
+from webgraph_cluster._features.model_files import DEFAULT_MODEL
 
 from .samples import shop, site
 
@@ -24,7 +21,7 @@ def model(tmp_path):
     def with_pooling(**settings):
         folder = Path(tempfile.mkdtemp(dir=tmp_path))
         for name in ("onnx/model_quantized.onnx", "tokenizer.json"):
-            file = sentence_model.require_file(sentence_model.DEFAULT_MODEL, name)
+            file = sentence_model.require_file(DEFAULT_MODEL, name)
             (folder / file.name.replace("_quantized", "")).symlink_to(file)
         (folder / "1_Pooling").mkdir()
         (folder / "1_Pooling/config.json").write_text(json.dumps(settings))
@@ -76,7 +73,7 @@ def hosts():
 
 
 def test_words_that_run_together_are_split():
-    split = sentence_model.load_model(sentence_model.DEFAULT_MODEL).split
+    split = sentence_model.load_model(DEFAULT_MODEL).split
     runs = ["bbcgoodfood", "wallstreetoasis", "database", "kubernetes"]
     assert list(map(split, runs)) == ["bbc good food", "wall street oasis", *runs[2:]]
 
@@ -84,7 +81,7 @@ def test_words_that_run_together_are_split():
 def test_bare_hosts_are_read_for_their_meaning_by_default():
     G = hosts()
     groups = wc.cluster(G, 2)
-    assert groups.parameters["semantic"] == sentence_model.DEFAULT_MODEL
+    assert groups.parameters["semantic"] == DEFAULT_MODEL
     assert {len({G.nodes[page]["label"] for page in group}) for group in groups} == {1}
     assert wc.cluster(G, 2, semantic=False).parameters["semantic"] is False
 
@@ -114,27 +111,3 @@ def test_a_large_corpus_is_embedded_by_a_sample_that_assign_repeats(monkeypatch)
     read = [(wc.explain(G, groups, page).set_index("signal")["score"]["semantic"]) for page in G]
     share = np.mean([np.any(score) for score in read])
     assert share == pytest.approx(groups.parameters["embedded_share"], abs=0.1)
-
-
-def test_with_no_network_the_run_goes_on_and_a_saved_model_says_what_it_needs(tmp_path):
-    wc.cluster(hosts(), 2).save(tmp_path / "saved.json")
-    program = f"""
-import webgraph_cluster as wc
-from tests.samples import shop
-print(wc.cluster(shop(), semantic=False).parameters["semantic"], flush=True)
-print(wc.topic_tree(shop()).levels[0].parameters["semantic"])
-wc.assign(shop(), wc.Clustering.load({str(tmp_path / "saved.json")!r}))
-"""
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}"}
-        done = subprocess.run(
-            [sys.executable, "-c", program],
-            env=os.environ | hub | {"HF_HUB_CACHE": str(tmp_path)},
-            cwd=Path(__file__).parents[1],
-            capture_output=True,
-            text=True,
-        )
-    assert done.stdout.split() == ["False", "False"]
-    assert done.stderr.count("WebgraphWarning: The sentence model could not be fetched") == 1
-    assert "This clustering needs the sentence model" in done.stderr

@@ -9,11 +9,11 @@ import numpy as np
 from .. import _tuning as tuning
 from .._graph.pages import Pages
 from .._results.model import VectorSpace, WordSpace
-from .._support.errors import InputError, either, warn
+from .._support.errors import InputError
 from .._support.files import PathLike
 from .model_files import DEFAULT_MODEL, model_name
 from .page_words import PageWords
-from .sentence_model import MAX_TOKENS, load_model, passages_of
+from .sentence_model import MAX_TOKENS, is_at_hand, passages_of
 from .vector_signals import VectorSignal, vector_signal
 from .word_signals import WORD_SIGNALS, WordSignal, word_signals
 
@@ -43,7 +43,7 @@ class Content:
         found["embedding"] = "embedding" in wanted and vector_signal(pages, None, 1.0, threads)
         if semantic == "auto":
             is_needed = "semantic" in wanted and not found["embedding"] and self._needs_model()
-            semantic = bool(self.given.get("semantic")) or (is_needed and _model_is_at_hand())
+            semantic = bool(self.given.get("semantic")) or (is_needed and is_at_hand(DEFAULT_MODEL))
             embedded_share = _affordable_share(pages) if semantic else 1.0
         if semantic and "semantic" in wanted:
             model = DEFAULT_MODEL if semantic is True else model_name(semantic)
@@ -65,7 +65,10 @@ class Content:
         """Describe pages by the signals that the `parameters` of a result name."""
         turned_off = dict.fromkeys(parameters.get("ignored", ()), 0.0)
         share = parameters.get("embedded_share", 1.0)
-        return cls(pages, parameters.get("semantic", False), turned_off, threads, share)
+        model = parameters.get("semantic", False)
+        return cls(
+            pages, model if model and is_at_hand(model) else False, turned_off, threads, share
+        )
 
     @property
     def names(self) -> list[str]:
@@ -106,18 +109,6 @@ def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[s
     shares = {name: value * left for name, value in learned.items()} | fixed
     total = sum(shares.values())
     return {name: round(float(shares[name] / total), 6) for name in SIGNALS if name in shares}
-
-
-def _model_is_at_hand() -> bool:
-    try:
-        load_model(DEFAULT_MODEL)
-    except InputError:
-        warn(
-            "The sentence model could not be fetched or loaded, so pages are compared by their own "
-            f"words alone. {either('semantic=False', '--no-semantic')} does so without trying."
-        )
-        return False
-    return True
 
 
 def _affordable_share(pages: Pages) -> float:

@@ -1,6 +1,7 @@
 """Sentence embeddings of pages from an ONNX model."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -11,11 +12,11 @@ import numpy as np
 
 from .. import _tuning as tuning
 from .._graph.pages import Pages
-from .._support.errors import InputError
+from .._support.errors import InputError, either, warn
 from .._support.parallel import blocks, map_threads
 from .._text.run_together import word_splitter
 from .._urls.terms import FURNITURE, readable_words
-from .model_files import DEFAULT_MODEL, find_file, require_file, whole_export
+from .model_files import find_file, require_file, whole_export
 
 MAX_TOKENS = 128
 
@@ -65,9 +66,9 @@ class SentenceModel:
     def __init__(self, name: str) -> None:
         weights, vocabulary = whole_export(name), require_file(name, "tokenizer.json")
         try:
-            import onnxruntime
             import tokenizers
 
+            onnxruntime = _runtime()
             options = onnxruntime.SessionOptions()
             # Passages are spread over threads instead, so that sums never depend on their number.
             options.intra_op_num_threads = 1
@@ -82,7 +83,7 @@ class SentenceModel:
             raise InputError(
                 f"The model {name!r} cannot be loaded ({error}). Download or export it again."
             ) from error
-        file = None if name == DEFAULT_MODEL else find_file(name, "1_Pooling/config.json")
+        file = find_file(name, "1_Pooling/config.json")
         self.name, self.pool = name, _POOLINGS[_pooling(name, file) if file else "mean"]
         self.split = word_splitter(_words_by_frequency(settings["model"].get("vocab")))
         self.encode = lru_cache(_REMEMBERED_PASSAGES)(self._encode)
@@ -113,6 +114,31 @@ class SentenceModel:
 def load_model(name: str) -> SentenceModel:
     """Return a model by its hub name or its folder, having fetched it if need be."""
     return SentenceModel(name)
+
+
+def is_at_hand(name: str) -> bool:
+    """Tell whether a model can be loaded. If not, warn that the work goes on without it."""
+    try:
+        load_model(name)
+    except InputError:
+        warn(
+            "The sentence model could not be fetched or loaded, so pages are compared by their own "
+            f"words alone. Topics that are found with {either('semantic=False', '--no-semantic')} "
+            "never need it."
+        )
+        return False
+    return True
+
+
+def _runtime() -> Any:
+    """Return onnxruntime with its telemetry off, unless the user has turned that on."""
+    # The variable is read on import. Builds for Windows heed only the switch.
+    is_off = os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1") == "1"
+    import onnxruntime
+
+    if is_off:
+        onnxruntime.disable_telemetry_events()
+    return onnxruntime
 
 
 def _words_by_frequency(vocabulary: object) -> list[str]:

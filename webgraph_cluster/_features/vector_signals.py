@@ -8,6 +8,7 @@ from .._graph.pages import Pages
 from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
+from .sentence_model import embed_pages, is_at_hand
 
 
 class VectorSignal(NamedTuple):
@@ -39,17 +40,11 @@ def vector_signal(
 
 
 def centered_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> np.ndarray:
-    """Return further pages as vectors of a signal."""
-    try:
-        vectors = _raw_vectors(pages, space.model, space.share, threads)
-    except InputError as error:
-        if space.model is None:
-            raise
-        raise InputError(
-            f"This clustering needs the sentence model that made it. {error}"
-        ) from error
+    """Return further pages as vectors of a signal: zeros, if its model is not at hand."""
+    is_readable = space.model is None or is_at_hand(space.model)
+    vectors = _raw_vectors(pages, space.model, space.share, threads) if is_readable else np.zeros(0)
     if not vectors.any():
-        return np.zeros((len(vectors), len(space.mean)), np.float32)
+        return np.zeros((len(pages), len(space.mean)), np.float32)
     if vectors.shape[1] != len(space.mean):
         raise InputError(
             f"These pages' embeddings have {vectors.shape[1]} numbers, and the clustering's had "
@@ -62,8 +57,6 @@ def _raw_vectors(pages: Pages, model: str | None, share: float, threads: int | N
     """Return rows of unit length, with zeros for pages that have none or are not in the sample."""
     if model is None:
         return stored_vectors(pages)
-    from .sentence_model import embed_pages
-
     rows = np.flatnonzero(pages.ranks < share)
     found = unit(embed_pages(pages.take(rows), model, threads))
     vectors = np.zeros((len(pages), found.shape[1]), np.float32)

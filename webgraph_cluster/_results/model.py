@@ -76,6 +76,12 @@ class Model(NamedTuple):
         return len(self.sizes)
 
     @property
+    def sentence_model(self) -> str | None:
+        """The hub name or the folder of the model that reads the pages, if one does."""
+        spaces = (profile.space for profile in self.profiles.values())
+        return next((s.model for s in spaces if isinstance(s, VectorSpace) and s.model), None)
+
+    @property
     def rules(self) -> list[list[tuple[str, str]]] | None:
         """Each cluster's patterns with their regular expressions, if those place the pages."""
         if not self.centers or self.centers.measure != REGEX:

@@ -7,9 +7,10 @@ import numpy as np
 
 from .._features.content import Content
 from .._features.page_words import PageWords
+from .._features.sentence_model import is_at_hand
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
-from .._results.model import Model, VectorSpace
+from .._results.model import Model
 from .._results.placement import Placement
 from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
@@ -114,6 +115,7 @@ def summarize(
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
             )
-    spaces = (profile.space for profile in model.profiles.values())
-    reader = next((s.model for s in spaces if isinstance(s, VectorSpace) and s.model), None)
+    reader = model.sentence_model
+    is_needed = not all(summary.name for summary in summaries)
+    reader = reader if reader and is_needed and is_at_hand(reader) else None
     return with_names(words, labels, summaries, numbers, relatives, reader)

@@ -19,7 +19,7 @@ from .describe import summarize
 from .given import described
 from .model.centers import with_centers, with_owners
 from .model.scoring import Scorer, encode
-from .model.sums import regrouped, with_moves
+from .model.sums import cluster_means, regrouped, with_moves
 from .partitions import read_partition
 
 # Past this, an edit scores again only the pages that it moves, merges or splits.
@@ -77,7 +77,12 @@ class Draft:
     def vectors(self, shown: np.ndarray) -> dict[str, Any]:
         """Return the pages at these rows of `pages` in the model's signals."""
         if self._encoded is None or not np.array_equal(self._encoded[0], shown):
-            self._encoded = shown, encode(self.pages.take(shown), self.model, self.threads)
+            vectors = encode(self.pages.take(shown), self.model, self.threads)
+            if self.model.sentence_model and not vectors["semantic"].any():
+                # With no model at hand, the mean of its cluster stands in for each page.
+                homes = self.original._placement.homes[self.rows[shown]]
+                vectors["semantic"] = cluster_means(self.original._model, "semantic", homes)
+            self._encoded = shown, vectors
         return self._encoded[1]
 
     def add_clusters(self, count: int) -> list[int]:

@@ -13,7 +13,7 @@ from .._results.summary import UNPLACED_NAME
 from .._support.errors import check_count
 from .given import as_clustering
 from .model.evidence import Evidence
-from .model.scoring import Scorer
+from .model.scoring import Scorer, require_sentence_model
 
 _COLUMNS = ["cluster", "signal", "score", "evidence"]
 
@@ -56,6 +56,8 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     """
     check_count("top", top)
     groups, node = as_clustering(G, clustering), NodeFinder.of(G).node_or_new_url(page)
+    if groups._rows([node])[0] < 0:
+        require_sentence_model(groups._model)
     pages = _neighborhood(G, node, groups._model.link_weight)
     row = np.array([pages.nodes.index(node)])
     placement = groups._placement.take(groups._rows(pages.nodes))

@@ -9,11 +9,13 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.page_words import PageWords
+from ..._features.sentence_model import load_model
 from ..._features.vector_signals import centered_vectors
 from ..._features.word_signals import word_vectors
 from ..._graph.pages import Pages
 from ..._results.model import SUM_UNIT, Model, VectorSpace, WordSpace
 from ..._results.placement import Placement
+from ..._support.errors import InputError
 from ..._support.matrices import cosines_with_others, indicator, scale_rows, squared_lengths
 from ..._support.parallel import blocks, map_threads
 from .centers import center_similarities, center_vectors
@@ -50,6 +52,17 @@ def vectors_in(
         else centered_vectors(words.pages, space, threads)
         for name, space in spaces.items()
     }
+
+
+def require_sentence_model(model: Model) -> None:
+    """Refuse to place pages without a signal that the clusters were made from."""
+    try:
+        if model.sentence_model:
+            load_model(model.sentence_model)
+    except InputError as error:
+        raise InputError(
+            f"This clustering needs the sentence model that made it to place new pages. {error}"
+        ) from error
 
 
 def link_votes(either_way: sparse.csr_array, labels: np.ndarray, k: int) -> sparse.csr_array:
@@ -118,6 +131,8 @@ class Scorer:
         """
         from ..._support.products import padded
 
+        if move and len(rows):
+            require_sentence_model(self.model)
         labels, scores, runners_up, homes = (array.copy() for array in self.placement)
 
         def score_block(block: slice) -> None:

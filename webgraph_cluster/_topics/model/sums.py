@@ -35,6 +35,12 @@ def new_profile(
     return Profile(space, sums, _lengths(sums))
 
 
+def cluster_means(model: Model, signal: str, clusters: np.ndarray) -> np.ndarray:
+    """Return the mean vector of each of `clusters` in a dense signal, with zeros for -1."""
+    means = model.profiles[signal].sums.toarray() * SUM_UNIT / np.maximum(model.sizes, 1)[:, None]
+    return (indicator(clusters, model.n_clusters).T @ means).astype(np.float32)
+
+
 def regrouped(model: Model, numbers: np.ndarray, k: int) -> Model:
     """Return a model of `k` clusters, where each old one joins that of its entry in `numbers`.
 
