@@ -2,11 +2,13 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
+from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import webgraph_cluster as wc
 from webgraph_cluster._features.paper_vectors import ngram_vectors
@@ -97,3 +99,29 @@ def test_modularity_is_that_of_networkx(shop, kind):
     wc.add_similarity_edges(G, k=3)
     assert wc.evaluate(G, groups)["modularity"].item() == pytest.approx(expected)
     assert wc.evaluate(nx.create_empty_copy(G), groups)["modularity"].isna().all()
+
+
+def test_every_form_of_a_partition_with_noise_has_the_same_scores(shop):
+    pages = sorted(shop)
+    labels = {page: -1 if row % 3 else row // 12 for row, page in enumerate(pages)}
+    placed = {page: label for page, label in labels.items() if label >= 0}
+    nx.set_node_attributes(shop, labels, "peer")
+    forms = {
+        "dict": labels,
+        "series": pd.Series(labels),
+        "attribute": "peer",
+        "table": pd.DataFrame({"url": pages, "cluster_name": list(map(str, labels.values()))}),
+        "lists": {n: [page for page in pages if labels[page] == n] for n in range(-1, 3)},
+        "fitted": wc.from_partition(shop, labels, semantic=False),
+        "left out": placed,
+        "left out, fitted": wc.from_partition(shop, placed, semantic=False),
+        "sets": [{page for page in placed if placed[page] == n} for n in range(3)],
+    }
+    table = wc.evaluate(shop, forms).round(9)
+    truth = [shop.nodes[page]["label"] for page in pages]
+    assert len(table.drop_duplicates()) == 1
+    assert table["ami"]["dict"] == pytest.approx(ami(truth, list(labels.values())))
+    assert table.loc["dict", ["n_clusters", "unplaced_share"]].tolist() == pytest.approx([3, 2 / 3])
+    for form in forms.values():
+        assert wc.purity(shop, form) == pytest.approx(table["purity"]["dict"])
+        assert wc.c_index(shop, form) == pytest.approx(table["c_index"]["dict"])

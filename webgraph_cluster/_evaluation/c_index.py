@@ -10,7 +10,7 @@ from .._similarity.choose import READ_LINKS, MeasureName, measure_on
 from .._similarity.measure import require_matrix_memory
 from .._support.errors import InputError, check_count, warn
 from .._support.matrices import sample_rows
-from .._topics.partitions import labels_for
+from .labels import cluster_numbers
 
 SAMPLE_SIZE = 5_000
 
@@ -64,7 +64,7 @@ def c_index(
     0.0
     """
     pairs = PairSample(G, measure, sample_size, seed, threads, "The C-index")
-    return pairs.c_index(labels_for(G, pairs.pages.nodes, clustering))
+    return pairs.c_index(cluster_numbers(G, pairs.pages.nodes, clustering)[0])
 
 
 def sampled(size: int, sample_size: int, seed: int, what: str) -> np.ndarray:
@@ -105,9 +105,9 @@ class PairSample:
             )
 
     def c_index(self, numbers: np.ndarray) -> float:
-        """Score a cluster number for each of all pages; those with -1 are left out."""
+        """Score a cluster number for each of all pages."""
         numbers = numbers[self.rows]
-        counts = np.triu(np.outer(numbers >= 0, numbers >= 0), 1)
+        counts = np.triu(np.ones(self.matrix.shape, bool), 1)
         scores = self.matrix[counts].astype(np.float64)
         within = scores[(numbers[:, None] == numbers)[counts]]
         if len(within) in (0, len(scores)):

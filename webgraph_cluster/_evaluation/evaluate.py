@@ -1,7 +1,6 @@
 """One table of scores for one or several clusterings."""
 
 import os
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,10 +14,9 @@ from .._graph.pages import Pages
 from .._links.modularity import modularity
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName
-from .._support.errors import InputError, counted, either, warn
-from .._topics.partitions import labels_for
+from .._support.errors import InputError, either, warn
 from .c_index import SAMPLE_SIZE, PairSample
-from .labels import require_labels, true_labels
+from .labels import cluster_numbers, require_labels, true_labels
 from .purity import purity_of
 
 
@@ -51,7 +49,7 @@ def evaluate(
         ``c_index``, and the ``modularity`` of the links as networkx has it (NaN with none).
         With labels also ``purity``, its ``baseline`` (the purity of one cluster),
         and ``ami`` and ``ari``, which are 0 for chance and 1 for a perfect match.
-        Unplaced pages count as one more cluster in the scores.
+        Pages that are unplaced, labelled -1 or left out count as one more cluster in the scores.
 
     See Also
     --------
@@ -77,11 +75,9 @@ def evaluate(
     pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
     links, rows = link_matrix(G, nodes, "weight"), {}
     for name, groups in _by_name(clustering, G).items():
-        numbers = labels_for(G, nodes, groups)
-        if missing := np.count_nonzero(numbers < 0):
-            warn(f"Scores leave out {counted(missing, 'page')} that {name!r} does not hold.")
-        sizes = np.bincount(numbers[numbers >= 0])
-        placed = sizes[: len(groups._fitted)] if isinstance(groups, Clustering) else sizes
+        numbers, unplaced = cluster_numbers(G, nodes, groups)
+        sizes = np.bincount(numbers)
+        placed = sizes[:unplaced]
         _warn_if_degenerate(name, placed[placed > 0])
         rows[name] = {
             "n_clusters": np.count_nonzero(placed),
@@ -123,18 +119,13 @@ def _by_name(given: Any, G: nx.Graph) -> dict[Any, Any]:
 def _against_labels(truth: np.ndarray, numbers: np.ndarray) -> dict[str, float]:
     from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
-    both = (truth >= 0) & (numbers >= 0)
-    if not both.any():
-        raise InputError("No page of the clustering has a label. Label some, or name label=.")
-    truth, numbers = truth[both], numbers[both]
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        return {
-            "purity": purity_of(truth, numbers),
-            "baseline": purity_of(truth, np.zeros_like(truth)),
-            "ami": adjusted_mutual_info_score(truth, numbers),
-            "ari": adjusted_rand_score(truth, numbers),
-        }
+    truth, numbers = truth[truth >= 0], numbers[truth >= 0]
+    return {
+        "purity": purity_of(truth, numbers),
+        "baseline": purity_of(truth, np.zeros_like(truth)),
+        "ami": adjusted_mutual_info_score(truth, numbers),
+        "ari": adjusted_rand_score(truth, numbers),
+    }
 
 
 def _warn_if_degenerate(name: Any, sizes: np.ndarray) -> None:

@@ -7,10 +7,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import Node, sorted_nodes
+from .._graph.arrays import Node
 from .._graph.values import are_display_names, as_key
+from .._results.clustering import Clustering
 from .._support.errors import InputError, counted, option, warn
-from .._topics.partitions import labels_for
+from .._topics.partitions import labels_for, read_partition
 
 
 def true_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> tuple[np.ndarray, list[str]]:
@@ -45,10 +46,20 @@ def require_labels(G: nx.Graph, nodes: Sequence[Node], label: str) -> np.ndarray
     return codes
 
 
-def clustered_pages(G: nx.Graph, clustering: Any) -> tuple[list[Node], np.ndarray]:
-    """Return the visible pages that a clustering holds, and their cluster numbers."""
-    nodes = sorted_nodes(G)
-    numbers = labels_for(G, nodes, clustering)
+def cluster_numbers(G: nx.Graph, nodes: Sequence[Node], partition: Any) -> tuple[np.ndarray, int]:
+    """Return each node's cluster, and one more number that all unplaced pages have.
+
+    Scores count those as a cluster, or a method would gain by leaving out its hard pages.
+    """
+    if isinstance(partition, Clustering):
+        numbers, unplaced = labels_for(G, nodes, partition), len(partition._fitted)
+    else:
+        given = read_partition(G, nodes, partition)
+        numbers, unplaced = given.labels, len(given.keys)
+        numbers[list(given.aside)] = unplaced
     if missing := np.count_nonzero(numbers < 0):
-        warn(f"Scores leave out {counted(missing, 'page')} that the clustering does not hold.")
-    return [nodes[row] for row in np.flatnonzero(numbers >= 0).tolist()], numbers[numbers >= 0]
+        warn(
+            f"Scores count {counted(missing, 'page')} that the clustering does not hold as "
+            "unplaced. To leave them out, pass a subgraph."
+        )
+    return np.where(numbers < 0, unplaced, numbers), unplaced

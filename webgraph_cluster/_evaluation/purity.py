@@ -11,7 +11,7 @@ from .._results.hierarchy import Hierarchy
 from .._results.purity_curve import PurityCurve
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
-from .labels import clustered_pages, require_labels
+from .labels import cluster_numbers, require_labels
 
 
 def purity(G: nx.Graph, clustering: Any, *, label: str = "label") -> float:
@@ -42,7 +42,8 @@ def purity(G: nx.Graph, clustering: Any, *, label: str = "label") -> float:
     >>> wc.purity(G, [set(G)])
     0.75
     """
-    nodes, numbers = clustered_pages(G, clustering)
+    nodes = sorted_nodes(G)
+    numbers = cluster_numbers(G, nodes, clustering)[0]
     truth = require_labels(G, nodes, label)
     return purity_of(truth[truth >= 0], numbers[truth >= 0])
 
