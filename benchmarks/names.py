@@ -14,7 +14,8 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
 import webgraph_cluster as wc
-from webgraph_cluster._features.sentence_model import DEFAULT_MODEL, embed_passages
+from webgraph_cluster._features.model_files import DEFAULT_MODEL
+from webgraph_cluster._features.sentence_model import embed_passages
 from webgraph_cluster._support.matrices import unit
 
 from .corpora import corpora_folder, load_task

@@ -1,8 +1,6 @@
 """k-means that gives exactly the count asked for, whatever the number of threads."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -19,13 +17,35 @@ def _thread_pools(module: str) -> Any:
     return ThreadpoolController()
 
 
-@contextmanager
-def reproducible() -> Iterator[None]:
-    """Keep numpy and scipy to one thread, since their sums depend on how many they use."""
-    with _thread_pools("scipy.linalg").limit(limits=1), warnings.catch_warnings():
-        # `fill_clusters` mends the cause of this one.
-        warnings.filterwarnings("ignore", "Number of distinct clusters")
-        yield
+class _OneBlasThread:
+    """Keeps numpy and scipy to one thread, since their sums depend on how many they use.
+
+    That limit is the whole process's, so the first caller in sets it and the last one out lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                pools = _thread_pools("scipy.linalg").select(user_api="blas")
+                self._limit = pools.limit(limits=1)
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
+
+
+def reproducible() -> _OneBlasThread:
+    """Return a context in which results do not depend on the number of cores."""
+    return _ONE_BLAS_THREAD
 
 
 def one_openmp_thread() -> Any:
@@ -37,10 +57,12 @@ def kmeans(points: Any, k: int, seed: int, n_init: int = 1, max_iter: int = 50) 
     """Return labels from 0 to ``k - 1``, all of them used. Call it inside `reproducible`."""
     from sklearn.cluster import KMeans
 
-    if k == 1 or not points.shape[1]:
+    # Equal rows have equal projections. scikit-learn warns if fewer than k rows differ.
+    count = min(k, len(np.unique(points @ np.random.default_rng(0).random(points.shape[1]))))
+    if count == 1:
         return fill_clusters(np.zeros(points.shape[0], np.int64), k)
     with one_openmp_thread():
-        model = KMeans(k, n_init=n_init, max_iter=max_iter, random_state=seed % 2**32)
+        model = KMeans(count, n_init=n_init, max_iter=max_iter, random_state=seed % 2**32)
         return fill_clusters(model.fit_predict(points).astype(np.int64), k)
 
 
