@@ -18,12 +18,16 @@ MAX_FIELD_LENGTH = 16 * 2**20
 def read_bytes(path: Source, limit: int = MAX_FILE_BYTES) -> bytes:
     """Return a file's bytes after decompression."""
     with opened(path) as stream, io.BytesIO() as data:
-        while chunk := stream.read(2**24):
-            if data.write(chunk) and data.tell() > limit:
-                raise InputError(
-                    f"{path}: is over the limit of {limit // 2**20:,} MiB for such a file, "
-                    "after decompression. Split it into smaller files."
-                )
+        # A file that is too large as it lies on disk need not be read to know it.
+        size = path.stat().st_size if isinstance(path, Path) else 0
+        while size <= limit and (chunk := stream.read(2**24)):
+            data.write(chunk)
+            size = data.tell()
+        if size > limit:
+            raise InputError(
+                f"{path}: is over the limit of {limit // 2**20:,} MiB for such a file, "
+                "after any decompression. Split it into smaller files."
+            )
         return data.getvalue()
 
 
