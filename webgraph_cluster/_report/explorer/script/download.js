@@ -15,5 +15,6 @@ export function downloadPartition(store) {
   const link = element("a", { href: URL.createObjectURL(file), download: "partition.csv" });
   link.click();
   store.downloadedEdits = store.edits;
+  store.tell("downloaded");
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

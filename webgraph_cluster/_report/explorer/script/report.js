@@ -13,7 +13,7 @@ function startReport(root, corpus) {
   const [prefersDark, printed] = [matchMedia("(prefers-color-scheme: dark)"), matchMedia("print")];
   let [isSwitched, isPrinting] = [false, false];
   const tables = mountExplorer(root, store, () => !isPrinting && prefersDark.matches !== isSwitched);
-  keepWork(store, root.dataset.version);
+  const { status, notice } = keepWork(store, root.dataset.version);
 
   const theme = button("Light or dark", () => {
     isSwitched = !isSwitched;
@@ -33,7 +33,8 @@ function startReport(root, corpus) {
 
   root.classList.add("wgc-report");
   if (corpus.audit && corpus.size) root.prepend(findingsPanel(store));
-  root.prepend(element("header", { class: "wgc-bar" }, element("h1", { dir: "auto" }, document.title), element("div", { class: "wgc-tools" }, theme)));
+  if (notice) root.prepend(notice);
+  root.prepend(element("header", { class: "wgc-bar" }, element("h1", { dir: "auto" }, document.title), status, element("div", { class: "wgc-tools" }, theme)));
   root.append(
     element("div", { class: "wgc-figures" }, corpus.dendrogram ? dendrogramFigure(corpus.dendrogram) : topicFigure(store), corpus.purity && purityFigure(corpus.purity)),
     aboutPanel(corpus.about),
