@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster._cli.folder import MANIFEST
 from webgraph_cluster._cli.main import main
 from webgraph_cluster._cli.parser import METHODS
+from webgraph_cluster._support.output_folder import MANIFEST
 
 from .samples import SITE
 
@@ -160,13 +160,17 @@ def test_a_folder_holds_one_run_and_the_users_own_files(run, write, monkeypatch)
     assert run("cluster shop.csv -o out")[0] == 0
     before = files_in("out")
 
-    def no_room(*_, **__):
-        raise OSError(28, "No space left on device")
+    def no_room(file):
+        raise OSError(28, "No space left on device", str(file))
+
+    def full(file, text, write_text=Path.write_text, **options):
+        return no_room(file) if file.name == "report.html" else write_text(file, text, **options)
 
     def locked(source, target, replace=os.replace):
-        return no_room() if Path(source) == Path("out/report.html") else replace(source, target)
+        is_report = Path(source) == Path("out/report.html").resolve()
+        return no_room(source) if is_report else replace(source, target)
 
-    for name, failure in (("pathlib.Path.write_text", no_room), ("os.replace", locked)):
+    for name, failure in (("pathlib.Path.write_text", full), ("os.replace", locked)):
         with monkeypatch.context() as patch:
             patch.setattr(name, failure)
             status, _, err = run("cluster urls.txt -o out")

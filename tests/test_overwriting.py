@@ -1,8 +1,10 @@
 """No file of the user's is replaced or removed."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import networkx as nx
@@ -10,6 +12,7 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._cli.folder import AUDIT_FILES
 
 from .samples import SITE
 from .test_cli import files_in, run  # noqa: F401
@@ -53,19 +56,103 @@ def test_force_never_replaces_an_input(command):
     assert "is an input" in command(f"{MATCH} -o old.txt --force")[2]
 
 
-def test_only_untouched_files_of_an_earlier_run_are_removed(command, shop):
+@pytest.mark.parametrize(
+    "line", ["assign out new.txt", "cluster shop.csv", "compare shop.csv shop.csv"]
+)
+def test_another_command_keeps_an_audits_findings_and_says_so(command, line):
     command("audit shop.csv -o out")
-    command(f"{MATCH} -o out/")
-    Path("out/orphans.csv").write_text("mine")
-    assert command("cluster shop.csv -o out")[0] == 0
-    left = set(files_in("out"))
-    assert {"orphans.csv", "matches.csv"} <= left
-    assert not {"summary.txt", "page_types.csv"} & left
-    wc.cluster(shop, 3).rename({0: "Mine"}).save("out/clustering.json")
-    wc.cluster(shop, 2).save("other.json")
-    assert command("assign other.json new.txt -o out")[0] == 0
-    assert wc.Clustering.load("out/clustering.json").names[0] == "Mine"
-    assert "graph.png" not in files_in("out")
+    findings = {n: text for n, text in files_in("out").items() if n in AUDIT_FILES}
+    status, _, err = command(f"{line} -o out")
+    assert (status, {"orphans.csv", "summary.txt"} <= set(findings)) == (0, True)
+    assert findings.items() <= files_in("out").items()
+    assert all(name in err for name in findings)
+
+
+def test_write_tables_and_the_command_know_each_others_files_and_the_users(command, shop):
+    wc.write_tables(shop, "label", "out")
+    assert command("audit shop.csv -o out")[0] == 0
+    wc.write_tables(shop, [set(shop)], "out")
+    Path("out/pages.csv").write_text("mine")
+    before = files_in("out")
+    with pytest.raises(wc.InputError, match=r"pages\.csv: .*changed since.*force=True"):
+        wc.write_tables(shop, "label", "out")
+    assert files_in("out") == before
+    wc.write_tables(shop, "label", "out", force=True)
+    assert len(pd.read_csv("out/pages.csv")) == len(shop)
+
+
+def write_run(folder, *names, text="new", **options):
+    with wc.OutputFolder(folder, "abc", **options).writing() as scratch:
+        for name in names:
+            (scratch / name).write_text(text)
+
+
+def test_only_untouched_files_of_an_earlier_run_are_removed(tmp_path):
+    write_run(tmp_path, *"abcd", text="old")
+    (tmp_path / "b").write_text("mine")
+    write_run(tmp_path, "a", force=True)
+    left = {file.name: file.read_text() for file in tmp_path.glob("?")}
+    assert left == {"a": "new", "b": "mine", "d": "old"}
+
+
+def test_an_edit_during_the_work_is_kept(tmp_path):
+    write_run(tmp_path, "a")
+    folder = wc.OutputFolder(tmp_path, "a")
+    (tmp_path / "a").write_text("mine")
+    with pytest.raises(wc.InputError, match="changed since"), folder.writing() as scratch:
+        (scratch / "a").write_text("new")
+    assert (tmp_path / "a").read_text() == "mine"
+
+
+def test_a_read_only_file_is_never_replaced(command, shop):
+    wc.write_tables(shop, "label", "out")
+    Path("out/pages.csv").chmod(0o444)
+    before = files_in("out")
+    assert "pages.csv: is read-only" in command("audit shop.csv -o out --force")[2]
+    for writer in (
+        lambda: wc.write_tables(shop, [set(shop)], "out", force=True),
+        lambda: wc.write_graph(shop, "out/pages.csv"),
+    ):
+        with pytest.raises(wc.InputError, match="is read-only"):
+            writer()
+    assert files_in("out") == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+@pytest.mark.parametrize("disk", [None, "/dev/shm"])
+def test_a_symbolic_link_is_written_through(command, shop, disk):
+    if disk and not os.path.isdir(disk):
+        pytest.skip("no second file system")
+    with tempfile.TemporaryDirectory(dir=disk) as elsewhere:
+        link, real = Path("out/clusters.csv"), Path(elsewhere, "shared.csv")
+        link.parent.mkdir()
+        link.symlink_to(real)
+        assert command("audit shop.csv -o out -k 2")[0] == 0
+        assert (link.is_symlink(), len(pd.read_csv(real))) == (True, 2)
+        real.chmod(0o640)
+        wc.write_tables(shop, "label", "out")
+        assert (link.is_symlink(), len(pd.read_csv(real))) == (True, 3)
+        assert (real.stat().st_mode & 0o777, os.listdir(elsewhere)) == (0o640, [real.name])
+
+
+def test_a_killed_runs_files_are_cleared_and_a_live_ones_are_not(tmp_path, write):
+    program = """
+import sys, webgraph_cluster as wc
+with wc.OutputFolder(sys.argv[1], "a").writing() as scratch:
+    (scratch / "a").write_text("half")
+    print(scratch / "a", flush=True)
+    input()
+"""
+    mine = write("mine", ".writing-projects/new/novel.txt")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", program, tmp_path], **pipes) as other:
+        half = Path(other.stdout.readline().strip())
+        write_run(tmp_path, "a")
+        assert half.read_text() == "half"
+        other.kill()
+    write_run(tmp_path, "a")
+    assert list(tmp_path.glob(".writing-*")) == [mine.parents[1]]
+    assert mine.exists()
 
 
 def test_a_manifest_cannot_name_other_files(command, write):

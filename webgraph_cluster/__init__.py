@@ -46,6 +46,7 @@ from ._sites.redirects.writing import write_redirects
 from ._sites.suggestions.suggest_links import suggest_links
 from ._sites.templates.url_templates import url_templates
 from ._support.errors import InputError, WebgraphWarning
+from ._support.output_folder import OutputFolder
 from ._topics.assign import assign
 from ._topics.cluster import cluster
 from ._topics.edit import merge_clusters, move_pages, split_cluster
@@ -61,6 +62,7 @@ __all__ = [
     "Clustering",
     "Hierarchy",
     "InputError",
+    "OutputFolder",
     "PurityCurve",
     "TopicTree",
     "URLSim",

@@ -7,7 +7,7 @@ import networkx as nx
 
 import webgraph_cluster as wc
 
-from .folder import AUDIT_FILES, TABLES, OutputFolder
+from .folder import AUDIT_FILES, TABLES, output_folder
 from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_clusters, printable
 
@@ -16,7 +16,7 @@ def audit(options: Namespace) -> None:
     """Write a site's page types, topics, missing links, orphans, misfiled pages and duplicates."""
     partition = file_in(options.partition, "pages.csv") if options.partition else None
     inputs: list[str | Path] = [*input_paths(options.inputs), *filter(None, [partition])]
-    folder = OutputFolder.of(options, inputs, (*TABLES, "clustering.json", *AUDIT_FILES))
+    folder = output_folder(options, inputs, (*TABLES, "clustering.json", *AUDIT_FILES))
     G = read_inputs(options.inputs, options)
     found = wc.audit(
         G,

@@ -8,7 +8,7 @@ import networkx as nx
 
 import webgraph_cluster as wc
 
-from .folder import RESULTS, TABLES, OutputFolder
+from .folder import RESULTS, TABLES, output_folder
 from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_clusters, print_table, printable, write_results
 
@@ -31,7 +31,7 @@ def cluster(options: Namespace) -> None:
             "--resolution and --min-size have nothing to set. Leave them out."
         )
     partition = [file_in(options.partition, "pages.csv")] if options.partition else []
-    folder = OutputFolder.of(options, [*input_paths(options.inputs), *partition], RESULTS)
+    folder = output_folder(options, [*input_paths(options.inputs), *partition], RESULTS)
     G = read_inputs(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
@@ -84,7 +84,7 @@ def _run_method(
 
 def demo(options: Namespace) -> None:
     """Cluster the bundled manual."""
-    folder, G = OutputFolder.of(options, [], RESULTS), wc.load_dataset("postgres")
+    folder, G = output_folder(options, [], RESULTS), wc.load_dataset("postgres")
     print("The PostgreSQL 15 manual, from its URLs, titles, words and links.\n")
     topics = wc.topic_tree(G, semantic=False)
     groups = topics.levels[topics.main_level]
@@ -127,7 +127,7 @@ def assign(options: Namespace) -> None:
         print(f"Wrote {printable(options.output)}")
         return
     saved = file_in(options.clustering, "clustering.json")
-    folder = OutputFolder.of(options, [saved, *input_paths(options.inputs)], TABLES)
+    folder = output_folder(options, [saved, *input_paths(options.inputs)], TABLES)
     G = read_inputs(options.inputs, options)
     placed = wc.assign(G, groups)
     with folder.writing() as scratch:

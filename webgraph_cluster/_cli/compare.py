@@ -7,7 +7,7 @@ import pandas as pd
 
 import webgraph_cluster as wc
 
-from .folder import COMPARISON_FILES, OutputFolder
+from .folder import COMPARISON_FILES, output_folder
 from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_table, printable
 
@@ -24,7 +24,7 @@ def compare(options: Namespace) -> None:
     sides = list(filter(None, [options.before, options.after]))
     redirects = Path(options.redirects).expanduser() if options.redirects else None
     inputs: list[str | Path] = [*input_paths(sides), *saved, *filter(None, [redirects])]
-    folder = OutputFolder.of(options, inputs, COMPARISON_FILES)
+    folder = output_folder(options, inputs, COMPARISON_FILES)
     graphs = [read_inputs([name], options) for name in sides]
     before, after, threads = graphs[0], graphs[1] if options.after else None, options.threads
     groups: wc.Clustering | wc.Audit

@@ -10,8 +10,6 @@ from tqdm import tqdm
 
 import webgraph_cluster as wc
 
-from .folder import OutputFolder
-
 _PRINTED_CLUSTERS, _BRIEF_CLUSTERS = 40, 10
 _CELL_WIDTH = 60
 
@@ -54,7 +52,7 @@ def write_results(
     G: nx.Graph,
     groups: wc.Clustering,
     tree: wc.Hierarchy | wc.TopicTree | None,
-    folder: OutputFolder,
+    folder: wc.OutputFolder,
     title: str,
     label: str,
 ) -> None:

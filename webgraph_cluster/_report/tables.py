@@ -1,8 +1,6 @@
 """A clustering as a table of pages and a table of clusters."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -13,12 +11,13 @@ from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
 from .._io.metrics import is_additive, traffic_column
 from .._io.tables.renumbered import AS_WRITTEN, as_written
-from .._io.write.delimited import beside, fill_file
+from .._io.write.delimited import beside, write_columns
 from .._results.audit import Audit
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._support.errors import InputError
-from .._support.files import PathLike, atomic_path, refuse_inputs
+from .._support.files import PathLike
 from .._support.masking import masked_value
+from .._support.output_folder import OutputFolder
 from .._topics.given import as_clustering
 from .audit import audited_pages, finding_tables
 from .changes import change_tables, is_comparison
@@ -29,7 +28,12 @@ _LEFT_OUT = ("text", "embedding")
 
 
 def write_tables(
-    G: nx.Graph, clustering: Any, folder: PathLike, *, totals: Iterable[str] | None = None
+    G: nx.Graph,
+    clustering: Any,
+    folder: PathLike,
+    *,
+    totals: Iterable[str] | None = None,
+    force: bool = False,
 ) -> None:
     """Write ``pages.csv`` and ``clusters.csv``.
 
@@ -48,6 +52,8 @@ def write_tables(
         Made if it is missing.
     totals : iterable of str, optional
         The columns to sum for each cluster. By default those named like counts of traffic.
+    force : bool
+        Replace tables that were edited, or that came from elsewhere. See `OutputFolder`.
 
     See Also
     --------
@@ -74,16 +80,9 @@ def write_tables(
             ]
     else:
         tables = _cluster_tables(G, clustering, totals)
-    target = Path(folder).expanduser()
-    refuse_inputs(source_files(G), [target / name for name in tables])
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made ({error.strerror}). Choose another.") from error
-    # All are written before any takes the place of an old one.
-    with ExitStack() as written:
+    with OutputFolder(folder, tables, inputs=source_files(G), force=force).writing() as scratch:
         for name, columns in tables.items():
-            fill_file(columns, written.enter_context(atomic_path(target / name)))
+            write_columns(columns, scratch / name)
 
 
 def _columns(table: pd.DataFrame) -> Columns:

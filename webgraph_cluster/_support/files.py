@@ -3,17 +3,18 @@
 import io
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol
 
-from .errors import InputError
+from .errors import InputError, either
+from .scratch import scratch_folder
 
 PathLike = str | os.PathLike[str]
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_ELSEWHERE = either("Write somewhere else.", "Change -o.")
 # A table cannot tell which file its data came from, so the process remembers each file that it
 # read, as it then was. One that the package wrote itself may be written again.
 _read: set[tuple[int, ...]] = set()
@@ -29,24 +30,41 @@ class Source(Protocol):
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path of the same name, and move it over `path` if nothing is raised."""
-    target = Path(path).expanduser().resolve()
+    refuse_protected(path)
+    target = real_path(path)
     try:
-        if target.is_dir():
-            raise IsADirectoryError("a folder has that name")
-        if target.exists() and _state(target) in _read and _state(target) not in _replaceable:
-            raise _overwriting(path)
-        with tempfile.TemporaryDirectory(prefix=".writing-", dir=target.parent) as folder:
-            scratch = Path(folder, target.name)
+        with scratch_folder(target.parent) as folder:
+            scratch = folder / Path(path).name
             yield scratch
             if target.is_file():
                 shutil.copymode(target, scratch)
             os.replace(scratch, target)
         mark_replaceable(target)
     except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror or error}). "
-            "Check that its folder exists, is writable and has room."
-        ) from error
+        raise unwritable(path, error) from error
+
+
+def real_path(path: PathLike) -> Path:
+    """Return where a path leads, through any symbolic links."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def refuse_protected(path: PathLike) -> None:
+    """Refuse to write over what is no file, a read-only file, or one that was read."""
+    target = real_path(path)
+    if not os.path.lexists(target):
+        return
+    if not target.is_file():
+        raise InputError(f"{path}: cannot be written, as it is a folder or a device. {_ELSEWHERE}")
+    if is_read_only(target):
+        raise InputError(f"{path}: is read-only, and would be replaced. {_ELSEWHERE}")
+    if _state(target) in _read and _state(target) not in _replaceable:
+        raise _overwriting(path)
+
+
+def is_read_only(file: Path) -> bool:
+    """Tell whether a file is closed to this user or, as root may write anything, to everyone."""
+    return not os.access(file, os.W_OK) or not file.stat().st_mode & 0o222
 
 
 def mark_replaceable(path: Path) -> None:
@@ -113,7 +131,15 @@ def refuse_inputs(inputs: Iterable[PathLike], outputs: Iterable[PathLike]) -> No
 
 
 def _overwriting(path: PathLike) -> InputError:
-    return InputError(f"{path}: is an input, and would be overwritten. Write somewhere else.")
+    return InputError(f"{path}: is an input, and would be overwritten. {_ELSEWHERE}")
+
+
+def unwritable(path: PathLike, error: OSError) -> InputError:
+    """Return the error for a write that failed."""
+    return InputError(
+        f"{path}: cannot be written ({error.strerror or error}). Check that it is not open "
+        "elsewhere, and that its folder exists, is writable and has room. No file was changed."
+    )
 
 
 def _unreadable(path: object, error: Exception) -> InputError:

@@ -65,20 +65,17 @@ def write_csv(table: pd.DataFrame, path: PathLike) -> None:
 
 
 def write_columns(columns: Columns, path: PathLike, separator: str = ",") -> None:
-    """Write columns under a header, whole or not at all."""
-    with atomic_path(path) as scratch:
-        fill_file(columns, scratch, separator)
-
-
-def fill_file(columns: Columns, path: Path, separator: str = ",") -> None:
-    """Write columns under a header, compressed if the name asks for it."""
+    """Write columns under a header, whole or not at all, compressed if the name asks for it."""
     from xopen import xopen
 
     cells = [list(map(_cell, (name, *values))) for name, values in columns.items()]
     # Excel needs the byte order mark to read anything but ASCII; other tools prefer none.
     is_ascii = all(cell.isascii() for column in cells for cell in column)
     encoding = "utf-8" if is_ascii or separator != "," else "utf-8-sig"
-    with xopen(path, "wt", encoding=encoding, errors="replace", newline="", threads=0) as file:
+    with (
+        atomic_path(path) as scratch,
+        xopen(scratch, "wt", encoding=encoding, errors="replace", newline="", threads=0) as file,
+    ):
         csv.writer(file, delimiter=separator).writerows(zip(*cells, strict=True))
 
 
