@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._support.errors import counted, quoted, warn
-from .._support.masking import MASK, is_secret_name, masked_nodes, masked_value
+from .._support.masking import MASK, is_secret_value, masked_nodes, masked_value
 from .arrays import Node
 
 
@@ -21,12 +21,12 @@ def shared_nodes(nodes: Sequence[Node]) -> list[Node]:
 
 def shared_columns(columns: Mapping[Any, Sequence[Any]]) -> dict[Any, Sequence[Any]]:
     """Return attributes with their secrets masked, and name those that hold nothing else."""
-    shown = {name: [masked_value(v, name) for v in values] for name, values in columns.items()}
     hidden = [
         quoted(name)
-        for name, values in shown.items()
-        if is_secret_name(name) and any(isinstance(value, str) for value in values)
+        for name, values in columns.items()
+        if any(is_secret_value(value, name) for value in values)
     ]
     if hidden:
         warn(f"Columns that are masked as secrets: {', '.join(sorted(hidden))}.")
-    return dict(shown)
+    shown = ([masked_value(value, name) for value in values] for name, values in columns.items())
+    return dict(zip(masked_nodes(list(columns)), shown, strict=True))

@@ -5,22 +5,36 @@ from typing import Any
 
 import numpy as np
 
-# After "//"; or with a password, after "//" whatever it holds, or before a bare host.
-_CREDENTIALS = re.compile(
-    r"(?<=://)[^/?#\s]*@|(?<=//)[^/?#\s:\[]*:(?!\d*[\s/?#])[^\n]{0,200}?@"
-    r"|(?<![^\s'\"])(?!(?i:mailto|sips?|xmpp):)[^/?#\s:'\"]{1,200}:[^/?#\s]{1,200}@(?=[\w.-]+[:/])"
+# No part of a URL's authority holds a space, and a comma or a quote after a host ends the URL.
+_CREDENTIALS = re.compile(r"://[\w.%+~@!$&'*=-]*(?::(?!\d+[,;\"])[^/?#\s]*)?@")
+# These may as well be prose: a password that breaks its URL, and one before a bare host.
+_BROKEN = r"[^/?#\s:\[]*:(?!\d*[\s/?#,;\"])"
+_BARE = r"(?!(?i:mailto|sips?|xmpp):)[^/?#\s:'\"]{1,200}:[^/?#\s]{1,200}@(?=[\w.-]+[:/])"
+_IN_PROSE = re.compile(rf"(?<=//){_BROKEN}\S{{0,200}}?@|(?<![^\s'\"]){_BARE}")
+_IN_LONE_URL = re.compile(
+    rf"(\s*(?:\w+:)?//){_BROKEN}(?:\S{{0,200}}?|(?:[^/?#\s]+ ){{1,3}}[^/?#\s]+)@(?=\S*\s*$)"
+    rf"|\s*{_BARE}(?=\S*\s*$)"
 )
-_PASSWORD = re.compile(r":[^/?#\s]{1,200}@")
+_PASSWORD = re.compile(r":\S{1,200}@")
 
 
 def without_credentials(text: str) -> str:
-    """Remove the user name and password from each URL in `text`."""
-    is_suspect = "@" in text and ("//" in text or _PASSWORD.search(text))
-    return _CREDENTIALS.sub("", text) if is_suspect else text
+    """Remove the user name and password from each URL in `text`, and no word around them."""
+    if "@" not in text:
+        return text
+    text = _CREDENTIALS.sub("://", text)
+    lone = _IN_LONE_URL.match(text)
+    return (lone[1] or "") + text[lone.end() :] if lone else text
+
+
+def without_likely_credentials(text: str) -> str:
+    """Also remove what only looks like them. This is for a copy that is shown."""
+    text = without_credentials(text)
+    return _IN_PROSE.sub("", text) if "@" in text and _PASSWORD.search(text) else text
 
 
 def scrubbed(value: Any) -> Any:
-    """Do the same to a value of any kind, through its lists and dicts."""
+    """Remove credentials from a value of any kind, through its lists and dicts."""
     if isinstance(value, str):
         return without_credentials(value)
     if isinstance(value, dict):

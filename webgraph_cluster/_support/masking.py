@@ -1,4 +1,4 @@
-"""Masking the secrets in URLs and columns, for all that is shown or shared.
+"""Masking the secrets in URLs, text and columns, for all that is shown or shared.
 
 Unlike a user name and password, such a value may be all that tells two pages apart. So the graph
 keeps it, and features, messages, plots and shared files get `MASK` in its place.
@@ -6,89 +6,104 @@ keeps it, and features, messages, plots and shared files get `MASK` in its place
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from .credentials import without_credentials
+from .credentials import without_likely_credentials
+from .secret_names import ACTION, Secrecy, is_plain, secrecy_of
 
 MASK = "***"
 
-_LONG_TEXT = 500
-
-# These are matched against a name's words in lower case, with single spaces between them.
-_SECRET_NAME = re.compile(
-    r".*(?:pass ?(?:word|wd|phrase|code|wort)|secret|token|signature|credential|authorization"
-    r"|cookie|nonce|(?:api|access|private|auth|subscription|licen[sc]e) ?key(?: ?id)?"
-    r"|sess(?:ion)? ?id|\be ?mail(?: ?address)?|\b(?:pwd?|pass|jwt|otp|hmac|csrf|cfid|ssn|hsenc)"
-    r")s?(?: \d+| confirm\w*)?"
-    r"|aspsessionid.*|.* headers|headers"
+_BEFORE_TOKEN = f"{ACTION}|token|password|api-?key"
+# Most URLs and titles have none of these, and one search passes them.
+_SUSPECT = re.compile(rf"=|@|%|\*|eyj|\(s\(|{_BEFORE_TOKEN}")
+_SHORT_TEXT = 500
+# Each pattern begins with a mark, which is quick to find in a page's whole text.
+_PARAMETER = re.compile(r"[?&;#] ?([^\s?&;#=/]{1,60})=")
+_NESTED_PARAMETER = re.compile(r"%(?:25)?(?:3F|26|3B|23)([\w.-]{1,60})%(?:25)?3D", re.I)
+_VALUE = re.compile(r"[^\s&#]+")
+_VALUE_IN_PATH = re.compile(r"[^\s&#/?;]+")
+_NESTED_VALUE = re.compile(r"(?:(?!%(?:25)?26)[^\s&#])+")
+_AFTER_ACTION = re.compile(
+    rf"/(?i:(?:[a-z]+[-_]|password|e?mail|account|user)?(?:{_BEFORE_TOKEN})s?"
+    r"(?:password|e?mail|account|(?:[-_][a-z]+){1,2})?)(?=((?:/[^\s/?&#]+){1,3}))"
 )
-# These may as well hold a keyword or a product's number, so their value decides.
-_DOUBTFUL_NAME = re.compile(r"(?:.* )?(?:key|code|auth|sig|sid|sess|session|state|ticket|hash)")
-_RANDOM = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{12}|[\da-f]{8}-[\da-f]{4}-")
-_WORD_BREAKS = re.compile(r"%5[BD]|[\W_]+|(?<=[a-z])(?=[A-Z])")
+_SEGMENT = re.compile(r"[^/]+")
+# A web token, the session of ASP.NET, and a mask that `masked_nodes` has numbered.
+_BY_SHAPE = {
+    "eyJ": re.compile(r"eyJ(?:(?!eyJ)[\w-]){8,}+\.[\w-]{8,}+\.[\w-]*"),
+    "(S(": re.compile(r"(?<=/\(S\()\w+"),
+    MASK: re.compile(r"\*{3}\d+of\d+"),
+}
+_DOMAIN = re.compile(r"(?:@|%(?:25)?40)(?!\d(?:\.\d+)?[xX]\.)(?:[\w-]+\.)+([^\W\d_]{2,})")
+_FILE_ENDING = re.compile(r"png|jpe?g|gif|svg|webp|avif|css|m?js|json|html?|php|pdf", re.I)
+_MAILBOX = re.compile(r"(?:[\w.+-]|B2%|(?<=\w)'(?=\w)){1,64}")  # read backwards from the @
+# Federated sites write a user or a community as @name@instance, or as /c/name@instance.
+_HANDLE = re.compile(r"(?:(?<!\w)[@!][\w.-]+|/[acmu]/\w+)$")
+_MAIL_HOST = re.compile(r"mail|outlook|yahoo|icloud|proton|gmx", re.I)
 
-_ONE_TIME_LINK = "reset|verif|confirm|activat|unsubscri|invit|token"
-_SUSPECT = re.compile(rf"=|@|\*|%40|%2540|%3D|%3d|eyJ|\(S\(|{_ONE_TIME_LINK}")
-_JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*")
-_ADDRESS = re.compile(r"(?<!\S)(?=\S*?(?:[/?]|mailto:))\S+")
-_PARAMETER = re.compile(r"(?<=[?&;#])([^\s?&;#=/]{1,60})=(?=([^&#]+))")
-# The same inside a URL that is itself a parameter's value.
-_NESTED_PARAMETER = re.compile(r"(?<=%3F|%26|%3B)([\w.-]{1,60})%3D((?:(?!%26)[^&#])+)", re.I)
-_IN_PATH = re.compile(rf"(?:{_ONE_TIME_LINK})[\w-]{{0,20}}/(?:[\w-]{{1,8}}/)?([\w=.-]{{16,}})")
-_ANYWHERE = re.compile(
-    r"(?<![\w.+-])(?:[\w.+-]|%2B){1,64}(?:@|%(?:25)?40)(?:[\w-]+\.)+"
-    r"(?!(?:png|jpe?g|gif|svg|webp|avif|css|js|html?|php)\b)[A-Za-z]{2,}"  # not logo@2x.png
-    r"|(?<=/\(S\()\w+"  # the session of ASP.NET
-    r"|\*{3}\d+of\d+"  # numbered by `masked_nodes`
-)
+# A value this long that no person chose cannot be found by trying.
+_TOKEN_LENGTH = 16
+# Under a secret's name, a smaller number is a count, such as that of a page's tokens.
+_LEAST_NUMERIC_TOKEN = 10**9
+
+
+class Secret(NamedTuple):
+    """Where a secret stands in a text."""
+
+    start: int
+    end: int
+    is_personal: bool = False
 
 
 def masked(text: str) -> str:
-    """Return a text with no password, token, session id or e-mail address in any of its URLs."""
-    is_long = len(text) > _LONG_TEXT
-    if not (is_long or _SUSPECT.search(text)):
+    """Return a text with no password, token, session id or e-mail address."""
+    text = without_likely_credentials(text)
+    if len(text) <= _SHORT_TEXT and not _SUSPECT.search(text.lower()):
         return text
-    text = _JSON_WEB_TOKEN.sub(MASK, without_credentials(text))
-    if is_long and all(_masked_url(word) == word for word in _addresses(text).split()):
-        return text
-    return _ADDRESS.sub(lambda address: _masked_url(address[0]), text)
+    pieces, done = [], 0
+    for start, end, _ in sorted(_secrets(text)):
+        if start >= done:
+            pieces += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
 
 
-def _addresses(text: str) -> str:
-    """Return the words that `_ADDRESS` would find. In a page's text, this is many times quicker."""
-    found = []
-    for mark in ("/", "?", "mailto:"):
-        end = 0
-        while (place := text.find(mark, end)) >= 0:
-            end = text.find(" ", place) + 1 or len(text)
-            found.append(text[text.rfind(" ", 0, place) + 1 : end])
-    return " ".join(filter(_SUSPECT.search, found))
+def weak_secrets(text: str) -> list[str]:
+    """Return the secrets in a text that somebody could find by trying likely values."""
+    found = ((text[start:end], is_personal) for start, end, is_personal in _secrets(text))
+    return [v for v, is_personal in found if is_personal or len(v) < _TOKEN_LENGTH or is_plain(v)]
 
 
 def masked_value(value: Any, name: object = "") -> Any:
-    """Do the same to an attribute of any kind. Text under a name such as Cookie is masked whole."""
+    """Mask an attribute of any kind. A value under a name such as Password is masked whole."""
+    if is_secret_value(value, name):
+        return MASK
     if isinstance(value, str):
-        return MASK if value and is_secret_name(name) else masked(value)
+        return masked(value)
     if isinstance(value, dict):
-        return {masked_value(key): masked_value(item, key) for key, item in value.items()}
+        names = (max(str(name), str(key), key=secrecy_of) for key in value)
+        items = map(masked_value, value.values(), names)
+        return dict(zip(masked_nodes(list(value)), items, strict=True))
     if type(value) in (list, tuple, set, frozenset) and set(map(type, value)) - {int, float}:
         return type(value)(masked_value(item, name) for item in value)
     return value
 
 
-@lru_cache(maxsize=4_096)
-def is_secret_name(name: object) -> bool:
-    """Tell whether a parameter or a column of this name holds secrets, whatever its values."""
-    return bool(_SECRET_NAME.fullmatch(_words(str(name))))
+def is_secret_value(value: Any, name: object) -> bool:
+    """Tell whether a cell is a secret because of its column's name."""
+    secrecy = secrecy_of(str(name))
+    if secrecy < Secrecy.UNLESS_WORDS:
+        return False
+    if type(value) in (int, float):
+        return secrecy == Secrecy.PASSWORD or value >= _LEAST_NUMERIC_TOKEN
+    return isinstance(value, str) and value != "" and _is_secret(value, secrecy)
 
 
 def masked_nodes(nodes: Sequence[Any]) -> list[Any]:
-    """Mask nodes, and number those that would become the same, as in ``token=***2of3``.
+    """Mask nodes or names, and number those that would become the same, as in ``token=***2of3``.
 
-    A digest would let a guess at the secret be checked. The numbers tell nothing, and yet the
-    same pages get them again.
+    The numbers tell nothing of the secrets, and yet the same pages get them again.
     """
     shown, places_of = list(map(masked_value, nodes)), defaultdict(list)
     for place, node in enumerate(shown):
@@ -102,25 +117,43 @@ def masked_nodes(nodes: Sequence[Any]) -> list[Any]:
     return shown
 
 
-def _masked_url(url: str) -> str:
-    is_marked = any(mark in url for mark in ("@", "%40", "%2540", "(S(", MASK))
-    spans = [match.span() for match in _ANYWHERE.finditer(url)] if is_marked else []
-    spans += [match.span(1) for match in _IN_PATH.finditer(url) if _RANDOM.search(match[1])]
-    for match in (*_PARAMETER.finditer(url), *_NESTED_PARAMETER.finditer(url)):
-        name, (start, end) = _words(match[1]), match.span(2)
-        if url[match.start() - 1] == ";" and "?" not in url[:start]:  # it ends with its segment
-            end = start + len(re.split("[/?;]", match[2])[0])
-        is_doubtful = _DOUBTFUL_NAME.fullmatch(name) and _RANDOM.search(url, start, end)
-        if is_doubtful or is_secret_name(name):
-            spans.append((start, end))
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        if start >= done:
-            pieces += [url[done:start], MASK]
-        done = max(done, end)
-    return "".join(pieces) + url[done:]
+def _is_secret(value: str, secrecy: Secrecy) -> bool:
+    return secrecy >= Secrecy.ALWAYS or not is_plain(value)
 
 
-@lru_cache(maxsize=4_096)
-def _words(name: str) -> str:
-    return " ".join(_WORD_BREAKS.sub(" ", name[:200]).lower().split())
+def _secrets(text: str) -> Iterator[Secret]:
+    if "=" in text:
+        yield from _in_parameters(text, _PARAMETER, _VALUE)
+    if "%" in text:  # a URL may itself be a parameter's value
+        yield from _in_parameters(text, _NESTED_PARAMETER, _NESTED_VALUE)
+    if "@" in text or "%" in text:
+        yield from _mail_addresses(text)
+    for action in _AFTER_ACTION.finditer(text):
+        segments = _SEGMENT.finditer(text, *action.span(1))
+        yield from (Secret(*segment.span()) for segment in segments if not is_plain(segment[0]))
+    for mark, shape in _BY_SHAPE.items():
+        if mark in text:
+            yield from (Secret(*match.span()) for match in shape.finditer(text))
+
+
+def _in_parameters(text: str, names: re.Pattern[str], values: re.Pattern[str]) -> Iterator[Secret]:
+    done, query = 0, text.find("?")
+    for name in names.finditer("&" + text):  # a column may hold a query with no URL before it
+        start = name.end() - 1
+        if start >= done and (secrecy := secrecy_of(name[1])):
+            is_in_path = name[0].startswith(";") and not 0 <= query < start
+            value = (_VALUE_IN_PATH if is_in_path else values).match(text, start)
+            if value and _is_secret(value[0], secrecy):
+                done = value.end()
+                yield Secret(start, done, secrecy == Secrecy.PASSWORD)
+
+
+def _mail_addresses(text: str) -> Iterator[Secret]:
+    for domain in _DOMAIN.finditer(text):
+        before = text[max(domain.start() - 100, 0) : domain.start()]
+        mailbox = _MAILBOX.match(before[::-1])
+        is_handle = _HANDLE.search(before) and not _MAIL_HOST.search(domain[0])
+        if mailbox and not is_handle and not _FILE_ENDING.fullmatch(domain[1]):
+            start = domain.start() - mailbox.end()
+            start += 2 * (text[start - 1 : start] == "%")  # the rest of an escape such as %3D
+            yield Secret(start, domain.end(), is_personal=True)
