@@ -1,8 +1,11 @@
 """Joining what sources say into one graph, with one node a page and one edge a link."""
 
+import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -17,6 +20,7 @@ from .._graph.arrays import (
     folding_of,
     lines_of,
     record_of,
+    source_files,
 )
 from .._support.credentials import scrubbed, without_credentials
 from .._support.errors import counted, either, option, quoted, warn
@@ -29,6 +33,9 @@ from .join_pages import PageJoiner
 from .metrics import main_count
 from .non_pages import ASSETS, ERRORS, UNFETCHED
 from .resolver import Resolver
+
+# A skipped value may itself name a file, as file:///home/ann/a.html and C:\Users\ann\a.html do.
+_LOCAL_FOLDER = r"(?:file:|[A-Za-z]:\\)[^'\"]*[/\\]"
 
 
 def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None:
@@ -172,16 +179,27 @@ def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) 
     findings.notes.append(f"Nothing joined: no page of {names} is in any other source.{hint}")
 
 
+def _without_folders(lines: list[str], paths: list[str]) -> list[str]:
+    """Reports show these lines, and their readers need no folder of the author's machine."""
+    folders = {folder for path in paths for folder in Path(path).expanduser().parents}
+    starts = {os.path.join(folder, "") for folder in folders if folder.name}
+    longest_first = sorted(map(re.escape, starts), key=len, reverse=True)
+    pattern = re.compile(rf"(?<![^\s'\"(])(?:{'|'.join([_LOCAL_FOLDER, *longest_first])})")
+    return [pattern.sub("", line) for line in lines]
+
+
 def _tell(G: nx.Graph, findings: Findings) -> None:
     told = [*findings.traffic_notes, *findings.notes]
+    paths = [*findings.source_names, *source_files(G)]
     if findings.traffic_notes:
-        notes = dict.fromkeys([*lines_of(G.graph.get("notes")), *findings.traffic_notes])
+        kept = _without_folders(findings.traffic_notes, paths)
+        notes = dict.fromkeys([*lines_of(G.graph.get("notes")), *kept])
         G.graph["notes"] = "\n".join(notes)
     if findings.skipped:
         earlier = record_of(G, "skipped")
         counts = {r: round(earlier.get(r, 0) + count, 6) for r, count in findings.skipped.items()}
         add_to_record(G, "skipped", counts)
-        cases = {reason: scrubbed(found) for reason, found in findings.cases.items()}
+        cases = {r: _without_folders(scrubbed(found), paths) for r, found in findings.cases.items()}
         add_to_record(G, SKIPPED_CASES, cases | record_of(G, SKIPPED_CASES))
         told.insert(0, f"Skipped or merged: {describe_skipped(findings)}.")
     if findings.readings:

@@ -1,7 +1,6 @@
 """All that the explorer shows, as JSON values. `script/corpus.js` reads them."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
 from ..._similarity.fitted import page_features
 from ..._support.errors import InputError, check_count, counted
-from ..._support.masking import masked
+from ..._support.masking import masked, masked_nodes
 from ..._support.matrices import rows_by_label
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
@@ -69,7 +68,9 @@ def explorer_data(
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
         "clusters": _clusters(groups, tree, listed, numbers, omitted, amounts),
         "otherNames": [
-            name for name, place in zip(groups.names, places, strict=False) if place < 0
+            name
+            for name, place in zip(masked_nodes(groups.names), places, strict=False)
+            if place < 0
         ],
         "clusterOf": packed(places[numbers[rows]], "Int32"),
         "runnerUp": packed(places[placement.runners_up[rows]], "Int32"),
@@ -79,7 +80,7 @@ def explorer_data(
         "periods": _periods(G, whole.nodes, rows),
         "counts": {"pages": len(whole), "links": whole.links.nnz},
         "notes": [
-            *map(partial(_without_folders, G), lines_of(G.graph.get("notes"))),
+            *map(shown_text, lines_of(G.graph.get("notes"))),
             *_notes(numbers, len(rows), links.nnz, pages.links.nnz, hidden_columns),
         ],
         "about": _about(G, groups),
@@ -120,14 +121,14 @@ def _clusters(
     amounts: dict[str, np.ndarray],
 ) -> list[dict[str, Any]]:
     """Describe the listed clusters. `omitted` has the place of each page that is not shown."""
-    colors, clusters = cluster_colors(groups), []
+    colors, names, clusters = cluster_colors(groups), masked_nodes(groups.names), []
     frame, visible = groups.to_frame(), np.bincount(numbers + 1)[1:]
     regexes = frame.get("regex", [""] * len(groups))
     for number, left_out in zip(listed.tolist(), rows_by_label(omitted, len(listed)), strict=True):
         summary = groups._summaries[number]
         clusters.append(
             {
-                "name": summary.name,
+                "name": names[number],
                 "color": colors[number],
                 "keywords": [word for word, _ in summary.keywords],
                 "pattern": summary.pattern,
@@ -211,14 +212,16 @@ def _notes(
 def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
     cases = record_of(G, SKIPPED_CASES)
     settings = {"method": groups.method, **groups.parameters}
+    if Path(model := str(settings.get("semantic"))).is_absolute():
+        settings["semantic"] = Path(model).name
     if "weight" in settings:
         settings["attribute for links' weights"] = settings.pop("weight") or "none"
     settings |= {f"weight of {name}": f"{weight:.2f}" for name, weight in groups.weights.items()}
     settings["webgraph-cluster"] = __version__
     return {
-        "inputs": [Path(path).name for path in source_files(G)],
+        "inputs": [shown_text(Path(path).name) for path in source_files(G)],
         "skipped": [
-            [str(reason), f"{count:,}", [_without_folders(G, c) for c in cases.get(reason, ())]]
+            [shown_text(reason), f"{count:,}", list(map(shown_text, cases.get(reason, ())))]
             for reason, count in record_of(G, "skipped").items()
         ],
         "settings": [
@@ -226,10 +229,3 @@ def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
             for name, value in settings.items()
         ],
     }
-
-
-def _without_folders(G: nx.Graph, message: str) -> str:
-    """A report is shared, and its reader needs no path on the author's machine."""
-    for path in source_files(G):
-        message = message.replace(path, Path(path).name)
-    return shown_text(message)

@@ -12,6 +12,7 @@ from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.topic_tree import TopicTree
 from ..._support.kmeans import reproducible
+from ..._support.masking import masked
 from ..._topics.describe import name_groups
 from ..._topics.naming.names import Relatives
 from .packing import packed
@@ -21,7 +22,7 @@ _FINER_LEVELS = 2
 
 def groups_above(tree: TopicTree | None, number: int) -> list[str]:
     """Return the names of the groups that hold a cluster of the main level, coarsest first."""
-    return list(tree._paths[tree.main_level][number][:-1]) if tree else []
+    return list(map(masked, tree._paths[tree.main_level][number][:-1])) if tree else []
 
 
 def levels_of_tree(tree: TopicTree, nodes: Sequence[Node]) -> list[dict[str, Any]]:
@@ -56,4 +57,7 @@ def levels_below(
 
 def _level(names: list[str], numbers: np.ndarray) -> dict[str, Any]:
     used, places = np.unique(numbers, return_inverse=True)
-    return {"names": [names[n] if n >= 0 else "" for n in used], "of": packed(places, "Int32")}
+    return {
+        "names": [masked(names[n]) if n >= 0 else "" for n in used],
+        "of": packed(places, "Int32"),
+    }
