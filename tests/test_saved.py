@@ -12,7 +12,7 @@ SAVED = Path(__file__).parent / "data" / "saved"
 # New pages, and what the release that wrote each file read from it and did with them.
 EXPECTED = {
     version: json.loads(gzip.decompress((SAVED / version / "expected.json.gz").read_bytes()))
-    for version in ("v1", "v2")
+    for version in ("v1", "v2", "v3")
 }
 
 
@@ -43,7 +43,14 @@ def test_the_edits_of_version_2_hold():
     assert "Mine" in wc.merge_clusters(G, groups, ["Mine", 1]).names
 
 
-@pytest.mark.parametrize("version", EXPECTED)
+def test_the_masked_pages_of_version_3_are_known():
+    groups = wc.Clustering.load(SAVED / "v3" / "masked.json.gz")
+    urls = [f"https://example.com/doc?token=t{n}" for n in range(4)]
+    placed = wc.assign(wc.from_pages(urls), groups)
+    assert [placed.names[placed.membership[url]] for url in urls] == ["A", "B", "B", "A"]
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
 @pytest.mark.parametrize("form", ["gexf", "graphml", "csv", "tsv"])
 def test_graph_files_of_each_release(version, form):
     G = wc.read(SAVED / version / f"graph.{form}")

@@ -1,7 +1,7 @@
 """A flat clustering that explains itself."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from html import escape
@@ -15,7 +15,8 @@ from .._graph.arrays import Node, node_url
 from .._graph.lookup import NodeFinder
 from .._support.errors import InputError, counted, quoted
 from .._support.files import PathLike
-from .._support.masking import masked, masked_nodes
+from .._support.masking import masked
+from .fingerprints import Fingerprints
 from .model import Model
 from .placement import Placement
 from .regexes import path_regex, true_regexes
@@ -67,6 +68,7 @@ class Clustering(Sequence[frozenset[Node]]):
     parameters: Mapping[str, Any]
     weights: Mapping[str, float]
     total_cost: float | None = None
+    _fingerprints: Fingerprints = field(default_factory=Fingerprints)  # of a loaded clustering
 
     @cached_property
     def _has_unplaced(self) -> bool:
@@ -109,7 +111,8 @@ class Clustering(Sequence[frozenset[Node]]):
         rows = np.array([row_of.get(find(page), -1) for page in pages], np.int64)
         # A clustering that was saved knows some pages only with their secrets masked.
         unknown = np.flatnonzero(rows < 0)
-        rows[unknown] = [row_of.get(page, -1) for page in masked_nodes([pages[n] for n in unknown])]
+        found = self._fingerprints.find([pages[n] for n in unknown], self._model.folding)
+        rows[unknown] = [row_of.get(page, -1) for page in found]
         return rows
 
     def _numbers(self, pages: Iterable[Node]) -> np.ndarray:
@@ -138,7 +141,7 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def __getstate__(self) -> dict[str, Any]:
         # What is cached can be made again, and the caller may have changed `membership`.
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def __len__(self) -> int:
         return len(self._summaries)

@@ -1,11 +1,11 @@
 """The content of a saved clustering.
 
-A file of version 3 is a JSON object with these keys:
+A file of version 4 is a JSON object with these keys:
 
 format
     `"webgraph-cluster clustering"`.
 version
-    `3`. A newer one is refused, with the advice to upgrade.
+    `4`. A newer one is refused, with the advice to upgrade.
 sha256
     The digest of `content`, written as ASCII JSON with no spaces. A mismatch is refused as damage.
 
@@ -24,6 +24,8 @@ clusters
     `authorities` and `hubs` with their scores.
 nodes, labels, scores, runners_up
     Each page, its cluster's number or -1, its score, and the next best cluster.
+salt, fingerprints
+    Secrets in `nodes` are masked. Each fingerprint of a whole URL has the place of its node.
 homes, sizes
     The cluster whose sums hold each page, -1 for none and -2 for a page that you set aside; and how
     many each cluster holds.
@@ -49,8 +51,9 @@ import numpy as np
 
 from .._graph.arrays import Node
 from .._graph.shared import shared_nodes
-from .._support.masking import masked_value
+from .._support.masking import masked_nodes, masked_value
 from .._urls.folding import Folding
+from .fingerprints import Fingerprints
 from .json_values import node_from_json, node_to_json, rows_from_json, rows_to_json
 from .model import Centers, Model, Profile, VectorSpace, WordSpace
 from .placement import Placement
@@ -67,14 +70,22 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     # Nodes of a user's own graph that differ only in the user name before a host become one page.
     rows = {node: row for row, node in reversed(list(enumerate(shown.values())))}
     placement = placement.take(np.array(sorted(rows.values()), np.int64))
+    places = {node: place for place, node in enumerate(sorted(rows, key=rows.__getitem__))}
+    fingerprints: Fingerprints = fields["_fingerprints"].updated(shown)
+    names = masked_nodes([summary.name for summary in fields["_fitted"]])
     vocabularies: list[dict[str, Any]] = []
     return {
         **{key: fields[key] for key in _AS_THEY_ARE},
         "languages": list(model.languages),
         "link_weight": model.link_weight,
         "fold": list(model.folding.rules),
-        "clusters": [_summary_to_json(summary, shown) for summary in fields["_fitted"]],
-        "nodes": list(map(node_to_json, sorted(rows, key=rows.__getitem__))),
+        "clusters": [
+            _summary_to_json(summary._replace(name=name), shown)
+            for summary, name in zip(fields["_fitted"], names, strict=True)
+        ],
+        "nodes": list(map(node_to_json, places)),
+        "salt": fingerprints.salt,
+        "fingerprints": {digest: places[page] for digest, page in fingerprints.pages.items()},
         "labels": placement.labels.tolist(),
         "scores": placement.scores.tolist(),
         "runners_up": placement.runners_up.tolist(),
@@ -90,10 +101,12 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def fields_of(content: dict[str, Any]) -> dict[str, Any]:
     """Undo `content_of`."""
-    vocabularies = content["vocabularies"]
+    vocabularies, nodes = content["vocabularies"], list(map(node_from_json, content["nodes"]))
+    pages = {digest: nodes[place] for digest, place in content["fingerprints"].items()}
     return {
         **{key: content[key] for key in _AS_THEY_ARE},
-        "_nodes": list(map(node_from_json, content["nodes"])),
+        "_nodes": nodes,
+        "_fingerprints": Fingerprints(content["salt"], pages),
         "_placement": Placement(
             np.array(content["labels"], np.int64),
             np.array(content["scores"], float),

@@ -79,3 +79,8 @@ def from_version_2(old: Content) -> Content:
         "profiles": profiles,
         "vocabularies": vocabularies,
     }
+
+
+def from_version_3(old: Content) -> Content:
+    """Version 3 had no fingerprints of masked pages."""
+    return old | {"salt": "", "fingerprints": {}}

@@ -11,18 +11,18 @@ from .._graph.arrays import Node
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, format_of, mark_replaceable, opened
 from .format import content_of, fields_of
-from .migrations import from_version_1, from_version_2
+from .migrations import from_version_1, from_version_2, from_version_3
 from .model import Model, WordSpace
 from .placement import ASIDE, Placement
 
 FORMAT = "webgraph-cluster clustering"
-VERSION = 3
+VERSION = 4
 
 _OTHER_FORMATS = frozenset(
     ".csv .tsv .txt .xlsx .xls .parquet .jsonl .jl .html .htm .xml .gexf .graphml .gml .png .pdf "  # noqa: SIM905
     ".zip".split()
 )
-_MIGRATIONS = {1: [from_version_1, from_version_2], 2: [from_version_2], 3: []}
+_MIGRATIONS = {1: from_version_1, 2: from_version_2, 3: from_version_3}
 
 
 def save(fields: Mapping[str, Any], path: PathLike) -> None:
@@ -70,8 +70,8 @@ def load(path: PathLike) -> dict[str, Any]:
         )
     try:
         content = document["content"]
-        for migrate in _MIGRATIONS[version]:  # type: ignore[index]
-            content = migrate(content)
+        for step in range(version, VERSION):  # type: ignore[arg-type]
+            content = _MIGRATIONS[step](content)
         fields = fields_of(content)
         _check(fields["_nodes"], fields["_placement"], len(fields["_fitted"]), fields["_model"])
     except (AttributeError, LookupError, TypeError, ValueError, re.error) as error:
