@@ -335,3 +335,29 @@ def test_a_canonicalised_copy_is_no_destination():
         {"url": "https://b.org/contact"},
     ]
     assert wc.match_urls(["https://a.org/sale/wool-scarf"], new)["new"].item() == new[1]["url"]
+
+
+@pytest.mark.parametrize("how", ["folder", "crawl", "links", "pages"])
+def test_the_target_of_a_broken_link_is_no_destination(write, how):
+    home, scarf, broken = (A + path for path in ("/", "/shop/wool-scarf.html", "/wool-scarf.html"))
+    links = [(home, scarf), (home, broken), (scarf, home)]
+    if how == "folder":
+        write('<html><a href="/">Home</a>', "site/shop/wool-scarf.html")
+        page = write(f'<html><a href="{scarf}">a</a> <a href="{broken}">b</a>', "site/index.html")
+        new = wc.read(page.parent, base_url=A, keep_non_pages=True)
+    elif how == "crawl":
+        new = [{"url": home, "outlinks": [scarf, broken]}, {"url": scarf, "outlinks": []}]
+    elif how == "links":
+        new = pd.DataFrame(links[:2], columns=["Source", "Destination"])
+        new["Status Code"] = [200, 404]
+    else:
+        new = wc.from_pages([home, scarf], links[:2])
+    with pytest.warns(wc.WebgraphWarning, match="links to 1 old URL.*wool-scarf.html"):
+        assert wc.match_urls([broken], new)[["new", "status"]].values.tolist() == [[scarf, "sure"]]
+
+
+def test_a_link_target_exists_once_a_source_lists_it():
+    new = wc.from_pages([], [(f"{A}/", f"{A}/{name}") for name in "abc"])
+    wc.add_pages(new, ["https://A.example/a"], [(f"{A}/b", f"{A}/")])
+    found = matched("/a /b /c", new)
+    assert [found[path][1] for path in ("/a", "/b", "/c")] == ["unchanged", "unchanged", "none"]

@@ -16,8 +16,11 @@ from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quo
 from .._support.masking import masked
 from .._support.matrices import lowest
 from .._urls.folding import Folding
-from .arrays import Node, folding_of, node_url, require_graph, sorting_order
+from .arrays import Node, folding_of, lines_of, node_url, require_graph, sorting_order
 from .links import Links
+
+# The attribute of a graph that lists the URLs that only links name, one to a line.
+ONLY_LINKED = "only_linked"
 
 _WORD_IN_ID = re.compile(r"\b(?![0-9a-f]+\b)[^\W\d]{3,}\b(?!\W?\d+$)")
 _BY_PAGE = ("nodes", "urls", "titles", "texts", "embeddings", "anchors")
@@ -153,6 +156,14 @@ class Pages:
                     f"URLs in a page table {PAGE_TABLE_OPTION}, or use {DEFAULT_METHOD}, which "
                     "works from links alone."
                 )
+
+
+def only_linked(G: nx.Graph) -> set[Node]:
+    """Return the visible pages that are not known to exist, since only links to them were read.
+
+    No source lists such a page, holds its content or its links, or got an answer from it.
+    """
+    return {url for url in lines_of(G.graph.get(ONLY_LINKED)) if url in G}
 
 
 def _id_words(node: Node) -> str:

@@ -10,15 +10,17 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import LINK, SIMILARITY
+from .._graph.arrays import LINK, SIMILARITY, folding_of
 from .._graph.dates import TIMES, dates_of
 from .._graph.links import ANCHORS, anchors_of, is_in_content
+from .._graph.pages import ONLY_LINKED, only_linked
 from .._graph.values import as_key, is_number
 from .._support.parallel import blocks, progress
 from .._urls.identity import canonical_url
 from .batches import RARE, Columns, Findings, LinkBatch, row_attributes
-from .non_pages import is_asset_url
+from .non_pages import is_asset_url, status_code
 from .resolver import Resolver
+from .tables.column_names import STATUS, named
 
 
 class LinkEnds(NamedTuple):
@@ -43,6 +45,15 @@ class LinkEnds(NamedTuple):
         """Return the pages that links start from. Their addresses were numbered first."""
         return set(self.keys[: self.sources.max(initial=-1) + 1])
 
+    def answered_keys(self) -> set[str | None]:
+        """Return the targets of links that the batch gives a status of success."""
+        return {
+            self.keys[target]
+            for name in named(self.batch.columns, STATUS)[:1]
+            for target, status in zip(self.targets.tolist(), self.batch.columns[name], strict=True)
+            if status_code(status) in range(200, 300)
+        }
+
     def assets(self, fetched: Collection[str]) -> np.ndarray:
         """Mark the addresses that end like an image or a script, and are not known as pages."""
         marks = np.zeros(len(self.keys), bool)
@@ -56,16 +67,21 @@ class LinkEnds(NamedTuple):
 
 
 class LinkJoiner:
-    """Adds links to a graph. `node_of` gives the node for a key."""
+    """Adds links to a graph. `node_of` gives the node for a key.
+
+    The graph must already hold the pages that the sources list, and none that only links name.
+    """
 
     def __init__(self, G: nx.Graph, findings: Findings, node_of: Callable[[str], Hashable]) -> None:
         self.G, self.findings, self.node_of = G, findings, node_of
         # For links that repeat, their attributes and all their anchors and dates.
         self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], set[str]]] = {}
+        self.existing: set[Hashable] = set(G) - only_linked(G)
 
     def add(self, ends: LinkEnds, rows: np.ndarray) -> None:
         """Add some of a batch's links, both of whose ends are pages."""
         batch = ends.batch
+        self.existing.update(ends.source_keys(), ends.answered_keys())
         numbers, distinct = pd.factorize(np.array(ends.keys, object))
         nodes = [self.node_of(key) for key in distinct]
         sources, targets = numbers[ends.sources], numbers[ends.targets]
@@ -89,12 +105,22 @@ class LinkJoiner:
                 add_edge(source, target, LINK, kind=LINK, count=count)
 
     def finish(self) -> None:
-        """List the anchors and the dates of each link that has several."""
+        """List the anchors and the dates of each link that has several, and note `only_linked`."""
+        self._note_only_linked()
         for attributes, anchors, dates in self.repeats.values():
             if len(anchors) > 1:
                 attributes[ANCHORS] = "\n".join(sorted(anchors))
             if len(dates) > 1:
                 attributes[TIMES] = "\n".join(sorted(dates, key=lambda text: (len(text), text)))
+
+    def _note_only_linked(self) -> None:
+        G, fold = self.G, folding_of(self.G)
+        self.existing.update(fold(url) for url in self.findings.fetched)
+        if G.graph.pop(ONLY_LINKED, None):  # pages that are added later may be among them
+            listed = (canonical_url(key) for batch in self.findings.pages for key in batch.keys)
+            self.existing.update(fold(url) for url in listed if url)
+        if urls := [str(node) for node in G if node not in self.existing and "://" in str(node)]:
+            G.graph[ONLY_LINKED] = "\n".join(sorted(urls))
 
     def _add_new_links(
         self,

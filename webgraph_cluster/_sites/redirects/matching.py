@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..._graph.arrays import SOURCES, folding_of, node_url, source_files
-from ..._graph.pages import Pages
+from ..._graph.pages import Pages, only_linked
 from ..._graph.values import is_number, present
 from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._io.metrics import is_additive
 from ..._io.read import read
 from ..._support.credentials import scrubbed
-from ..._support.errors import InputError
+from ..._support.errors import InputError, counted, warn
 from ..._text.names import plain_name
 from .ranking import SURE, Ranking, rank
 from .responses import Responses, last_stop
@@ -39,7 +39,7 @@ def match_urls(
 
     Pages are compared by the words of their URLs and titles, by their ``text`` and ``embedding``
     where both sites have them, and by where the other pages of their folder went. Images and
-    scripts are never matched to pages.
+    scripts are never matched to pages. A new URL that is only the target of a link is no match.
 
     Parameters
     ----------
@@ -104,7 +104,14 @@ def _matches(
     # A redirect should lead to the canonical page. A copy that was there before is unchanged.
     # Where most pages are copies, it is a staging site that names the live one.
     copies = now.copies.difference(old.exact_urls) if 2 * len(now.copies) < len(new) else set()
-    unwanted = now.gone | copies
+    # A link may be broken, and then its target would pass for an unchanged page.
+    unproven = set(map(node_url, only_linked(after))) - now.gone
+    if in_doubt := (unproven - now.assets - was.assets).intersection(old.exact_urls):
+        warn(
+            f"The new site links to {counted(len(in_doubt), 'old URL')} that it is not known to "
+            f"have, such as {min(in_doubt)}. They count as gone. If they exist, add its sitemap."
+        )
+    unwanted = now.gone | copies | unproven
     new = new.take(np.flatnonzero([url not in unwanted for url in new.exact_urls]))
     live = {url: column for column, url in enumerate(new.exact_urls)}
     typed = [after.nodes[node].get(URL_AS_TYPED, node) for node in new.nodes]
