@@ -56,10 +56,23 @@ def _program(name, package):
 
 @contextmanager
 def serving(server, rules):
-    """Yield a function from a URL to its redirect, or None. One server answers for all hosts."""
+    """Yield a function from a URL to its 301 redirect, or None."""
+
+    def location(url):
+        status, found = answer(url)
+        assert status in (200, 301, 404), (status, url)
+        return found
+
+    with answering(server, rules) as answer:
+        yield location
+
+
+@contextmanager
+def answering(server, rules):
+    """Yield a function from a URL to its status and location. One server answers for all hosts."""
     if server == "netlify":
         assert _ask_netlify(rules=str(rules)) == []
-        yield _netlify_location
+        yield _netlify_answer
         return
     # Not pytest's folder, which an Apache that has given up root could not enter.
     with tempfile.TemporaryDirectory() as name, socket.socket() as probe:
@@ -87,7 +100,7 @@ def serving(server, rules):
         ) as process:
             try:
                 _wait_for(process, port)
-                yield lambda url: _location(port, url)
+                yield lambda url: _answer(port, url)
             finally:
                 process.kill()
 
@@ -102,14 +115,13 @@ def _wait_for(process, port):
     pytest.fail("the server did not start")
 
 
-def _location(port, url):
+def _answer(port, url):
     url, connection = URL(url), http.client.HTTPConnection("127.0.0.1", port, timeout=30)
     try:
         connection.request("GET", url.pathname + url.search, headers={"Host": url.host})
         response = connection.getresponse()
-        assert response.status in (200, 301, 404), (response.status, url.href)
         assert response.getheader("Set-Cookie") is None
-        return response.getheader("Location")
+        return response.status, response.getheader("Location")
     finally:
         connection.close()
 
@@ -134,10 +146,11 @@ def _ask_netlify(**question):
     return json.loads(process.stdout.readline())
 
 
-def _netlify_location(url):
+def _netlify_answer(url):
     if not (match := _ask_netlify(url=url)):
-        return None
-    assert match["status"] == 301
+        return 404, None
+    if match["status"] == 410:
+        return 410, None
     # After matching, Netlify gives the request's query to a destination that has none.
     address, mark, fragment = match["to"].partition("#")
-    return address + ("" if "?" in address else URL(url).search) + mark + fragment
+    return match["status"], address + ("" if "?" in address else URL(url).search) + mark + fragment

@@ -34,7 +34,7 @@ ODD = [
 
 def table(*rows):
     rows = [[A + c if c.startswith("/") else c for c in (*row, "sure")[:3]] for row in rows]
-    return pd.DataFrame(rows, columns=["old", "new", "status"])
+    return pd.DataFrame(rows, columns=["old", "new", "status"]).assign(score=1.0)
 
 
 @pytest.fixture
@@ -215,10 +215,10 @@ def test_no_input_is_overwritten(write):
             wc.write_redirects(matches, path, format="nginx")
 
 
-def test_a_typed_path_is_on_the_new_site(deploy):
+def test_a_typed_path_is_on_the_host_of_its_old_url(deploy):
     matches = pd.DataFrame({"old": [f"{A}/a", f"{A}/b"], "new": [f"{B}/a", "/contact"]})
     with deploy("nginx", matches) as ask:
-        assert ask(f"{A}/b") == f"{B}/contact"
+        assert ask(f"{A}/b") == f"{A}/contact"
 
 
 @pytest.mark.parametrize("server", [*REAL, "netlify"])
@@ -348,10 +348,10 @@ def test_a_moved_folder_is_one_rule_for_just_its_pages(deploy, tmp_path, server,
 
 def test_shopifys_table_is_written_and_read(deploy, tmp_path):
     matches = table(
-        *(("/a,1/", f"{B}/products/a"), ("/a,1", f"{B}/products/a"), ("/p?id=1", f"{B}/pages/p")),
-        *(("/same", f"{B}/same"), ("/out", "https://c.example/x")),
+        *(("/a,1/", "/products/a"), ("/a,1", "/products/a"), ("/p?id=1", "/pages/p")),
+        *(("/same", "/Same"), ("/out", "https://c.example/x")),
     )
-    with pytest.warns(wc.WebgraphWarning, match="same URL.*a.example/same"):
+    with pytest.warns(wc.WebgraphWarning, match="same URL.*/same"):
         wc.write_redirects(matches, path := tmp_path / "shop.csv", format="shopify")
     rows = [["/a,1", "/products/a"], ["/out", "https://c.example/x"], ["/p?id=1", "/pages/p"]]
     written = pd.read_csv(path)

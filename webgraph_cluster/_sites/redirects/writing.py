@@ -32,18 +32,20 @@ def write_redirects(
     format: Literal["nginx", "apache", "netlify", "shopify"],
     statuses: str | Collection[str] = ("known", "sure"),
 ) -> None:
-    """Write permanent redirects for a web server, whole or not at all.
+    """Write redirects for a web server, whole or not at all.
 
-    Every rule leads straight to the end of its chain. Rows that would loop, that disagree about
-    one old URL, or that the server cannot express get no rule: a warning counts them, and the end
-    of the file lists them. Its first lines say how to deploy it.
+    Every rule leads straight to the end of its permanent redirects. Rows that would loop, that
+    disagree about one old URL, or that the server cannot express get no rule: a warning counts
+    them, and the end of the file lists them. Its first lines say how to deploy it.
 
     Parameters
     ----------
     matches : DataFrame or path
-        The table of `match_urls`, or its CSV, TSV or xlsx file, edited or not. Only ``old``,
-        ``new`` and ``status`` are read, and with no ``status`` column every row counts. Shopify's
-        ``Redirect from`` and ``Redirect to`` work too.
+        The table of `match_urls`, or its CSV, TSV or xlsx file, edited or not. It needs ``old``
+        and ``new``, or Shopify's ``Redirect from`` and ``Redirect to``. With no ``status`` column
+        every row counts. A path under ``new`` is on its old URL's host. A ``status code`` column
+        may ask for 302, 303, 307, 308 or 410 in place of 301. In a row with no ``score``, one
+        ``*`` in the path is a wildcard, as from ``/blog/*`` to ``/news/*``.
     path : path
     format : {"nginx", "apache", "netlify", "shopify"}
     statuses : collection of str
@@ -70,11 +72,11 @@ def write_redirects(
     lines = _WRITERS[format](moves, left_out)
     for reason, urls in sorted(left_out.items()):
         if urls and format == "shopify":  # a table has no room for comments
-            counts[f"{reason} (such as {quoted(min(urls))})"] = len(urls)
+            counts[f"{reason} (such as {quoted(min(urls).shown)})"] = len(urls)
         elif urls:
             counts[f"{reason} (listed at the end of the file)"] = len(urls)
             lines += ["", f"# No rule for these, which {reason}:"]
-            lines += [f"#   {str(url)[:1_000]}" for url in sorted(urls)]
+            lines += [f"#   {url.shown[:1_000]}" for url in sorted(urls)]
     with atomic_path(path) as scratch:
         scratch.write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
     if counts:

@@ -7,17 +7,19 @@ They match the request line, which is the same in a virtual host and in ``.htacc
 import re
 
 from ...._support.errors import warn
-from .batches import NAME, batches, folder_moves
+from .batches import batches, folder_moves
+from .chains import direct_rules
 from .rules import (
+    GONE,
     TOO_LONG,
     TRACKING_RUN,
     LeftOut,
     Moves,
     Rule,
-    direct_rules,
     exact_key,
     tracking_runs,
 )
+from .urls import STAR
 
 _LONGEST_LINE = 8_190
 _HEADER = """\
@@ -46,7 +48,8 @@ _IF_VISITORS = {
 def apache_lines(moves: Moves, left_out: LeftOut) -> list[str]:
     """Return the lines of the file."""
     rules = direct_rules(moves, exact_key, left_out)
-    by_host, written = moves.has_several_hosts, []
+    by_host = moves.has_several_hosts or any(rule.spared_host for rule in rules)
+    written: list[str] = []
     blocks = {rule: _blocks(rule, rule.pattern(), by_host) for rule in rules}
     fits = {r: max(map(len, "\n".join(blocks[r]).splitlines())) <= _LONGEST_LINE for r in rules}
     left_out[TOO_LONG] += [rule.source for rule in rules if not fits[rule]]
@@ -78,12 +81,19 @@ def _condition(rule: Rule, pattern: str, negation: str = "") -> str:
 
 def _blocks(rule: Rule, pattern: str, by_host: bool) -> list[str]:
     """Return the rule as one ``RewriteRule`` or two, each with its conditions."""
-    conditions = [*[_host_condition(rule.source.host)] * by_host, _condition(rule, pattern)]
+    conditions = [_condition(rule, pattern)]
+    if rule.spared_host:
+        conditions.insert(0, _host_condition(rule.spared_host, "!"))
+    elif by_host and rule.source.host:
+        conditions.insert(0, _host_condition(rule.source.host))
+    if rule.status == GONE:
+        return ["\n".join([*conditions, "RewriteRule ^ - [G]"])]
 
     def block(visitors: str, flags: str, *more: str) -> str:
         target = re.sub(r"[$%]", r"\\\g<0>", rule.destination("\0")).replace("\0", visitors)
-        target = target.replace(NAME, "%1")
-        return "\n".join([*conditions, *more, f'RewriteRule ^ "{target}" [R=301,L,NE{flags}]'])
+        target = target.replace(STAR, "%1")
+        action = f'RewriteRule ^ "{target}" [R={rule.status},L,NE{flags}]'
+        return "\n".join([*conditions, *more, action])
 
     # Left to itself Apache hands the whole query on, but it puts it after a fragment.
     if rule.hands_on == "query" and not rule.target.fragment:
@@ -94,5 +104,5 @@ def _blocks(rule: Rule, pattern: str, by_host: bool) -> list[str]:
     return [block(visitors, ",QSD", _IF_VISITORS[rule.hands_on]), block("", ",QSD")]
 
 
-def _host_condition(host: str) -> str:
-    return rf'RewriteCond %{{HTTP_HOST}} "^{re.escape(host)}\.?(?::\d+)?$" [NC]'
+def _host_condition(host: str, negation: str = "") -> str:
+    return rf'RewriteCond %{{HTTP_HOST}} "{negation}^{re.escape(host)}\.?(?::\d+)?$" [NC]'

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from .rules import Rule
+from .urls import STAR
 
 # One character or one group, with any question mark after it.
 _ATOM = regex.compile(r"(?:(\((?:[^()]|(?1))*\))|\\x..|\\.|.)\??")
@@ -16,8 +17,6 @@ _PLAIN_NAME = re.compile(r"(.*/)([\w.-]+)(/?)", re.ASCII)
 # This bounds the rules that a redirected request tries, and how deep groups nest.
 _MOST_RULES = 200
 _LEAST_IN_FOLDER = 10
-# Stands for a page's name in the rule of a folder.
-NAME = "\1"
 
 
 class Batch(NamedTuple):
@@ -28,31 +27,33 @@ class Batch(NamedTuple):
 
 
 def folder_moves(rules: Sequence[Rule], limit: int) -> tuple[list[Batch], list[Rule]]:
-    """Return one rule for many pages that kept their names, and the rules that are left.
+    """Return the rules that capture a part of the path, and the rules that are left.
 
-    Its pattern captures the name, which is `NAME` in its target. It lists the names, since the new
-    site may have pages in the old folder that no table shows.
+    Many pages that kept their names get one rule. It lists the names, since the new site may have
+    pages in the old folder that no table shows. The user's own patterns come last.
     """
+    patterns = [Batch(rule.pattern(), [rule]) for rule in rules if rule.source.is_pattern]
+    rules = [rule for rule in rules if not rule.source.is_pattern]
     by_move: defaultdict[Rule, list[tuple[str, Rule]]] = defaultdict(list)
     for rule in rules:
         old, new = (_PLAIN_NAME.fullmatch(url.path) for url in (rule.source, rule.target))
         is_plain = (rule.matches, rule.hands_on) == ("path", "query")
         is_plain &= not (rule.source.needless or rule.target.fragment)
         if old and new and old[2] == new[2] and is_plain and len(old[2]) < limit // 4:
-            source = rule.source._replace(path=old[1] + NAME + old[3])
-            target = rule.target._replace(path=new[1] + NAME + new[3])
+            source = rule.source._replace(path=old[1] + STAR + old[3])
+            target = rule.target._replace(path=new[1] + STAR + new[3])
             by_move[rule._replace(source=source, target=target)].append((old[2], rule))
     found, taken = [], set()
     for move, named in by_move.items():
-        before, _, after = move.pattern().partition(r"\x01")
-        if len(named) >= _LEAST_IN_FOLDER and max(len(before), len(str(move.target))) < limit // 4:
+        length = len(move.pattern(""))
+        if len(named) >= _LEAST_IN_FOLDER and max(length, len(str(move.target))) < limit // 4:
             taken |= {rule for _, rule in named}
             names = sorted(name.replace(".", r"\.") for name, _ in named)
             found += [
-                Batch(f"{before}(?<moved_name>{any_of}){after}", [move])
-                for any_of, _ in _alternatives(names, limit - len(before + after) - 20)
+                Batch(move.pattern(any_of), [move])
+                for any_of, _ in _alternatives(names, limit - length - 20)
             ]
-    return found, [rule for rule in rules if rule not in taken]
+    return found + patterns, [rule for rule in rules if rule not in taken]
 
 
 def batches(rules: Sequence[Rule], pattern: Callable[[Rule], str], limit: int) -> Iterator[Batch]:

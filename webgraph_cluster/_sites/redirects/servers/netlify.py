@@ -1,7 +1,8 @@
 """Rules for Netlify's ``_redirects`` file.
 
 Its matcher decodes a request and compares it with the rule as written. It ignores a trailing
-slash and any parameter that a rule does not name, and Netlify hands the query on.
+slash, and Netlify hands the query on. A rule with parameters takes no request that has further
+ones, says Netlify's manual, while its matcher takes them. No rule may loop in either case.
 It is reported to ignore case too, though its matcher does not, so case is never relied on.
 """
 
@@ -9,10 +10,14 @@ import re
 from collections import defaultdict
 from urllib.parse import quote, unquote, unquote_plus
 
-from .rules import Key, LeftOut, Moves, Rule, direct_rules
-from .urls import WebUrl
+from ...._support.errors import counted, quoted, warn
+from .chains import direct_rules
+from .rules import GONE, Key, LeftOut, Moves, Rule
+from .urls import STAR, WebUrl
 
 _UNWRITABLE = "have a path or a query that Netlify cannot match, such as one with a space"
+_NO_307 = "have the status code 307, which Netlify lacks (it advises 302)"
+_NO_SPLAT = "are patterns that Netlify cannot say: it needs /* at the end, and spares no page"
 _CAUGHT = "lead to a URL that a rule would catch, whatever its query"
 _CATCHES = "would also catch a listed URL with a further parameter, which has no rule"
 # A space ends a rule's field, and the rest would be a placeholder, a splat or Netlify's own.
@@ -28,25 +33,62 @@ _HEADER = """\
 
 def netlify_lines(moves: Moves, left_out: LeftOut) -> list[str]:
     """Return the lines of the file."""
-    rules = direct_rules(moves, _key, left_out)
+    # A rule for a host that no row names would spare a page, which Netlify cannot say.
+    rules = [r for r in direct_rules(moves, _key, left_out) if r.source.host in moves.old_hosts]
+    for reason, is_beyond in (
+        (_NO_307, lambda rule: rule.status == 307),
+        (_NO_SPLAT, _is_no_splat),
+    ):
+        left_out[reason] += [rule.source for rule in rules if is_beyond(rule)]
+        rules = [rule for rule in rules if not is_beyond(rule)]
     hosts_at = defaultdict(set)
     for url in moves.listed:
         hosts_at[_key(url).path].add(url.host)
     # The new host may be an alias of the same site, where a bare path would match again.
-    shared = {rule.source for rule in rules if len(hosts_at[_key(rule.source).path]) > 1}
+    shared = {
+        source
+        for source, target, *_ in rules
+        if len(hosts_at[_key(source).path]) > 1
+        or (source.is_pattern and source.host != target.host)
+        if source.host
+    }
     by_host = moves.has_several_hosts or bool(shared)
     written = {rule: _lines(rule, by_host, rule.source in shared) for rule in rules}
     left_out[_UNWRITABLE] += [rule.source for rule in rules if not written[rule]]
     rules = _uncaught([rule for rule in rules if written[rule]], left_out)
-    return [_HEADER, *(line for rule in _sparing(rules, moves, left_out) for line in written[rule])]
+    rules = _sparing(rules, moves, left_out)
+    _warn_of_limits(rules)
+    return [_HEADER, *(line for rule in rules for line in written[rule])]
+
+
+def _is_no_splat(rule: Rule) -> bool:
+    is_splat = rule.source.path.endswith(f"/{STAR}") and not rule.spared_paths
+    return rule.source.is_pattern and not is_splat
+
+
+def _warn_of_limits(rules: list[Rule]) -> None:
+    if asking := [rule.source for rule in rules if rule.source.query]:
+        warn(
+            "Netlify matches an old URL with a query only where the visitor's has no further "
+            "parameter, such as utm_source. Any other visit gets the rule of the path alone, or "
+            f"none. This concerns {counted(len(asking), 'rule')}, such as {quoted(str(asking[0]))}."
+        )
+    if hosts := sorted({rule.spared_host for rule in rules} - {""}):
+        warn(
+            f"Some rules would loop on a Netlify site that serves {', '.join(hosts[:5])}. "
+            "If yours does, write the old URLs in full, with their host."
+        )
 
 
 def _lines(rule: Rule, by_host: bool, needs_host: bool) -> list[str]:
     """Return a rule's lines, or none if Netlify cannot match its source."""
     path, parameters = unquote(rule.source.path, errors="surrogateescape"), _parameters(rule.source)
-    if not _can_match(path, parameters):
+    if not _can_match(path.removesuffix(STAR), parameters):
         return []
-    rest = " ".join([*parameters, str(rule.target), "301"])
+    path = path.replace(STAR, "*")
+    # The field cannot be empty, and for an error it names the page to show.
+    target = "/404.html" if rule.status == GONE else str(rule.target).replace(STAR, ":splat")
+    rest = " ".join([*parameters, target, str(rule.status)])
     escaped = quote(path, _KEPT_BY_BROWSERS)
     # Netlify's parser escapes a path that follows a host, and then no decoded request equals it.
     if by_host and escaped == path and rule.source.host:
@@ -84,7 +126,12 @@ def _uncaught(rules: list[Rule], left_out: LeftOut) -> list[Rule]:
     kept = []
     for rule in rules:
         arriving = {*_parameters(rule.source), *_parameters(rule.target)}
-        if any(asked <= arriving for asked in at_path.get(_key(rule.target)[:2], ())):
+        # With no query, the next rule is one that the chain was meant to stop at.
+        if (
+            arriving
+            and rule.status != GONE
+            and any(asked <= arriving for asked in at_path.get(_key(rule.target)[:2], ()))
+        ):
             left_out[_CAUGHT].append(rule.source)
         else:
             kept.append(rule)

@@ -9,17 +9,19 @@ locations, which only the requests that they take ever enter.
 import re
 from hashlib import sha256
 
-from .batches import NAME, batches, folder_moves
+from .batches import batches, folder_moves
+from .chains import direct_rules
 from .rules import (
+    GONE,
     TOO_LONG,
     TRACKING_RUN,
     LeftOut,
     Moves,
     Rule,
-    direct_rules,
     exact_key,
     tracking_runs,
 )
+from .urls import STAR
 
 _LONGEST_PATTERN = 4_080
 _LEAST_IN_LOCATION = 5
@@ -40,7 +42,7 @@ _AFTER_RUNS = 'if ($moved_more ~ "^&(?<moved_run>.+)") { set $moved_query "?$mov
 def nginx_lines(moves: Moves, left_out: LeftOut) -> list[str]:
     """Return the lines of the file."""
     rules = direct_rules(moves, exact_key, left_out)
-    by_host = moves.has_several_hosts
+    by_host = moves.has_several_hosts or any(rule.spared_host for rule in rules)
     lines = [_HEADER, f'set $moved_request "{"$host" if by_host else ""}$request_uri";']
     if not by_host:
         lines += [f'if ($host = "{h}") {{ set $moved_request ""; }}' for h in moves.new_hosts]
@@ -48,13 +50,16 @@ def nginx_lines(moves: Moves, left_out: LeftOut) -> list[str]:
         lines += [_BEFORE_RUNS, *[_TAKE_RUN] * runs, _AFTER_RUNS]
 
     def host(rule: Rule) -> str:
-        return re.escape(rule.source.host) if by_host else ""
+        if rule.spared_host:
+            return f"(?:(?!{re.escape(rule.spared_host)}/)[^/]*)"
+        return (re.escape(rule.source.host) or "(?:[^/]*)") if by_host else ""
 
     def pattern(rule: Rule) -> str:
         return host(rule) + rule.pattern()
 
     def returning(rule: Rule, matched: str) -> str:
-        return _if(rule, matched, f'return 301 "{_destination(rule)}"')
+        destination = "" if rule.status == GONE else f' "{_destination(rule)}"'
+        return _if(rule, matched, f"return {rule.status}{destination}")
 
     fits = {r: max(len(pattern(r)), len(_destination(r))) <= _LONGEST_PATTERN for r in rules}
     left_out[TOO_LONG] += [rule.source for rule in rules if not fits[rule]]
@@ -80,4 +85,4 @@ def _destination(rule: Rule) -> str:
     visitors = {"query": "$is_args$args", "tracking": tracking, "nothing": ""}[rule.hands_on]
     # nginx has no way to write a dollar sign that is not a variable's.
     target = rule.destination("\0").replace("$", "%24")
-    return target.replace("\0", visitors).replace(NAME, "${moved_name}")
+    return target.replace("\0", visitors).replace(STAR, "${moved_name}")

@@ -1,11 +1,11 @@
-"""From pairs of URLs to rules that each end in one step, as a given server sees them."""
+"""A redirect rule, the requests that it takes, and what it hands on of their queries."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from ...._urls.folding import TRACKING_NAMES
-from .urls import WebUrl
+from .urls import STAR, WebUrl
 
 _TAG = rf"{TRACKING_NAMES}(?:=[^&]*)?"
 # A request's first run of tracking parameters, with what stands before and after it.
@@ -13,10 +13,11 @@ TRACKING_RUN = (
     rf"^(?<moved_head>[^?]*\?(?:[^&]*&)*?)(?<moved_run>{_TAG}(?:&{_TAG})*)(?:&|$)(?<moved_tail>.*)"
 )
 
-ROUTE = "have a route (#/ or #!), which a browser never sends to a server"
-TO_ITSELF = "lead to what the server takes for the same URL"
-CONFLICT = "disagree with another row on what the server takes for one URL"
-LOOP = "form a loop, or lead into one"
+# A capture that began with a slash could make a destination such as //another.host.
+_ANY_TEXT = r"(?!/|\x5C)[^?\s]*"
+
+PERMANENT = (301, 308)
+GONE = 410
 TOO_LONG = "are too long for a line of the server's configuration"
 
 
@@ -33,19 +34,30 @@ class Rule(NamedTuple):
 
     `matches` is "path" for any query, "page" for the source's query with any tracking parameters
     among its own, and "request" for the source's query alone. With `any_slash`, the path may end in
-    a slash or not.
+    a slash or not. A rule whose status is `GONE` has its source for a target.
+
+    A rule with no host leaves the `spared_host` alone, and a pattern its `spared_paths`.
     """
 
     source: WebUrl
     target: WebUrl
+    status: int = 301
     matches: Literal["path", "page", "request"] = "request"
     hands_on: Literal["query", "tracking", "nothing"] = "nothing"
     any_slash: bool = False
+    spared_host: str = ""
+    spared_paths: tuple[WebUrl, ...] = ()
 
-    def pattern(self) -> str:
+    def pattern(self, captured: str = _ANY_TEXT) -> str:
         """Return a regular expression for the request, less its tracking if `matches` is "page"."""
-        path = self.source.path_pattern()
+        path, star = self.source.path_pattern(), rf"\x{ord(STAR):02X}"
         path = path.removesuffix("/") + "/?" if self.any_slash else path
+        is_folder = self.source.path.endswith(f"/{STAR}") and self.source.path != f"/{STAR}"
+        if is_folder and captured == _ANY_TEXT:
+            path = path.removesuffix(f"/{star}") + f"(?:/{star})?"  # the folder itself too
+        path = path.replace(star, f"(?<moved_name>{captured})")
+        if spared := [url.path_pattern().removesuffix("/") for url in self.spared_paths]:
+            path = rf"(?!(?:{'|'.join(spared)})/?(?:[?\s]|$)){path}"
         if self.source.query:
             return rf"{path}\?{self.source.query_pattern()}&?"
         return path + (r"(?:\?\S*)?" if self.matches == "path" else r"\??")
@@ -57,12 +69,13 @@ class Rule(NamedTuple):
 
 
 class Moves(NamedTuple):
-    """The `pairs` to redirect, the URLs that are `unchanged`, and all those that are `listed`.
+    """The `rules` that rows ask for, the URLs that are `unchanged`, and all that are `listed`.
 
     `old_hosts` are those of every row, since a host whose pages all stay has no rule to show it.
+    A bare path has an empty host, and stands for that path on any host that the server has.
     """
 
-    pairs: Sequence[tuple[WebUrl, WebUrl]]
+    rules: Sequence[Rule]
     unchanged: Sequence[WebUrl]
     listed: Sequence[WebUrl]
     old_hosts: Collection[str]
@@ -88,33 +101,6 @@ def exact_key(url: WebUrl) -> Key:
     return Key(url.host, url.plain_path, url.plain_query)
 
 
-def without_host(key: Callable[[WebUrl], Key]) -> Callable[[WebUrl], Key]:
-    """Return the key of a server that takes all hosts for one."""
-    return lambda url: key(url)._replace(host="")
-
-
-def direct_rules(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) -> list[Rule]:
-    """Return one rule for each source, straight to the end of its chain."""
-    if "" in moves.old_hosts:  # then any destination may be on the site itself
-        key = without_host(key)
-    steps = _steps(moves, key, left_out)
-    ends: dict[Key, WebUrl | None] = {}
-    for start in steps:
-        trail: dict[Key, None] = {}
-        place = start
-        while place in steps and place not in ends and place not in trail:
-            trail[place] = None
-            place = key(steps[place].target)
-        end = ends.get(place)
-        for link in reversed(trail):
-            end = ends[link] = _onward(steps[link].target, end, key(steps[link].target) in steps)
-    left_out[LOOP] += [rule.source for place, rule in steps.items() if ends[place] is None]
-    rules = [
-        Rule(rule.source, end) for place, rule in sorted(steps.items()) if (end := ends[place])
-    ]
-    return _with_queries(rules, moves, key)
-
-
 def tracking_runs(rules: Sequence[Rule]) -> int:
     """Return how often a server must take `TRACKING_RUN` out of a request for these rules.
 
@@ -124,59 +110,46 @@ def tracking_runs(rules: Sequence[Rule]) -> int:
     return max((rule.source.query.count("&") + 2 for rule in asking), default=0)
 
 
-def _onward(target: WebUrl, end: WebUrl | None, is_redirected: bool) -> WebUrl | None:
-    """Return where a browser ends up. It keeps a fragment until a redirect gives another."""
-    if not is_redirected:
-        return target
-    return end and end._replace(fragment=end.fragment or target.fragment)
-
-
-def _with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key]) -> list[Rule]:
+def with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key]) -> list[Rule]:
     """Let each rule take and hand on as much of a visitor's query as can name no other page."""
     live = [*moves.unchanged, *(rule.target for rule in rules)]
     live_with_tracking = {key(url)[:2] for url in live if url != url.untracked}
-    with_queries = {key(url)[:2] for url in moves.listed if url.untracked.query}
+    queried = {key(url)[:2] for url in moves.listed if url.untracked.query}
     redirected = {key(rule.source)[:2] for rule in rules}
     exact = {
         rule.source
         for rule in rules
         if rule.source != rule.source.untracked or key(rule.source)[:2] in live_with_tracking
     }
+    open_ends = {rule.target for rule in rules if rule.target.is_pattern}
     exact_paths = {key(source)[:2] for source in exact}
     listed, found = {key(url)[:2] for url in moves.listed}, []
     for rule in rules:
         here, there = key(rule.source)[:2], key(rule.target)[:2]
         host, path = here
         twin = path.removesuffix("/") if path.endswith("/") else path + "/"
-        rule = rule._replace(any_slash=bool(twin.strip("/")) and (host, twin) not in listed)
-        if rule.source not in exact:
-            rule = rule._replace(matches="page" if here in with_queries else "path")
-        if not (rule.source.query or rule.target.query or there in redirected):
+        # Where a pattern leads there may be any page, though no row lists it.
+        is_page = (host, twin) in listed or any(
+            url.captured(rule.source._replace(host=url.host, path=twin)) is not None
+            for url in open_ends
+        )
+        rule = rule._replace(any_slash=bool(twin.strip("/")) and not is_page)
+        if rule.source.is_pattern:
+            rule = rule._replace(matches="path", any_slash=False)
+        elif rule.source not in exact:
+            rule = rule._replace(matches="page" if here in queried else "path")
+        if rule.target.is_pattern or not (
+            rule.source.query or rule.target.query or there in redirected
+        ):
             rule = rule._replace(hands_on="query")
         elif there not in exact_paths:
             rule = rule._replace(hands_on="tracking")
         found.append(rule)
-    # The first rule that matches wins.
-    return sorted(found, key=lambda rule: ("request", "page", "path").index(rule.matches))
+    return sorted(found, key=_precedence)
 
 
-def _steps(moves: Moves, key: Callable[[WebUrl], Key], left_out: LeftOut) -> dict[Key, Rule]:
-    """Return the rule of each source on which the rows agree."""
-    claims = defaultdict(list)
-    for source, target in sorted(set(moves.pairs)):
-        if source.is_route:
-            left_out[ROUTE].append(source)
-        elif key(source) == key(target):
-            left_out[TO_ITSELF].append(source)
-        else:
-            claims[key(source)].append(Rule(source, target))
-    staying, steps = set(map(key, moves.unchanged)), {}
-    for place, rules in claims.items():
-        pages = {(key(url), url.fragment * url.is_route) for _, url, *_ in rules}
-        if place in staying or len(pages) > 1:
-            left_out[CONFLICT] += [rule.source for rule in rules]
-        else:
-            source, target, *_ = max(rules, key=lambda rule: rule.target.scheme)
-            needless = "".join(rule.source.needless for rule in rules)
-            steps[place] = Rule(source._replace(needless=needless), target)
-    return steps
+def _precedence(rule: Rule) -> tuple[int, ...]:
+    """The first rule that matches wins, so the narrowest go first."""
+    breadth = ("request", "page", "path").index(rule.matches)
+    fixed_length = len(rule.source.path) * rule.source.is_pattern
+    return rule.source.is_pattern, not rule.source.host, breadth, -fixed_length

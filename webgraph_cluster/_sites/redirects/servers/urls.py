@@ -9,6 +9,9 @@ from ...._support.credentials import without_credentials
 from ...._urls.folding import without_tracking
 from ...._urls.identity import split_url
 
+# Stands in a path for the text that a pattern captures. No parsed URL holds this character.
+STAR = "\1"
+
 _HOST = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
 _UNSAFE = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%!$&'()*+,./:;=?@_~\[\]-]+")
 # Signs that mean the same, escaped or not. In a query, "&", "=" and "+" do not.
@@ -64,6 +67,39 @@ class WebUrl(NamedTuple):
         return f"{origin}{self.path}{self.query and '?'}{self.query}" + (
             self.fragment and "#" + self.fragment
         )
+
+    @property
+    def shown(self) -> str:
+        """The URL for a person to read, with a pattern's star."""
+        return str(self).replace(STAR, "*")
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether the path has a `STAR`."""
+        return STAR in self.path
+
+    @property
+    def around_star(self) -> tuple[str, str]:
+        """A pattern's path before its star, and after it."""
+        before, _, after = self.plain_path.partition(STAR)
+        return before, after
+
+    def captured(self, url: "WebUrl") -> str | None:
+        """Return what this pattern's star stands for in a URL, or None if it does not take it."""
+        if self.host not in ("", url.host):
+            return None
+        (before, after), path = self.around_star, url.plain_path
+        if not after and path + "/" == before:
+            return ""
+        rest = path.removeprefix(before)
+        is_taken = path.startswith(before) and rest.endswith(after)
+        return rest.removesuffix(after) if is_taken else None
+
+    def on_site_of(self, source: "WebUrl") -> "WebUrl":
+        """Return this URL as a redirect from `source` means it: a bare path stays on that site."""
+        if self.host:
+            return self
+        return self._replace(scheme=source.scheme, host=source.host, port=source.port)
 
     @property
     def untracked(self) -> "WebUrl":
