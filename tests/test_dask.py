@@ -275,3 +275,10 @@ def test_a_secret_in_a_url_places_no_page(shop):
     found, expected = wc.dask_assign(rows, groups).compute(), wc.assign(wc.from_pages(rows), groups)
     assert found["cluster_name"].tolist() == ["Recipes"]
     assert found["cluster_score"].tolist() == list(expected.scores.values())
+
+
+def test_hits_refuses_a_negative_weight_by_its_link(write):
+    links = write("source,target,weight\na,b,2\nb,c,-1\n", "signed.csv")
+    with pytest.raises(wc.InputError, match="from 'b' to 'c' has the weight '-1"):
+        wc.dask_hits(links)
+    assert len(wc.dask_hits(links, weight=None).compute()) == 3

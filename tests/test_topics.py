@@ -67,10 +67,12 @@ def test_weighted_hits_is_networkxs():
 
 
 @pytest.mark.parametrize("weight", [-1, float("inf"), "heavy"])
-def test_a_weight_that_is_none_is_reported(weighted, weight):
-    weighted.add_edge(0, 1, weight=weight)
-    with pytest.warns(wc.WebgraphWarning, match="every link counts as 1"):
-        assert wc.cluster(weighted) == wc.cluster(weighted, weight=None)
+def test_a_weight_that_is_none_is_refused_by_its_link(weighted, weight):
+    weighted.add_edge(3, 7, weight=weight)
+    for work in (wc.cluster, wc.hits):
+        with pytest.raises(wc.InputError, match=f"from '3' to '7' has the weight '{weight}'"):
+            work(weighted)
+    assert len(wc.cluster(weighted, 2, weight=None)) == 2
 
 
 def test_a_misspelt_weight_is_reported(weighted):

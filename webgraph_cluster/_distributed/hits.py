@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._graph.links import usable_weights, warn_of_unusable_weights
+from .._graph.links import checked_weights
 from .._io.batches import Findings
 from .._io.join_links import LinkEnds
 from .._io.options import ReadOptions
@@ -84,10 +84,7 @@ def dask_hits(
         parts, shards = persist(parts, shards)
         sizes, lost = compute([delayed(len)(s[0]) for s in shards], [p.n_lost for p in parts])
         starts = np.cumsum([0, *sizes])
-        (weighting,) = compute([part.weighting for part in parts])
-        if "unusable" in weighting:
-            warn_of_unusable_weights(weight)
-        is_weighted = "weighted" in weighting and "unusable" not in weighting
+        is_weighted = any(compute([part.is_weighted for part in parts])[0])
         pairs = [
             delayed(_number_links)(part, [shard[1][place] for shard in shards], starts)
             for place, part in enumerate(parts)
@@ -132,7 +129,7 @@ class _Part(NamedTuple):
     shards: np.ndarray  # the shard that each of those pages belongs to
     pairs: np.ndarray  # each link's source and target, as places in `keys`
     weights: np.ndarray
-    weighting: str  # "plain", "weighted" or "unusable"
+    is_weighted: bool
     n_lost: int  # links with an end that is no page
 
 
@@ -170,15 +167,15 @@ def _index_links(findings: Findings, known: Findings, count: int, weight: str | 
     found += [resolver.key(typed, pages) for pages in findings.pages for typed in pages.keys]
     numbers, keys = pd.factorize(np.array(found, object))
     links = numbers[np.concatenate(pairs)]
-    is_whole, weights = (links >= 0).all(axis=1), usable_weights(given)
-    has_weights = any(value is not None for value in given)
-    kept = is_whole & (links[:, 0] != links[:, 1])
+    is_whole = (links >= 0).all(axis=1)
+    kept = np.flatnonzero(is_whole & (links[:, 0] != links[:, 1]))
+    weights = checked_weights([given[row] for row in kept], weight, lambda n: keys[links[kept[n]]])
     return _Part(
         keys,
         (pd.util.hash_array(keys) % np.uint64(count)).astype(np.int64),
         links[kept],
-        np.ones(kept.sum()) if weights is None else weights[kept],
-        "unusable" if weights is None else "weighted" if has_weights else "plain",
+        weights,
+        any(value is not None for value in given),
         int((~is_whole).sum()),
     )
 

@@ -1,7 +1,7 @@
 """The visible links as a matrix, with their weights and their anchor texts."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from .._support.errors import quoted, warn
+from .._support.errors import InputError, either, quoted, warn
 from .._support.masking import masked
 from .._text.names import plain_name
 from .arrays import LINK, Node, edge_kind, lines_of
@@ -40,7 +40,11 @@ class Links:
         targets = np.fromiter(map(position, chain.from_iterable(neighbors)), np.int32, len(sources))
         edges = list(chain.from_iterable(map(dict.values, neighbors)))
         rows, self.attributes = _links_among(edges, G.is_multigraph())
-        self.size, self.sources, self.targets = len(nodes), sources[rows], targets[rows]
+        self.nodes, self.size = nodes, len(nodes)
+        self.sources, self.targets = sources[rows], targets[rows]
+
+    def _ends(self, link: int) -> tuple[Node, Node]:
+        return self.nodes[self.sources[link]], self.nodes[self.targets[link]]
 
     @cached_property
     def names(self) -> set[str]:
@@ -51,9 +55,8 @@ class Links:
         """Return each link's weight at (source, target), or 1 if no link has that attribute."""
         weights = None
         if weight is not None and weight in self.names:
-            weights = usable_weights([link.get(weight) for link in self.attributes])
-            if weights is None:
-                warn_of_unusable_weights(weight)
+            given = [link.get(weight) for link in self.attributes]
+            weights = checked_weights(given, weight, self._ends)
         elif weight not in (None, "weight") and self.attributes:
             warn(f"No link has the attribute {quoted(weight)}, so every link counts as 1.")
         values = np.ones(len(self.sources), np.float32) if weights is None else weights
@@ -81,19 +84,28 @@ def link_matrix(G: nx.Graph, nodes: Sequence[Node], weight: str | None = None) -
     return Links(G, nodes).matrix(weight)
 
 
-def usable_weights(given: Sequence[Any]) -> np.ndarray | None:
-    """Return links' weights, with 1 where one is missing; or None if any is unfit to be one."""
+def checked_weights(
+    given: Sequence[Any], name: str | None, ends: Callable[[int], tuple[Any, Any]]
+) -> np.ndarray:
+    """Return links' weights, with 1 where one is missing. `ends` gives a link's two pages."""
+    if (weights := _as_weights(given)) is not None:
+        return weights
+    link = next(place for place, value in enumerate(given) if _as_weights([value]) is None)
+    source, target = map(quoted, ends(link))
+    raise InputError(
+        f"The link from {source} to {target} has the {name} {quoted(given[link])}, and a weight "
+        "must be a number of 0 or more. Mend or leave out such links, or count every link alike "
+        f"with {either('weight=None', '--unweighted')}."
+    )
+
+
+def _as_weights(given: Sequence[Any]) -> np.ndarray | None:
     try:
         weights = np.fromiter((1 if w is None else w for w in given), np.float32, len(given))
     except (TypeError, ValueError, OverflowError):
         return None
     weights[np.isnan(weights)] = 1
     return weights if np.isfinite(weights).all() and (weights >= 0).all() else None
-
-
-def warn_of_unusable_weights(weight: str | None) -> None:
-    """Say that links are counted without their weights."""
-    warn(f"Some links' {quoted(weight)} is negative or no number, so every link counts as 1.")
 
 
 def anchors_of(attributes: Mapping[str, Any]) -> list[str]:
