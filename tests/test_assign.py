@@ -145,3 +145,11 @@ def test_a_combined_tree_of_embeddings_places_new_pages():
     assert min(groups.scores.values()) > 0
     placed = wc.assign(wc.from_pages([{"url": "new", "embedding": [0, 1]}]), groups)
     assert placed.membership["new"] == groups.membership["p9"]
+
+
+def test_equal_clusterings_with_other_models_keep_their_own_features(shop):
+    by_url, by_text = (wc.cluster(shop, 3, weights={name: 1}) for name in ("url", "text"))
+    alone = wc.similar_pages(shop, min(shop), clustering=wc.cluster(shop, 3, weights={"text": 1}))
+    assert by_url == by_text
+    assert wc.similar_pages(shop, min(shop), clustering=by_url) != alone
+    assert wc.similar_pages(shop, min(shop), clustering=by_text) == alone

@@ -1,9 +1,9 @@
 """Keeping what was worked out for a result, for as long as its graph stays as it is."""
 
+import weakref
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 import networkx as nx
 import numpy as np
@@ -15,14 +15,21 @@ from .pages import Pages
 Found = TypeVar("Found")
 Work = Callable[[Pages, Any, int | None], Found]
 
-_latest_pages: WeakKeyDictionary[Any, tuple[Any, Pages]] = WeakKeyDictionary()
+_kept: dict[int, dict[Any, Any]] = {}
+
+
+def _kept_for(result: Any) -> dict[Any, Any]:
+    """Return what is kept for this very result. An equal one may have another model."""
+    if id(result) not in _kept:
+        weakref.finalize(result, _kept.pop, id(result), None)
+    return _kept.setdefault(id(result), {})
 
 
 def remembered_pages(G: nx.Graph, result: Any, weight: str | None) -> Pages:
     """Return `Pages.of`: the very same object as last time for that result, if nothing changed."""
-    fingerprint, kept = _fingerprint(G, weight), _latest_pages.get(result)
+    fingerprint, kept = _fingerprint(G, weight), _kept_for(result).get(Pages)
     if kept is None or kept[0] != fingerprint:
-        kept = _latest_pages[result] = fingerprint, Pages.of(G, weight=weight)
+        kept = _kept_for(result)[Pages] = fingerprint, Pages.of(G, weight=weight)
     return kept[1]
 
 
@@ -31,13 +38,12 @@ def remembered(work: Work[Found]) -> Work[Found]:
 
     What it found goes when the result does, so it must not refer to the result.
     """
-    latest: WeakKeyDictionary[Any, tuple[Pages, Found]] = WeakKeyDictionary()
 
     @wraps(work)
     def recall(pages: Pages, result: Any, threads: int | None) -> Found:
-        kept = latest.get(result)
+        kept = _kept_for(result).get(work)
         if kept is None or kept[0] is not pages:
-            kept = latest[result] = pages, work(pages, result, threads)
+            kept = _kept_for(result)[work] = pages, work(pages, result, threads)
         return kept[1]
 
     return recall
