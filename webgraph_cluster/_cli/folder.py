@@ -56,13 +56,6 @@ def output_folder(
     return wc.OutputFolder(path, names, inputs=inputs, force=options.force)
 
 
-def OutputFolder(
-    path: Path, inputs: Sequence[str | Path], names: Sequence[str], force: bool
-) -> wc.OutputFolder:
-    """Return a folder for the files of these names."""
-    return wc.OutputFolder(path, names, inputs=inputs, force=force)
-
-
 def with_final_paths(message: str) -> str:
     """A writer's message names the scratch file, and the user knows it by its final place."""
     return re.sub(r"\.writing-\w+[/\\]new[/\\]", "", message)

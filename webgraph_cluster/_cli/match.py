@@ -8,7 +8,6 @@ import pandas as pd
 
 import webgraph_cluster as wc
 
-from .folder import OutputFolder
 from .inputs import input_paths, read_inputs
 from .output import print_table, printable
 
@@ -34,7 +33,8 @@ def match(options: Namespace) -> None:
     table_path, rules_path = _outputs(options)
     inputs = input_paths([name for name in (options.old, options.new) if name])
     outputs = [path for path in (table_path, rules_path) if path]
-    folder = OutputFolder(outputs[0].parent, inputs, [path.name for path in outputs], options.force)
+    names = [path.name for path in outputs]
+    folder = wc.OutputFolder(outputs[0].parent, names, inputs=inputs, force=options.force)
     matches = options.old
     if options.new is not None:
         old = read_inputs([options.old], options, keep_non_pages=True)
