@@ -361,3 +361,21 @@ def test_a_link_target_exists_once_a_source_lists_it():
     wc.add_pages(new, ["https://A.example/a"], [(f"{A}/b", f"{A}/")])
     found = matched("/a /b /c", new)
     assert [found[path][1] for path in ("/a", "/b", "/c")] == ["unchanged", "unchanged", "none"]
+
+
+@pytest.mark.parametrize("with_results", [False, True])
+@pytest.mark.parametrize("form", ["gexf", "graphml", "csv", "tsv", "graph"])
+def test_a_graph_that_is_read_again_knows_which_pages_exist(tmp_path, form, with_results):
+    home, listed, broken = f"{A}/", f"{A}/hats", f"{A}/hat"
+    G = wc.from_pages([home, listed], [(home, listed), (home, broken)])
+    source = G if form == "graph" else tmp_path / f"site.{form}"
+    if with_results:
+        wc.add_similarity_edges(G, measure="urlsim")
+    if form != "graph":
+        wc.write_graph(G, source, clustering=[set(G)] if with_results else None)
+    again = wc.read(source)
+    assert again.graph["only_linked"] == broken
+    assert not any("only_linked" in page for page in again.nodes.values())
+    assert set(wc.read(source, crawled_only=True)) == {home, listed}
+    for sources in ([source, [broken]], [[broken], source]):
+        assert "only_linked" not in wc.read(*sources).graph

@@ -20,6 +20,7 @@ from .arrays import Node, folding_of, lines_of, node_url, require_graph, sorting
 from .links import Links
 
 # The attribute of a graph that lists the URLs that only links name, one to a line.
+# In the files of `write_graph` it is a column of the pages.
 ONLY_LINKED = "only_linked"
 
 _WORD_IN_ID = re.compile(r"\b(?![0-9a-f]+\b)[^\W\d]{3,}\b(?!\W?\d+$)")

@@ -22,6 +22,7 @@ from .._graph.arrays import (
     record_of,
     source_files,
 )
+from .._graph.pages import ONLY_LINKED, only_linked
 from .._support.credentials import scrubbed, without_credentials
 from .._support.errors import counted, either, option, quoted, warn
 from .._support.memory import collector_paused
@@ -43,6 +44,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
     # A user's own graph may spell its nodes in any way.
     known = {canonical_url(str(node)) or str(node): node for node in G}
     resolver = Resolver(findings, folding_of(G), known)
+    existing = set(G) - only_linked(G)
     keys_by_source: defaultdict[int, set[str]] = defaultdict(set)
 
     def node_of(key: str) -> Hashable:
@@ -63,7 +65,9 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
         if count := main_count(list(dict.fromkeys([*in_order, *sorted(counts)]))):
             G.graph["traffic_column"] = count
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
-        crawled = _crawled(resolver, all_ends)
+        crawled = _crawled(pages, all_ends)
+        if crawled_only:
+            G.remove_nodes_from(pages.only_linked - crawled)
         links = LinkJoiner(G, findings, node_of)
         for ends in all_ends:
             if len(findings.source_names) > 1:
@@ -76,10 +80,15 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
     if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
         add_to_record(G, STATUSES, statuses)
     _note_strangers(findings, keys_by_source)
+    existing.update(map(node_of, crawled))
+    # A crawler asks for other sites' pages too, and so knows that they exist without crawling them.
+    answered = {node_of(key) for ends in all_ends for key in ends.answered_keys() if key}
+    uncrawled = set(G) - existing
+    _keep_only_linked(G, uncrawled - answered)
     is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
-    if is_crawl and (uncrawled := sum(node not in crawled for node in G)):
+    if is_crawl and (n_new := len(uncrawled.difference(known.values()))):
         findings.notes.append(
-            f"{uncrawled:,} of the pages were never crawled, and are known only as targets of "
+            f"{n_new:,} of the pages were never crawled, and are known only as targets of "
             f"links. {either('crawled_only=True', '--crawled-only')} leaves them out."
         )
     _tell(G, findings)
@@ -115,10 +124,16 @@ def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
         add_to_record(G, KNOWN_REDIRECTS, found)
 
 
-def _crawled(resolver: Resolver, all_ends: list[LinkEnds]) -> set[Any]:
-    """Return the pages that are more than the target of a link."""
+def _crawled(pages: PageJoiner, all_ends: list[LinkEnds]) -> set[Any]:
+    """Return the pages that these sources know as more than the target of a link."""
     sources = (ends.source_keys() for ends in all_ends)
-    return set(resolver.listed).union(resolver.known, resolver.live, *sources)
+    return (pages.rows.keys() - pages.only_linked).union(pages.resolver.live, *sources)
+
+
+def _keep_only_linked(G: nx.Graph, nodes: set[Hashable]) -> None:
+    G.graph.pop(ONLY_LINKED, None)
+    if urls := [str(node) for node in nodes if "://" in str(node)]:
+        G.graph[ONLY_LINKED] = "\n".join(sorted(urls))
 
 
 def _kept_links(

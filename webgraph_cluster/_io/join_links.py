@@ -10,10 +10,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from .._graph.arrays import LINK, SIMILARITY, folding_of
+from .._graph.arrays import LINK, SIMILARITY
 from .._graph.dates import TIMES, dates_of
 from .._graph.links import ANCHORS, anchors_of, is_in_content
-from .._graph.pages import ONLY_LINKED, only_linked
 from .._graph.values import as_key, is_number
 from .._support.parallel import blocks, progress
 from .._urls.identity import canonical_url
@@ -43,6 +42,9 @@ class LinkEnds(NamedTuple):
 
     def source_keys(self) -> set[str | None]:
         """Return the pages that links start from. Their addresses were numbered first."""
+        if kinds := self.batch.columns.get("kind"):  # any page may be similar to another
+            edges = zip(self.sources.tolist(), kinds, strict=True)
+            return {self.keys[source] for source, kind in edges if kind != SIMILARITY}
         return set(self.keys[: self.sources.max(initial=-1) + 1])
 
     def answered_keys(self) -> set[str | None]:
@@ -67,21 +69,16 @@ class LinkEnds(NamedTuple):
 
 
 class LinkJoiner:
-    """Adds links to a graph. `node_of` gives the node for a key.
-
-    The graph must already hold the pages that the sources list, and none that only links name.
-    """
+    """Adds links to a graph. `node_of` gives the node for a key."""
 
     def __init__(self, G: nx.Graph, findings: Findings, node_of: Callable[[str], Hashable]) -> None:
         self.G, self.findings, self.node_of = G, findings, node_of
         # For links that repeat, their attributes and all their anchors and dates.
         self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], set[str]]] = {}
-        self.existing: set[Hashable] = set(G) - only_linked(G)
 
     def add(self, ends: LinkEnds, rows: np.ndarray) -> None:
         """Add some of a batch's links, both of whose ends are pages."""
         batch = ends.batch
-        self.existing.update(ends.source_keys(), ends.answered_keys())
         numbers, distinct = pd.factorize(np.array(ends.keys, object))
         nodes = [self.node_of(key) for key in distinct]
         sources, targets = numbers[ends.sources], numbers[ends.targets]
@@ -105,22 +102,12 @@ class LinkJoiner:
                 add_edge(source, target, LINK, kind=LINK, count=count)
 
     def finish(self) -> None:
-        """List the anchors and the dates of each link that has several, and note `only_linked`."""
-        self._note_only_linked()
+        """List the anchors and the dates of each link that has several."""
         for attributes, anchors, dates in self.repeats.values():
             if len(anchors) > 1:
                 attributes[ANCHORS] = "\n".join(sorted(anchors))
             if len(dates) > 1:
                 attributes[TIMES] = "\n".join(sorted(dates, key=lambda text: (len(text), text)))
-
-    def _note_only_linked(self) -> None:
-        G, fold = self.G, folding_of(self.G)
-        self.existing.update(fold(url) for url in self.findings.fetched)
-        if G.graph.pop(ONLY_LINKED, None):  # pages that are added later may be among them
-            listed = (canonical_url(key) for batch in self.findings.pages for key in batch.keys)
-            self.existing.update(fold(url) for url in listed if url)
-        if urls := [str(node) for node in G if node not in self.existing and "://" in str(node)]:
-            G.graph[ONLY_LINKED] = "\n".join(sorted(urls))
 
     def _add_new_links(
         self,

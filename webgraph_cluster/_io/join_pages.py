@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from .._graph.dates import is_full_date
+from .._graph.pages import ONLY_LINKED
 from .._graph.periods import is_date_name
 from .._graph.values import ALL_VALUES, as_key, is_number
 from .._support.credentials import without_credentials
@@ -32,6 +33,8 @@ class PageJoiner:
         self.resolver, self.findings = resolver, resolver.findings
         self.keys_by_source = keys_by_source
         self.rows: dict[str, Row] = {}
+        # The pages whose every row, from a graph or its file, says that only links name them.
+        self.only_linked: set[str] = set()
         # All the rows of each page that has several or has a redirect's, and of each dead URL.
         self.several: dict[Hashable, list[Row]] = {}
         self.with_moves: dict[Hashable, None] = {}
@@ -65,6 +68,8 @@ class PageJoiner:
                 continue
             given = row_attributes(names, values) if names else {}
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
+            if page:
+                self._take_mark(page, given)
             if page != key or batch.is_rejected:
                 given = {n: v for n, v in given.items() if self.traffic.holds(export, n, v)}
             if page != key:
@@ -100,6 +105,14 @@ class PageJoiner:
             f"The column has the largest, and {name + ALL_VALUES!r} has them all."
             for name, n in sorted(self.unmerged.items())
         ]
+
+    def _take_mark(self, page: str, given: dict[str, Any]) -> None:
+        """Note whether a row vouches for its page. The mark is no attribute of the page."""
+        is_marked = isinstance(given.get(ONLY_LINKED), bool) and given.pop(ONLY_LINKED)
+        if not is_marked:
+            self.only_linked.discard(page)
+        elif page not in self.rows:
+            self.only_linked.add(page)
 
     def _count_stray_cells(self, batch: PageBatch) -> None:
         for name in filter(is_additive, batch.columns):

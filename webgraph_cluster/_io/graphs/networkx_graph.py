@@ -7,6 +7,7 @@ from typing import Any
 import networkx as nx
 
 from ..._graph.arrays import SIMILARITY, edges_with_kind
+from ..._graph.pages import ONLY_LINKED, only_linked
 from ..._graph.values import as_key, present
 from ..._support.credentials import scrubbed
 from ..batches import Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
@@ -33,6 +34,8 @@ def read_graph(
                 keys = [url or key for url, key in zip(urls, keys, strict=True)]
                 del columns[name]
                 break
+    if marked := only_linked(graph):
+        columns[ONLY_LINKED] = [node in marked for node in nodes]
     findings.pages.append(PageBatch(origin, keys, columns, allow_ids=True))
     key_of = dict(zip(nodes, keys, strict=True))
     edges = [

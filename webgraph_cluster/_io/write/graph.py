@@ -6,6 +6,7 @@ from typing import Any
 import networkx as nx
 
 from ..._graph.arrays import edges_with_kind, sorted_nodes
+from ..._graph.pages import ONLY_LINKED, only_linked
 from ..._graph.shared import shared_columns, shared_nodes
 from ..._graph.values import is_number, present
 from ..._support.errors import InputError
@@ -38,7 +39,7 @@ def write_graph_file(
     own = columns_of([G.nodes[node] for node in nodes])
     if form == ".gexf" and all(is_viz(value) for value in own.get("viz", ()) if value is not None):
         own.pop("viz", None)
-    pages = _writable(beside(results, own))
+    pages = _writable(beside(results | _only_linked_marks(G, nodes), own))
     row_of = {node: row for row, node in enumerate(nodes)}
     edges = [(row_of[a], row_of[b], kind, data) for a, b, kind, data in edges_with_kind(G)]
     if not G.is_directed():
@@ -55,6 +56,17 @@ def write_graph_file(
             write_gexf(Tables(keys, pages, pairs, links), layouts, file)
         else:
             write_graphml(Tables(keys, pages, pairs, links), file)
+
+
+def _only_linked_marks(G: nx.Graph, nodes: list[Any]) -> Columns:
+    """Say which URLs only links name, wherever a reader could not tell from the rest."""
+    marks: dict[Any, bool] = {}
+    if G.is_directed():
+        # An edge list has no row for a page that has no attributes and only links in.
+        targets = (node for node in nodes if not G.nodes[node] and not G[node] and G.pred[node])
+        marks = {node: False for node in targets if "://" in str(node)}
+    marks |= dict.fromkeys(only_linked(G), True)
+    return {ONLY_LINKED: list(map(marks.get, nodes))} if marks else {}
 
 
 def _writable(columns: Columns) -> Columns:
