@@ -75,6 +75,14 @@ def test_a_weight_that_is_none_is_refused_by_its_link(weighted, weight):
     assert len(wc.cluster(weighted, 2, weight=None)) == 2
 
 
+@pytest.mark.parametrize("weights", [(-2, 5, 1), (5, -2, 1), (5, 1, -2)])
+def test_repeats_of_a_link_hide_no_negative_weight(write, weights):
+    rows = "".join(f"b,c,{weight}\n" for weight in weights)
+    G = wc.read(write(f"source,target,weight\na,b,1\n{rows}"))
+    with pytest.raises(wc.InputError, match="from 'b' to 'c' has the weight '-2'"):
+        wc.hits(G)
+
+
 def test_a_misspelt_weight_is_reported(weighted):
     with pytest.warns(wc.WebgraphWarning, match="No link has the attribute 'wieght'"):
         wc.hits(weighted, weight="wieght")

@@ -164,12 +164,17 @@ class LinkJoiner:
             anchors.update(anchors_of(link))
             dates.update(map(as_key, dates_of(link)))
         totals = {
-            name: earlier[name] + given[name]
+            name: _total(earlier[name], given[name])
             for name in (("count", "weight") if kind == LINK else ())
             if is_number(earlier.get(name)) and is_number(given.get(name))
         }
         first, second = sorted((earlier, given), key=_prominence, reverse=True)
         earlier.update({**second, **first, **totals, "kind": kind})
+
+
+def _total(first: float, second: float) -> float:
+    """Add two counts or weights. A negative one stays, since a sum would hide it from refusal."""
+    return first + second if min(first, second) >= 0 else min(first, second)
 
 
 def _prominence(link: Mapping[str, Any]) -> tuple[bool, bool]:
