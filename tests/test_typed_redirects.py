@@ -230,3 +230,9 @@ def test_one_store_has_one_old_host(tmp_path):
 def test_netlifys_limits_are_told(tmp_path, row, message):
     with pytest.warns(wc.WebgraphWarning, match=message):
         wc.write_redirects(typed(row), tmp_path / "rules", format="netlify")
+
+
+@pytest.mark.parametrize("header", ["old,new", "Redirect from,Redirect to", "Old URL;New URL;Code"])
+def test_a_table_with_only_a_header_is_called_that(write, tmp_path, header):
+    with pytest.raises(wc.InputError, match="has a header but no rows"):
+        wc.write_redirects(write(f"{header}\n"), tmp_path / "rules.conf", format="nginx")

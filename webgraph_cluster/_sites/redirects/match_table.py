@@ -132,6 +132,10 @@ def _table(matches: Any) -> Table:
     for table in tables:
         if named(table.columns, OLD) and named(table.columns, NEW):
             return table
+        # With no rows under it, a header is read as the one row of a table that has none.
+        cells = [as_key(column[0]) for column in table.columns.values() if len(column) == 1]
+        if named(cells, OLD) and named(cells, NEW):
+            raise InputError(f"{table.origin}: has a header but no rows. Add the redirects.")
     raise InputError(
         f"{tables[0].origin if tables else matches}: has no columns 'old' and 'new'. "
         "Give the table of an earlier match, with its header."
