@@ -119,3 +119,15 @@ def test_the_report_shows_text_as_text_and_no_secret(tmp_path):
         False,
         False,
     )
+
+
+def test_the_table_holds_whole_titles_and_the_report_masks_them(tmp_path):
+    titles = ["Write to ann@corp.example", "Write to bob@corp.example"]
+    before, after = (crawl(**{BOOT: {"title": title}}) for title in titles)
+    table = wc.compare(before, after, [set(before)])
+    pages = list(written(tmp_path, after, table))[1]
+    assert pages[["title_before", "title_after"]].values.tolist() == [titles]
+    wc.write_report(after, table, tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text()
+    assert "Write to ***" in report
+    assert "@corp.example" not in report

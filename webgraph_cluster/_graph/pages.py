@@ -180,8 +180,13 @@ def _no_links(size: int) -> sparse.csr_array:
 
 def as_text(value: Any) -> str:
     """Return a title or a text of any type as text, with no secret."""
+    return masked(plain_text(value))
+
+
+def plain_text(value: Any) -> str:
+    """Return a title or a text of any type as text, whole."""
     if isinstance(value, str):
-        return masked(value)
+        return value
     if isinstance(value, list | tuple):
-        return " ".join(map(as_text, value))
+        return " ".join(map(plain_text, value))
     return "" if value is None or pd.isna(value) is True else str(value)

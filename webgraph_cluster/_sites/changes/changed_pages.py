@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..._graph.arrays import STATUSES, record_of
-from ..._graph.pages import Pages
+from ..._graph.pages import Pages, plain_text
 from ..._io.batches import URL_AS_TYPED
 from ..._io.metrics import is_additive, is_position, main_count
 from ..._io.non_pages import status_code
@@ -99,7 +99,7 @@ def _facts(side: Side) -> pd.DataFrame:
             "status": next(
                 filter(None, codes), 200 if page.get("title") or page.get("text") else None
             ),
-            "title": " ".join(side.pages.titles[row].split()) or None,
+            "title": " ".join(plain_text(page.get("title")).split()) or None,
             "indexability": indexability(G, node),
         }
     absent = ["title"] * (not any(side.pages.titles)) + ["indexability"] * (not tells)
