@@ -131,3 +131,56 @@ def test_the_table_holds_whole_titles_and_the_report_masks_them(tmp_path):
     report = (tmp_path / "report.html").read_text()
     assert "Write to ***" in report
     assert "@corp.example" not in report
+
+
+def pairs(old, new, rows, **options):
+    """Return the new URL of each page that the comparison takes to have moved."""
+    before, after = (
+        wc.read([f"https://{url}" for url in side.split()], **options) for side in (old, new)
+    )
+    redirects = pd.DataFrame(rows, columns=["old", "new", "status code"][: len(rows[0])])
+    groups = wc.from_partition(before, [set(before)], semantic=False)
+    changed = wc.compare(before, after, groups, redirects=redirects)["changed_pages"].sum()
+    moved = (page for page in changed if "moved" in page["change"].split(", "))
+    return {
+        p["url_before"].removeprefix("https://"): p["url"].removeprefix("https://") for p in moved
+    }
+
+
+def test_a_path_is_on_the_host_of_its_old_url():
+    old, new = (
+        "a.org/1 a.org/2 b.org/hat b.org/cap",
+        "a.org/1 a.org/2 a.org/hats b.org/hats b.org/caps",
+    )
+    rows = [("https://b.org/hat", "/hats"), ("/cap", "/caps")]
+    assert pairs(old, new, rows) == {"b.org/hat": "b.org/hats", "b.org/cap": "b.org/caps"}
+
+
+def test_a_page_that_is_gone_pairs_with_none():
+    rows = [("/fax", "/mail", 410), ("/telex", "/fax", 301), ("/sale", "/winter", 302)]
+    found = pairs("a.org/fax a.org/telex a.org/sale", "a.org/mail a.org/winter", rows)
+    assert found == {"a.org/sale": "a.org/winter"}
+
+
+@pytest.mark.parametrize("fold", [False, True])
+def test_patterns_pair_pages_after_exact_rows(fold):
+    site = "www.a.org"
+    old = " ".join(f"{site}/{path}" for path in ("blog/x/", "blog/y", "blog/z", "grow/x"))
+    new = " ".join(f"{site}/{path}" for path in ("news/x/", "news/y", "why", "zed"))
+    rows = [(f"https://{site}/blog/*", "/news/*"), ("/blog/y", "/why"), ("/news/z", "/zed")]
+    assert pairs(old, new, [*rows, ("/grow/*", "/grow/more/*")], fold=fold) == {
+        f"{site}/blog/x/": f"{site}/news/x/",
+        f"{site}/blog/y": f"{site}/why",
+        f"{site}/blog/z": f"{site}/zed",
+    }
+
+
+def test_routes_and_escaped_urls_pair():
+    rows = [("/#/prices", "/prices"), ("/caf%C3%A9|1", "/thé#top")]
+    found = pairs("a.org/ a.org/#/prices a.org/café|1", "a.org/ a.org/prices a.org/thé", rows)
+    assert found == {"a.org/#/prices": "a.org/prices", "a.org/café|1": "a.org/thé"}
+
+
+def test_a_path_moves_no_whole_host():
+    rows = [("/help", "https://desk.org/help"), ("https://b.org/", "https://c.org/")]
+    assert pairs("a.org b.org", "a.org c.org desk.org", rows, roll_up="host") == {"b.org": "c.org"}

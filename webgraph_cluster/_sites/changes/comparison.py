@@ -45,8 +45,9 @@ def compare(
         Usually of `before`: its topics, or its page types from `url_templates`. By default, its
         `audit`. With an audit, hosts that are only linked to are left out.
     redirects : DataFrame or path, optional
-        A table from `match_urls`, by which a migration is compared page for page. Rows with the
-        status ``review``, ``parent`` or ``none`` pair no pages.
+        A table from `match_urls`, by which a migration is compared page for page. Paths, codes and
+        patterns mean what they do in `write_redirects`. Rows with the code 410, or the status
+        ``review``, ``parent`` or ``none``, pair no pages.
     min_size : int
         The fewest pages in a new row.
     threads : int, optional

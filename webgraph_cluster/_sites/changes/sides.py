@@ -1,21 +1,18 @@
 """The two sides of a comparison, and what makes a page of one a page of the other."""
 
-from collections import Counter
 from typing import Any
 
 import networkx as nx
 import pandas as pd
 
-from ..._graph.arrays import folding_of, node_url
+from ..._graph.arrays import folding_of
 from ..._graph.pages import Pages
 from ..._graph.values import is_number
 from ..._io.metrics import compared_ranges, is_additive, is_metric_or_rate
 from ..._support.errors import InputError, either, warn
-from ..._urls.identity import resolve
-from ..redirects.match_table import match_rows
-
-# A guess that nobody has accepted pairs no pages.
-_UNSETTLED = ("review", "parent", "none")
+from ..._urls.folding import Folding
+from ..redirects.destinations import Destinations
+from ..redirects.match_table import settled_moves
 
 
 def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
@@ -47,21 +44,17 @@ def page_keys(
     old: Pages, new: Pages, before: nx.Graph, after: nx.Graph, redirects: Any
 ) -> tuple[pd.Index, pd.Index]:
     """Return what identifies each page on both sides. An old page takes its destination's key."""
-    first, second = folding_of(before), folding_of(after)
+    fold = Folding((*folding_of(before).rules, *folding_of(after).rules))
 
     def keys(pages: Pages) -> list[str]:
         named = zip(pages.exact_urls, pages.nodes, strict=True)
-        return [second(first(url)) or str(node) for url, node in named]
+        return [fold(url) or str(node) for url, node in named]
 
     old_keys, new_keys = keys(old), keys(new)
     if redirects is not None:
-        moves, unsettled, live = {}, 0, set(new_keys)
-        for source, target, status in match_rows(redirects)[1]:
-            if source and target and status not in _UNSETTLED:
-                start, end = _on_site(source, old), _on_site(target, new)
-                moves[second(first(start))] = second(first(end))
-            unsettled += bool(target) and status in _UNSETTLED
-        if moves and old_keys and moves.keys().isdisjoint(old_keys):
+        moves, unsettled = settled_moves(redirects)
+        destinations = Destinations(moves, new_keys, fold)
+        if moves.rules and old_keys and not any(map(destinations.has_rule, old_keys)):
             raise InputError(
                 "No old URL of the redirects is among the earlier pages. Check their order."
             )
@@ -70,22 +63,5 @@ def page_keys(
                 f"Redirects that are only guesses, and pair no pages: {unsettled:,}. Set their "
                 "status to sure if they are right."
             )
-        old_keys = [_destination(key, moves, live) for key in old_keys]
+        old_keys = list(map(destinations.of, old_keys))
     return pd.Index(old_keys, dtype=object), pd.Index(new_keys, dtype=object)
-
-
-def _on_site(address: str, pages: Pages) -> str:
-    """Return a URL in its canonical form. A path is on the host that has most of the pages."""
-    if address.startswith("/") and len(pages):
-        origins = Counter("/".join(url.split("/", 3)[:3]) for url in pages.exact_urls[:1_000])
-        return resolve(origins.most_common(1)[0][0], address)
-    return node_url(address) or address
-
-
-def _destination(key: str, moves: dict[str, str], live: set[str]) -> str:
-    """Follow a chain of moves to a page of the later side, or else stay."""
-    end, seen = moves.get(key, key), {key}
-    while end not in live and end in moves and end not in seen:
-        seen.add(end)
-        end = moves[end]
-    return end if end in live else key

@@ -20,6 +20,7 @@ from .servers.urls import STAR, WebUrl
 
 STATUSES = ("unchanged", "known", "sure", "review", "parent", "none")
 
+_GUESSES = ("review", "parent", "none")
 _CODES = (301, 302, 303, 307, 308, GONE)
 _CODE_WORDS = {"permanent": 301, "temporary": 302, "temp": 302, "gone": GONE}
 # Columns with these names may hold anything, so only their cells that are codes count.
@@ -32,7 +33,19 @@ _OTHER_SYNTAX = re.compile(r"^\^|\$$|\\|\.\+|\.\*|\][+*{]|\([^)]*\||/:[A-Za-z]")
 
 def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[str]]:
     """Return the moves of the rows with these statuses, and count those that are passed over."""
+    return _moves(_table(matches), statuses)
+
+
+def settled_moves(matches: Any) -> tuple[Moves, int]:
+    """Return the moves of all rows but the guesses that nobody has accepted, and count those."""
     table = _table(matches)
+    rows = _rows(table)
+    settled = {status for *_, status in rows if status is not None}.difference(_GUESSES)
+    n_guesses = sum(bool(new) and status in _GUESSES for _, new, status in rows)
+    return _moves(table, {*settled, "sure"})[0], n_guesses
+
+
+def _moves(table: Table, statuses: Collection[str]) -> tuple[Moves, Counter[str]]:
     rows = _rows(table)
     found = {status for *_, status in rows}
     if unknown := sorted(set(statuses) - found - set(STATUSES)):
@@ -76,12 +89,6 @@ def read_moves(matches: Any, statuses: Collection[str]) -> tuple[Moves, Counter[
         reason = f"are patterns other than one * in a path (such as {quoted(min(odd_patterns))})"
         passed_over[reason] = len(odd_patterns)
     return Moves(rules, unchanged, listed, old_hosts), +passed_over
-
-
-def match_rows(matches: Any) -> tuple[str, list[tuple[str, str, str | None]]]:
-    """Return where a table came from, and each row's old URL, new URL and status, as typed."""
-    table = _table(matches)
-    return table.origin, _rows(table)
 
 
 def _code(cell: str) -> int | None:

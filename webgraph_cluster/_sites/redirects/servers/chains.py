@@ -72,7 +72,7 @@ def _direct(moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
         if rule.status == GONE or url.is_pattern or url.host not in moves.old_hosts:
             return None
         found = exact.get(key(url)) or exact.get(key(url)._replace(host=""))
-        found = found or _by_pattern(url, patterns)
+        found = found or by_pattern(url, patterns)
         return found and found._replace(target=found.target.on_site_of(url))
 
     starts = [*(exact[place] for place in sorted(exact)), *sorted(patterns)]
@@ -86,7 +86,7 @@ def _direct(moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
     return [rule._replace(target=end) for rule in starts if (end := ends[rule])]
 
 
-def _by_pattern(url: WebUrl, patterns: Sequence[Rule]) -> Rule | None:
+def by_pattern(url: WebUrl, patterns: Sequence[Rule]) -> Rule | None:
     """Return what the first pattern that takes a URL does with it."""
     for rule in patterns:
         if (text := rule.source.captured(url)) is not None and not is_spared(rule, url):
