@@ -83,7 +83,8 @@ def _default_file(name: str) -> Path | None:
     file = repository / "snapshots" / _DEFAULT_REVISION / name
     if file.is_file() and _sha256(file) == _DEFAULT_SHA256[name]:
         return file
-    _announce()
+    if not hub.constants.HF_HUB_OFFLINE:
+        _announce()
     url = hub.hf_hub_url(DEFAULT_MODEL, name, revision=_DEFAULT_REVISION)
     content = hub.get_session().get(url, timeout=_SECONDS_OF_SILENCE).content
     if hashlib.sha256(content).hexdigest() != _DEFAULT_SHA256[name]:
