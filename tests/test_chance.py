@@ -12,7 +12,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 import webgraph_cluster as wc
 from benchmarks.trust import noise_corpora, with_strays, words_of
-from webgraph_cluster._topics.method import runs
+from webgraph_cluster._topics.divide import runs
 
 from . import samples
 from .samples import SITE, by_label, site

@@ -15,7 +15,7 @@ import webgraph_cluster as wc
 PACKAGE = Path(wc.__file__).parent
 LAYERS = [
     *("_version", "_tuning", "_support", "_text", "_urls", "_graph", "_results", "_io", "_urlsim"),
-    *("_links", "_features", "_topics", "_similarity", "_clustering", "_sites", "_evaluation"),
+    *("_links", "_features", "_similarity", "_topics", "_clustering", "_sites", "_evaluation"),
     "_map",
     *("_plotting", "_report", "_distributed", "_cli"),
 ]

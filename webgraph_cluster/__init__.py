@@ -35,9 +35,8 @@ from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
 from ._results.topic_tree import TopicTree
 from ._similarity.keywords import keywords
-from ._similarity.neighbors import add_similarity_edges
 from ._similarity.pairs import similarity_matrix, url_sim
-from ._similarity.similar_pages import similar_pages
+from ._similarity.stored_edges import add_similarity_edges
 from ._sites.audit.audit import audit
 from ._sites.changes.comparison import compare
 from ._sites.cluster_links import cluster_graph
@@ -52,6 +51,7 @@ from ._topics.cluster import cluster
 from ._topics.edit import merge_clusters, move_pages, split_cluster
 from ._topics.explain import explain
 from ._topics.given import from_partition
+from ._topics.similar_pages import similar_pages
 from ._topics.timeline import timeline
 from ._topics.tree import topic_tree
 from ._urlsim.definition import URLSim

@@ -9,11 +9,11 @@ from .._features.stacked import Features
 from .._graph.pages import Pages
 from .._graph.remembered import remembered
 from .._results.clustering import Clustering
-from .._similarity.fitted import page_features
 from .._similarity.nearest import nearest
 from .._support.kmeans import reproducible
 from .._support.matrices import indicator, row_shares, scale_rows
 from .._support.parallel import blocks, map_threads
+from .._topics.fitted import page_features
 from .forces import relax
 from .spreading import spread
 

@@ -28,8 +28,8 @@ _SHARE = 0.45
 
 def combined_measure(pages: Pages, threads: int | None) -> Measure:
     """Return a similarity from 0 to 1. A page with nothing to go on has 0 with all."""
-    from .._topics.method.signals import Signals
-    from .._topics.method.weigh import weighed_features
+    from .._similarity.signals import Signals
+    from .._similarity.weigh import weighed_features
 
     with reproducible():
         features = weighed_features(Signals.of(Content(pages)), threads)

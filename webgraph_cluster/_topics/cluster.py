@@ -13,6 +13,7 @@ from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
+from .._similarity.across import Batches, find_batches, rows_of_pages
 from .._support.errors import (
     COUNT_OPTION,
     InputError,
@@ -27,12 +28,11 @@ from .._support.errors import (
 from .._support.kmeans import reproducible
 from .._support.parallel import progress, thread_count
 from .describe import describe
-from .method.batches import Batches, find_batches, rows_of_pages
 from .model.fitting import fit_signals, refine
 from .partitions import Partition, read_partition
 
 if TYPE_CHECKING:
-    from .method.weigh import Weighed
+    from .._similarity.weigh import Weighed
 
 
 def cluster(
@@ -142,10 +142,10 @@ def run_method(
     threads: int | None,
 ) -> Run:
     """Do the work of `cluster`: describe, weigh, divide, fit and name."""
-    from .method.divide import Options, divide
-    from .method.examples import least_pages
-    from .method.signals import Signals
-    from .method.weigh import weigh
+    from .._similarity.signals import Signals
+    from .._similarity.weigh import weigh
+    from .divide.divide import Options, divide
+    from .divide.examples import least_pages
 
     pages, options = Pages.of(G, weight=weight), Options(seed, resolution, min_size, threads)
     _check_options(len(pages), n_clusters, *options)
@@ -199,7 +199,7 @@ def _by_row(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def _read_examples(
     G: nx.Graph, pages: Pages, examples: Any, n_clusters: int | None, min_size: int
 ) -> Partition:
-    from .method.examples import least_pages
+    from .divide.examples import least_pages
 
     if examples is None or (isinstance(examples, Mapping) and not examples):
         return Partition(np.full(len(pages), -1), ())

@@ -12,11 +12,11 @@ from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME, checked_name
+from .._similarity.across import Batches, find_batches, rows_of_pages
 from .._support.errors import InputError, check_count, counted, quoted, warn
 from .._support.kmeans import reproducible
 from .describe import by_size
 from .draft import Draft
-from .method.batches import Batches, find_batches, rows_of_pages
 
 
 def merge_clusters(
@@ -134,9 +134,9 @@ def _parts(
     G: nx.Graph, draft: Draft, members: np.ndarray, n_clusters: int | None, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each member's part, the largest first, or -1 for a stray; and their stability."""
-    from .method.divide import Options, divide
-    from .method.signals import Signals
-    from .method.weigh import weigh
+    from .._similarity.signals import Signals
+    from .._similarity.weigh import weigh
+    from .divide.divide import Options, divide
 
     parameters, options = draft.original.parameters, Options(seed, threads=draft.threads)
     content = Content.as_recorded(draft.pages.take(members), parameters, draft.threads)

@@ -60,8 +60,8 @@ def topic_tree(
     >>> wc.topic_tree(G, 2).paths["http://a.org/tents/dome/3"]
     ('Tents', 'Dome')
     """
-    from .method.divide import Options
-    from .method.levels import coarser_levels, finer_levels
+    from .divide.divide import Options
+    from .divide.levels import coarser_levels, finer_levels
 
     settings = None, across, semantic, seed, weights, weight, resolution, min_size, threads
     run, options = run_method(G, n_clusters, *settings), Options(seed, 1.0, min_size, threads)

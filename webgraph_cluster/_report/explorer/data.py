@@ -20,10 +20,10 @@ from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
-from ..._similarity.fitted import page_features
 from ..._support.errors import InputError, check_count, counted
 from ..._support.masking import masked, masked_nodes
 from ..._support.matrices import rows_by_label
+from ..._topics.fitted import page_features
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
 from ..._topics.partitions import labels_for

@@ -35,9 +35,9 @@ def levels_below(
     pages: Pages, groups: Clustering, labels: np.ndarray, threads: int | None
 ) -> list[dict[str, Any]]:
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
-    from ..._topics.method.divide import Options
-    from ..._topics.method.levels import finer_levels
-    from ..._topics.method.signals import Signals
+    from ..._similarity.signals import Signals
+    from ..._topics.divide.divide import Options
+    from ..._topics.divide.levels import finer_levels
 
     content, names = Content.as_recorded(pages, groups.parameters, threads), groups.names
     main, options = (labels, np.zeros(len(groups._fitted))), Options(threads=threads)

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from ..._results.model import Model, WordSpace
 from ..._results.placement import Placement
-from ..._similarity.fitted import PageFeatures
 from ..._support.parallel import blocks
+from ..._topics.fitted import PageFeatures
 from ..._topics.model.scoring import Scorer
 from ..._topics.model.shared_words import shared_words
 from .packing import packed, packed_rows

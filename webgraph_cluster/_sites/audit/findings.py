@@ -11,7 +11,7 @@ import pandas as pd
 from ..._graph.arrays import Node, in_order, node_url
 from ..._graph.links import link_matrix
 from ..._results.clustering import Clustering
-from ..._similarity.neighbors import add_similarity_edges
+from ..._similarity.stored_edges import add_similarity_edges
 
 # A folder has a topic if it has this many pages, and this share of them agree.
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7

@@ -42,8 +42,8 @@ def new_topics(
         rows = np.flatnonzero(is_new & (labels < 0))
         rules, found[rows] = learn_rules([pages.urls[row] for row in rows.tolist()], min_size)
         return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
-    from ..._topics.method.signals import Signals
-    from ..._topics.method.weigh import weighed_features
+    from ..._similarity.signals import Signals
+    from ..._similarity.weigh import weighed_features
 
     content = Content.as_recorded(pages, groups.parameters, threads)
     with reproducible():
@@ -107,7 +107,7 @@ def _misfit_groups(
 
 def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:
     """Group a sample of the new pages by the nearest neighbours that they are of one another."""
-    from ..._topics.method.neighbors import communities, neighbor_graph
+    from ..._similarity.communities import communities, neighbor_graph
 
     rng = np.random.default_rng(0)
     parts = [np.flatnonzero(is_new), np.flatnonzero(~is_new)]

@@ -12,12 +12,12 @@ from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages
 from .._graph.remembered import remembered, remembered_pages
 from .._results.clustering import Clustering
+from .._similarity.choose import READ_LINKS, MeasureName, measure_on
+from .._similarity.measure import BLOCK_ROWS, Measure
 from .._support.errors import InputError, check_count
 from .._support.parallel import blocks, map_threads
-from .._topics.given import as_clustering
-from .choose import READ_LINKS, MeasureName, measure_on
 from .fitted import page_features, with_urls
-from .measure import BLOCK_ROWS, Measure
+from .given import as_clustering
 
 Similar = list[tuple[Node, float]]
 
@@ -106,7 +106,7 @@ def _finder(pages: Pages, clustering: Clustering, threads: int | None) -> NodeFi
 def _fitted_measure(
     pages: Pages, added: Sequence[str], clustering: Clustering, threads: int | None
 ) -> Measure:
-    from .vector_measures import DotMeasure
+    from .._similarity.vector_measures import DotMeasure
 
     known = page_features(pages, clustering, threads)
     terms, vectors = with_urls(known, added, clustering, threads) if added else known.features

@@ -8,12 +8,12 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups
 from ..._links.modularity import modularity
+from ..._similarity.signals import Signals
+from ..._similarity.weigh import Weighed, weigh
 from ..._support.matrices import indicator, rows_by_label, scale_rows
 from ..._support.parallel import map_threads, threads_for
 from .divide import Options, divide
 from .runs import Runs, consensus, stability
-from .signals import Signals
-from .weigh import Weighed, weigh
 
 # Every page is scored against every cluster of a level, so one with this many is the last.
 _MOST_TO_SPLIT = 200

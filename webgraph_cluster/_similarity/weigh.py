@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ... import _tuning as tuning
-from ..._features.content import shares_of
-from ..._features.link_signal import LinkSignal
-from ..._features.stacked import Features
-from ..._features.vector_signals import VectorSignal
-from ..._links.louvain import louvain
-from ..._links.modularity import modularity
-from ..._support.matrices import indicator, lowest
-from ..._support.parallel import map_threads
-from .neighbors import neighbor_graph
+from .. import _tuning as tuning
+from .._features.content import shares_of
+from .._features.link_signal import LinkSignal
+from .._features.stacked import Features
+from .._features.vector_signals import VectorSignal
+from .._links.louvain import louvain
+from .._links.modularity import modularity
+from .._support.matrices import indicator, lowest
+from .._support.parallel import map_threads
+from .communities import neighbor_graph
 from .signals import Signals
 
 

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
+from ..._similarity.weigh import Weighed
 from ..._support.kmeans import fill_clusters
 from ..._support.matrices import cosines_with_others, indicator, row_shares
-from .weigh import Weighed
 
 _SMOOTHING_STEPS = 15
 

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._links.modularity import modularity
+from ..._similarity.communities import communities, least_size, merged_down
 from ..._support.parallel import map_threads
-from .neighbors import communities, least_size, merged_down
 
 _SEARCH_STEPS = 8
 

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from ... import _tuning as tuning
-from ..._links.louvain import between_groups, louvain
-from ..._support.matrices import row_shares
-from ..._support.parallel import blocks
+from .. import _tuning as tuning
+from .._links.louvain import between_groups, louvain
+from .._support.matrices import row_shares
+from .._support.parallel import blocks
 
 _BAND = 512
 

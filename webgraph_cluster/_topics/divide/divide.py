@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._features.stacked import Features
+from ..._similarity.communities import absorbed
+from ..._similarity.weigh import Weighed
 from ..._support.parallel import blocks, map_threads
 from .examples import grow_examples
-from .neighbors import absorbed
 from .runs import Runs, consensus, stability
-from .weigh import Weighed
 
 _CELLS_PER_BLOCK = 2_000_000
 

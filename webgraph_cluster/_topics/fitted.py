@@ -15,7 +15,7 @@ from .._graph.pages import Pages
 from .._graph.remembered import remembered
 from .._results.clustering import Clustering
 from .._results.model import VectorSpace, WordSpace
-from .._topics.model.scoring import encode, vectors_in, words_for
+from .model.scoring import encode, vectors_in, words_for
 
 
 class PageFeatures(NamedTuple):

@@ -7,12 +7,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ... import _tuning as tuning
-from ..._features.content import Content
-from ..._graph.values import as_key
-from ..._support.errors import InputError, option, quoted
-from ..._urls.locales import locales
-from ..._urls.terms import host_and_rest
+from .. import _tuning as tuning
+from .._features.content import Content
+from .._graph.values import as_key
+from .._support.errors import InputError, option, quoted
+from .._urls.locales import locales
+from .._urls.terms import host_and_rest
 
 
 class Batches(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._features.content import Content
-from ..._features.link_signal import LinkSignal
-from ..._features.vector_signals import VectorSignal
-from ..._features.word_signals import WordSignal
-from ..._support.matrices import indicator, scale_rows, unit
-from .batches import Batches
+from .._features.content import Content
+from .._features.link_signal import LinkSignal
+from .._features.vector_signals import VectorSignal
+from .._features.word_signals import WordSignal
+from .._support.matrices import indicator, scale_rows, unit
+from .across import Batches
 
 Signal = WordSignal | VectorSignal | LinkSignal
 
