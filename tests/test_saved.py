@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster import _tuning
 
 SAVED = Path(__file__).parent / "data" / "saved"
 # New pages, and what the release that wrote each file read from it and did with them.
@@ -14,6 +15,11 @@ EXPECTED = {
     version: json.loads(gzip.decompress((SAVED / version / "expected.json.gz").read_bytes()))
     for version in ("v1", "v2", "v3")
 }
+LEAST_AGREEMENT = {"v1": 0.95, "v2": 0.95, "v3": 0.98}
+# Beside each of these files are new pages, and where its release placed them.
+HARD_TO_PLACE = sorted(
+    f"{file.parent.name}/{file.name.partition('.')[0]}" for file in SAVED.glob("*/*.placed.json.gz")
+)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +38,43 @@ def test_a_file_opens_whole_and_assigns_alike(version, name, saved_again, tmp_pa
     placed = wc.assign(wc.from_pages(then["pages"], then["links"]), groups)
     assigned = expected["assigned"]
     same = [placed.membership[page] == number for page, (number, _) in assigned.items()]
-    assert sum(same) >= 0.95 * len(same)
+    assert sum(same) >= LEAST_AGREEMENT[version] * len(same)
+
+
+def placed_then_and_now(name):
+    then = json.loads(gzip.decompress((SAVED / f"{name}.placed.json.gz").read_bytes()))
+    groups = wc.Clustering.load(SAVED / f"{name}.json.gz")
+    return then["assigned"], wc.assign(wc.from_pages(then["pages"]), groups, threads=1).membership
+
+
+@pytest.mark.parametrize("name", HARD_TO_PLACE)
+def test_pages_with_little_to_go_by_are_placed_as_they_were(name):
+    then, now = placed_then_and_now(name)
+    assert sum(now[page] == then[page] for page in then) >= LEAST_AGREEMENT[name[:2]] * len(then)
+
+
+@pytest.mark.parametrize("factor", [0, 5])
+def test_no_tuned_value_changes_where_a_saved_clustering_places_pages(
+    factor, tmp_path, monkeypatch
+):
+    G = wc.load_dataset("homepages")
+    old = G.subgraph(sorted(G)[::8])
+    wc.from_partition(old, "label", semantic=False).save(tmp_path / "labels.json")
+    wc.cluster(old, 5, semantic=False, threads=1).save(tmp_path / "topics.json")
+    files = [*tmp_path.iterdir(), *(SAVED / f"{name}.json.gz" for name in HARD_TO_PLACE)]
+    files += [SAVED / version / "cluster.json.gz" for version in EXPECTED]
+    new = wc.from_pages(EXPECTED["v3"]["pages"], EXPECTED["v3"]["links"])
+    wc.add_pages(new, sorted(G)[1::16])
+
+    def places():
+        results = (wc.assign(new, wc.Clustering.load(file), threads=1) for file in files)
+        return [(placed.membership, placed.scores) for placed in results]
+
+    before = places()
+    for name, value in vars(_tuning).items():
+        if name.isupper():
+            monkeypatch.setattr(_tuning, name, value * factor)
+    assert places() == before
 
 
 def test_the_edits_of_version_2_hold():

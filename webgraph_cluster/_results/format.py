@@ -29,8 +29,11 @@ salt, fingerprints
 homes, sizes
     The cluster whose sums hold each page, -1 for none and -2 for a page that you set aside; and how
     many each cluster holds.
-scales, floors
-    Each signal's factor in the fit of a page to a cluster, and what it may add by chance.
+scales
+    Each signal's factor in the fit of a page to a cluster.
+chance
+    What a fit must beat: `least`; and `background` × the fit to the words of all other clusters,
+    plus the `margins` of the page's signals.
 profiles
     For each signal, every cluster's `sums` of vectors (columns and values, in units of 0.00001) and
     their `lengths`. Words add a `vocabulary` and a `softening`, whose square is added to a page's
@@ -55,7 +58,7 @@ from .._support.masking import masked_nodes, masked_value
 from .._urls.folding import Folding
 from .fingerprints import Fingerprints
 from .json_values import node_from_json, node_to_json, rows_from_json, rows_to_json
-from .model import Centers, Model, Profile, VectorSpace, WordSpace
+from .model import Centers, Chance, Model, Profile, VectorSpace, WordSpace
 from .placement import Placement
 from .summary import Summary
 
@@ -92,7 +95,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "homes": placement.homes.tolist(),
         "sizes": model.sizes.tolist(),
         "scales": dict(model.scales),
-        "floors": dict(model.floors),
+        "chance": model.chance._asdict(),
         "profiles": {name: _profile_to_json(p, vocabularies) for name, p in model.profiles.items()},
         "vocabularies": vocabularies,
         "centers": model.centers and _centers_to_json(model.centers),
@@ -116,7 +119,7 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
         "_fitted": list(map(_summary, content["clusters"])),
         "_model": Model(
             content["scales"],
-            content["floors"],
+            Chance(**content["chance"]),
             np.array(content["sizes"], np.int64),
             {name: _profile(entry, vocabularies) for name, entry in content["profiles"].items()},
             content["centers"] and _centers(content["centers"]),

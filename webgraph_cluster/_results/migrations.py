@@ -1,10 +1,12 @@
-"""Bringing the content of a saved clustering from each format version to the next."""
+"""Bringing the content of a saved clustering from each format version to the next.
+
+The numbers here are those of the release that wrote a version, and never change.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from .. import _tuning as tuning
 from .model import SUM_UNIT
 from .placement import ASIDE
 
@@ -12,6 +14,8 @@ Content = dict[str, Any]
 
 # A centroid stands for the sum of its members, each of which adds about this to its length.
 _LENGTH_PER_PAGE = 0.3
+# Version 2 softened each page by this share of the mean length.
+_SOFTENING = 0.8
 
 
 def from_version_1(old: Content) -> Content:
@@ -57,7 +61,7 @@ def from_version_1(old: Content) -> Content:
 
 
 def from_version_2(old: Content) -> Content:
-    """Add what chance gives a page, and fold the factors of URL terms into their IDF."""
+    """Fold the factors of URL terms into their IDF. Version 2 had no bar of chance."""
     vocabularies, profiles = list(old["vocabularies"]), {}
     for name, entry in old["profiles"].items():
         profiles[name] = entry | {"share": 1.0}
@@ -69,18 +73,19 @@ def from_version_2(old: Content) -> Content:
                 np.concatenate([row[n] for row in entry["sums"]] or [[]]) for n in (0, 1)
             )
             kept = values @ factors[columns.astype(int)] ** 2 / max(values.sum(), 1)
-            softening = entry["softening"] * (1 + (1 - kept) / tuning.SOFTENING**2) ** 0.5
+            softening = entry["softening"] * (1 + (1 - kept) / _SOFTENING**2) ** 0.5
             profiles[name] |= {"vocabulary": len(vocabularies) - 1, "softening": float(softening)}
     places = zip(old["labels"], old["settled"], strict=True)
     return old | {
         "clusters": [entry | {"stability": None} for entry in old["clusters"]],
         "homes": [(label if label >= 0 else ASIDE) if settled else -1 for label, settled in places],
-        "floors": {name: tuning.LEAST_EVIDENCE * share for name, share in old["weights"].items()},
+        "floors": {},
         "profiles": profiles,
         "vocabularies": vocabularies,
     }
 
 
 def from_version_3(old: Content) -> Content:
-    """Version 3 had no fingerprints of masked pages."""
-    return old | {"salt": "", "fingerprints": {}}
+    """Version 3 had no fingerprints of masked pages, and saved only the margins of chance."""
+    chance = {"least": 0.035 * bool(old["floors"]), "background": 0.8, "margins": old["floors"]}
+    return old | {"salt": "", "fingerprints": {}, "chance": chance}

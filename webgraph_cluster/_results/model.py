@@ -54,6 +54,22 @@ class Centers(NamedTuple):
     owners: np.ndarray  # the cluster of each centre; one that was merged has several
 
 
+class Chance(NamedTuple):
+    """The fit that a page could have to a cluster without belonging to it.
+
+    It is the greater of `least` and of `background` × the page's fit to the words of all other
+    clusters, plus the `margins` of the signals that the page has.
+    """
+
+    least: float
+    background: float
+    margins: Mapping[str, float]
+
+
+# Under this, a page joins any cluster that it has something in common with.
+NO_CHANCE = Chance(0.0, 0.0, {})
+
+
 class Model(NamedTuple):
     """A page's fit to a cluster is the sum over signals of `scales` × its similarity there.
 
@@ -62,7 +78,7 @@ class Model(NamedTuple):
     """
 
     scales: Mapping[str, float]
-    floors: Mapping[str, float]  # what each signal that a page has adds to the fit of mere chance
+    chance: Chance
     sizes: np.ndarray  # how many pages each cluster was fitted on
     profiles: Mapping[str, Profile]
     centers: Centers | None

@@ -10,7 +10,7 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._features.content import Content, shares_of
 from ..._graph.pages import Pages
-from ..._results.model import REGEX, Centers, Model
+from ..._results.model import NO_CHANCE, REGEX, Centers, Chance, Model
 from ..._results.placement import Placement
 from ..._support.matrices import evenly_spaced
 from ..._text.languages import ENGLISH
@@ -127,7 +127,7 @@ def _blank_model(
     pages: Pages, labels: np.ndarray, names: Sequence[str], languages: Sequence[str]
 ) -> Model:
     sizes, scales = np.bincount(labels[labels >= 0]), dict.fromkeys(names, 1.0)
-    return Model(scales, {}, sizes, {}, None, pages.folding, languages, pages.link_weight)
+    return Model(scales, NO_CHANCE, sizes, {}, None, pages.folding, languages, pages.link_weight)
 
 
 def _settled(labels: np.ndarray) -> Placement:
@@ -160,7 +160,8 @@ def _calibrated(
     floors = {} if scorer.model.centers else {n: tuning.LEAST_EVIDENCE * weights[n] for n in scales}
     if "semantic" in floors:
         floors["semantic"] = tuning.LEAST_MODEL_EVIDENCE * weights["semantic"]
-    scorer.model = scorer.model._replace(scales=scales, floors=floors)
+    chance = Chance(tuning.LEAST_SIMILARITY, tuning.BACKGROUND, floors) if floors else NO_CHANCE
+    scorer.model = scorer.model._replace(scales=scales, chance=chance)
     return scorer, weights
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ... import _tuning as tuning
 from ..._features.page_words import PageWords
 from ..._features.sentence_model import load_model
 from ..._features.vector_signals import centered_vectors
@@ -169,16 +168,15 @@ class Scorer:
         Random words are as like all other clusters together as like that one. Beyond this, each
         signal that a page has may give it a little by luck.
         """
+        least, background, margins = self.model.chance
         chance, places = np.zeros(len(rows)), np.arange(len(rows))
-        for name, floor in self.model.floors.items():
+        for name, floor in margins.items():
             if name not in similarities:
                 continue
             table = similarities[name]
             if name in self._lengths_of_others:
                 products = table * self.model.profiles[name].lengths
-                with_others = tuning.BACKGROUND * (
-                    products.sum(axis=1) - products[places, clusters]
-                )
+                with_others = background * (products.sum(axis=1) - products[places, clusters])
                 chance += (
                     self.model.scales[name] * with_others / self._lengths_of_others[name][clusters]
                 )
@@ -186,7 +184,7 @@ class Scorer:
                 chance += floor * np.array([bool(contents[row]) for row in rows.tolist()])
             else:
                 chance += floor * table.any(axis=1)
-        return np.maximum(chance, tuning.LEAST_SIMILARITY if self.model.floors else 0)
+        return np.maximum(chance, least)
 
     @cached_property
     def _lengths_of_others(self) -> dict[str, np.ndarray]:
