@@ -15,6 +15,8 @@ method, parameters, weights, total_cost
     As the attributes of `Clustering`.
 languages
     Those whose stop words and stems apply, the commonest first.
+has_paired_words
+    Whether its terms are those of version 1, which read Chinese in pairs of characters.
 link_weight
     The attribute that weighs links, or null.
 fold
@@ -80,6 +82,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {
         **{key: fields[key] for key in _AS_THEY_ARE},
         "languages": list(model.languages),
+        "has_paired_words": model.has_paired_words,
         "link_weight": model.link_weight,
         "fold": list(model.folding.rules),
         "clusters": [
@@ -126,6 +129,7 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
             Folding(tuple(content["fold"])),
             tuple(content["languages"]),
             content["link_weight"],
+            content["has_paired_words"],
         ),
     }
 

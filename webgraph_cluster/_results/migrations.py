@@ -46,6 +46,7 @@ def from_version_1(old: Content) -> Content:
         for number, entry in enumerate(old["clusters"][:k])
     ]
     return old | {
+        "tokenizer": "1",
         "languages": ["en"],
         "link_weight": None,
         "fold": [],
@@ -80,6 +81,7 @@ def from_version_2(old: Content) -> Content:
         "clusters": [entry | {"stability": None} for entry in old["clusters"]],
         "homes": [(label if label >= 0 else ASIDE) if settled else -1 for label, settled in places],
         "floors": {},
+        "has_paired_words": old["tokenizer"] == "1",
         "profiles": profiles,
         "vocabularies": vocabularies,
     }
@@ -88,4 +90,4 @@ def from_version_2(old: Content) -> Content:
 def from_version_3(old: Content) -> Content:
     """Version 3 had no fingerprints of masked pages, and saved only the margins of chance."""
     chance = {"least": 0.035 * bool(old["floors"]), "background": 0.8, "margins": old["floors"]}
-    return old | {"salt": "", "fingerprints": {}, "chance": chance}
+    return {"has_paired_words": False} | old | {"salt": "", "fingerprints": {}, "chance": chance}

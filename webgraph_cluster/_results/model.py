@@ -85,6 +85,7 @@ class Model(NamedTuple):
     folding: Folding
     languages: Sequence[str]
     link_weight: str | None  # the attribute that weighs links
+    has_paired_words: bool = False  # its terms are those of format version 1
 
     @property
     def n_clusters(self) -> int:

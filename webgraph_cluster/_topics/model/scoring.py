@@ -18,6 +18,7 @@ from ..._support.errors import InputError
 from ..._support.matrices import cosines_with_others, indicator, scale_rows, squared_lengths
 from ..._support.parallel import blocks, map_threads
 from .centers import center_similarities, center_vectors
+from .paired_words import PairedWords
 
 _CELLS_PER_BLOCK = 2_000_000
 _ROWS_PER_BLOCK = 20_000
@@ -36,6 +37,8 @@ def encode(
     `words` are those of `words_for`, if they are at hand.
     """
     words = words or words_for(pages, model)
+    if model.has_paired_words:
+        words = PairedWords(words.pages, model.languages)
     if model.centers:
         return {model.centers.measure: center_vectors(words.pages, model.centers)}
     return vectors_in({name: own.space for name, own in model.profiles.items()}, words, threads)
