@@ -1,5 +1,9 @@
-"""Whether topics are real, and found again: python -m benchmarks.trust [noise strays reruns]"""
+"""Whether topics are real, and found again.
 
+python -m benchmarks.trust [noise strays unrelated reruns]
+"""
+
+import gzip
 import itertools
 import random
 import string
@@ -18,6 +22,13 @@ from .corpora import corpora_folder, load_task
 from .measuring import print_table
 
 HOSTS_OF_STRAYS = ("third_tasks/linux_docs", "more_tasks/scilab_ja", "more_tasks/selfhosted")
+HOSTS_OF_UNRELATED = (
+    "tasks/postgres",
+    "third_tasks/linux_docs",
+    "more_tasks/shein_products",
+    "third_tasks/til_blog",
+    "third_tasks/free_tiers",
+)
 RERUN = (
     "more_tasks/selfhosted",
     "more_tasks/shein_products",
@@ -104,6 +115,46 @@ def strays() -> None:
     print_table("300 pages of random words", pd.DataFrame(rows).T.rename_axis("among"))
 
 
+def random_hosts(count: int) -> nx.Graph:
+    rng = random.Random(0)
+    hosts = ("".join(rng.choices(string.ascii_lowercase, k=9)) for _ in range(count))
+    return wc.from_pages(f"https://{host}.org/" for host in hosts)
+
+
+def share_placed(G: nx.Graph, groups: wc.Clustering) -> float:
+    return 1 - len(wc.assign(G, groups, threads=1).unplaced) / len(G)
+
+
+def held_out(G: nx.Graph, new: list[str], groups: wc.Clustering) -> dict[str, float]:
+    """A page is placed rightly if it has the commonest label of the pages that were there."""
+    placed, labels = wc.assign(G, groups, threads=1), pd.Series(dict(G.nodes(data="label")))
+    usual = labels.groupby(pd.Series(groups.membership)).agg(lambda own: own.mode().min())
+    inside = [page for page in new if page not in placed.unplaced]
+    right = [page for page in inside if labels[page] == usual[placed.membership[page]]]
+    return {"own pages placed": len(inside) / len(new), "and rightly": len(right) / len(new)}
+
+
+def unrelated() -> None:
+    others, rows = {"random hosts": random_hosts(300)}, {}
+    if folder := corpora_folder():
+        with gzip.open(folder / "full/dmoz_urls.txt.gz", "rt", encoding="utf-8") as file:
+            others["DMOZ"] = wc.from_pages(random.Random(1).sample(file.read().splitlines(), 300))
+    for name, whole in tasks(HOSTS_OF_UNRELATED).items():
+        pages = random.Random(1).sample(sorted(whole), min(len(whole), 800))
+        bare = wc.from_pages({"url": p, "label": whole.nodes[p].get("label")} for p in pages)
+        for form, G in (("URLs", bare), ("pages", whole.subgraph(pages).copy())):
+            new, old = pages[::4], G.subgraph(set(pages) - set(pages[::4])).copy()
+            for method, groups in (
+                ("cluster", wc.cluster(old, threads=1)),
+                ("labels", wc.from_partition(old, "label", threads=1)),
+            ):
+                shares = {kind: share_placed(urls, groups) for kind, urls in others.items()}
+                rows[f"{name}, {form}, {method}"] = held_out(G, new, groups) | shares
+    found = pd.DataFrame(rows).T.rename_axis("fitted on")
+    found.loc["mean"] = found.mean()
+    print_table("New pages that assign places", found)
+
+
 def reruns() -> None:
     rows = {}
     for name, G in tasks(RERUN).items():
@@ -126,6 +177,6 @@ def reruns() -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for case in (noise, strays, reruns):
+    for case in (noise, strays, unrelated, reruns):
         if case.__name__ in (sys.argv[1:] or [case.__name__]):
             case()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import webgraph_cluster as wc
+from benchmarks.trust import random_hosts, share_placed
 
 from . import samples
 from .samples import SITE
@@ -153,3 +154,30 @@ def test_equal_clusterings_with_other_models_keep_their_own_features(shop):
     assert by_url == by_text
     assert wc.similar_pages(shop, min(shop), clustering=by_url) != alone
     assert wc.similar_pages(shop, min(shop), clustering=by_text) == alone
+
+
+@pytest.mark.parametrize("fit", [wc.cluster, lambda G: wc.from_partition(G, "label")])
+def test_few_unrelated_urls_are_placed_and_most_of_the_same_site(fit, tmp_path):
+    labels = sorted(wc.load_dataset("postgres").nodes(data="label"))
+    pages = [{"url": url, "label": label} for url, label in labels]
+    new = pages[::4]
+    fit(wc.from_pages(page for page in pages if page not in new)).save(tmp_path / "saved.json")
+    groups = wc.Clustering.load(tmp_path / "saved.json")
+    assert groups.weights["semantic"] > 0.3
+    assert share_placed(random_hosts(200), groups) <= 0.1
+    assert share_placed(wc.from_pages(new), groups) >= 0.92
+
+
+def test_explain_agrees_with_assign_on_what_is_unplaced():
+    G = wc.load_dataset("postgres")
+    groups = wc.from_partition(G, "label", semantic=False)
+    new = wc.from_pages([*sorted(wc.load_dataset("homepages"))[::60], f"{SITE}/sql-create-rule"])
+    unplaced = wc.assign(new, groups).unplaced
+    assert 0 < len(unplaced) < len(new)
+    assert {p for p in new if wc.explain(new, groups, p)["cluster"][0] == "(unplaced)"} == unplaced
+
+
+def test_a_title_places_a_page_whose_url_says_nothing(shop):
+    new = wc.from_pages([{"url": f"{SITE}/p/8841", "title": "canvas poles"}])
+    placed = wc.assign(new, wc.from_partition(shop, "label"))
+    assert placed.names[placed.membership[f"{SITE}/p/8841"]] == "tents"

@@ -62,12 +62,14 @@ def test_no_tuned_value_changes_where_a_saved_clustering_places_pages(
     wc.from_partition(old, "label", semantic=False).save(tmp_path / "labels.json")
     wc.cluster(old, 5, semantic=False, threads=1).save(tmp_path / "topics.json")
     files = [*tmp_path.iterdir(), *(SAVED / f"{name}.json.gz" for name in HARD_TO_PLACE)]
-    files += [SAVED / version / "cluster.json.gz" for version in EXPECTED]
-    new = wc.from_pages(EXPECTED["v3"]["pages"], EXPECTED["v3"]["links"])
-    wc.add_pages(new, sorted(G)[1::16])
+    hosts = wc.from_pages(sorted(G)[1::16])
+    cases = [(file, hosts) for file in files] + [
+        (SAVED / version / "cluster.json.gz", wc.from_pages(then["pages"], then["links"]))
+        for version, then in EXPECTED.items()
+    ]
 
     def places():
-        results = (wc.assign(new, wc.Clustering.load(file), threads=1) for file in files)
+        results = (wc.assign(new, wc.Clustering.load(file), threads=1) for file, new in cases)
         return [(placed.membership, placed.scores) for placed in results]
 
     before = places()

@@ -76,7 +76,11 @@ ROUNDS = 2
 # second share of a typical member's fit. The first is under 1, as a broad topic is like all.
 BACKGROUND = 0.8
 LEAST_EVIDENCE = 0.1
-# The sentence model finds any two texts somewhat alike, so its share is higher.
-LEAST_MODEL_EVIDENCE = 0.3
+# A new page must also fit better than this share of the members do.
+WEAKEST_MEMBERS = 0.05
+# Where all members fit well, this share of a typical fit is enough. Any two vectors are somewhat
+# alike, so theirs is higher.
+AMPLE_WORD_FIT = 0.3
+AMPLE_VECTOR_FIT = 0.5
 # With few labelled pages, the weights that are learned from them stay near this.
 PRIOR_WEIGHT = 2.0

@@ -34,8 +34,8 @@ homes, sizes
 scales
     Each signal's factor in the fit of a page to a cluster.
 chance
-    What a fit must beat: `least`; and `background` × the fit to the words of all other clusters,
-    plus the `margins` of the page's signals.
+    What a fit must beat: `least`; `background` × the fit to the words of all other clusters, plus
+    the `margins` of the page's signals; and, for a new page, the sum of those signals' `bars`.
 profiles
     For each signal, every cluster's `sums` of vectors (columns and values, in units of 0.00001) and
     their `lengths`. Words add a `vocabulary` and a `softening`, whose square is added to a page's

@@ -89,5 +89,6 @@ def from_version_2(old: Content) -> Content:
 
 def from_version_3(old: Content) -> Content:
     """Version 3 had no fingerprints of masked pages, and saved only the margins of chance."""
-    chance = {"least": 0.035 * bool(old["floors"]), "background": 0.8, "margins": old["floors"]}
+    margins = old["floors"]
+    chance = {"least": 0.035 * bool(margins), "background": 0.8, "margins": margins, "bars": {}}
     return {"has_paired_words": False} | old | {"salt": "", "fingerprints": {}, "chance": chance}

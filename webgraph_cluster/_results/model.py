@@ -57,17 +57,19 @@ class Centers(NamedTuple):
 class Chance(NamedTuple):
     """The fit that a page could have to a cluster without belonging to it.
 
-    It is the greater of `least` and of `background` × the page's fit to the words of all other
-    clusters, plus the `margins` of the signals that the page has.
+    It is the greatest of three. One is `least`. One is `background` × the page's fit to the words
+    of all other clusters, plus the `margins` of the signals that it has. For a page that is no
+    member, the last is the sum of those signals' `bars`.
     """
 
     least: float
     background: float
     margins: Mapping[str, float]
+    bars: Mapping[str, float]
 
 
 # Under this, a page joins any cluster that it has something in common with.
-NO_CHANCE = Chance(0.0, 0.0, {})
+NO_CHANCE = Chance(0.0, 0.0, {}, {})
 
 
 class Model(NamedTuple):

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ... import _tuning as tuning
 from ..._features.content import Content, shares_of
+from ..._features.word_signals import WORD_SIGNALS
 from ..._graph.pages import Pages
 from ..._results.model import NO_CHANCE, REGEX, Centers, Chance, Model
 from ..._results.placement import Placement
@@ -157,12 +158,28 @@ def _calibrated(
         tables = {name: table[has_company] / typical[name] for name, table in similarities.items()}
         weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
     scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
-    floors = {} if scorer.model.centers else {n: tuning.LEAST_EVIDENCE * weights[n] for n in scales}
-    if "semantic" in floors:
-        floors["semantic"] = tuning.LEAST_MODEL_EVIDENCE * weights["semantic"]
-    chance = Chance(tuning.LEAST_SIMILARITY, tuning.BACKGROUND, floors) if floors else NO_CHANCE
-    scorer.model = scorer.model._replace(scales=scales, chance=chance)
+    scorer.model = scorer.model._replace(scales=scales)
+    if scales and not scorer.model.centers:
+        scorer.model = scorer.model._replace(chance=_chance(scorer.model, similarities, weights))
     return scorer, weights
+
+
+def _chance(
+    model: Model, similarities: Mapping[str, np.ndarray], weights: Mapping[str, float]
+) -> Chance:
+    """Set each signal's bar for new pages at the low end of some members' best fits there.
+
+    A member is compared with the others, as a new page would be, so few new pages of their kind
+    fall short. Links need no bar, since an unrelated page has none to the members.
+    """
+    bars = {}
+    for name in model.profiles:
+        best = similarities[name].max(axis=1)
+        low = np.quantile(best[best > 1e-3], tuning.WEAKEST_MEMBERS) if best.max() > 1e-3 else 0
+        ample = tuning.AMPLE_WORD_FIT if name in WORD_SIGNALS else tuning.AMPLE_VECTOR_FIT
+        bars[name] = round(float(min(model.scales[name] * low, ample * weights[name])), 4)
+    margins = {name: tuning.LEAST_EVIDENCE * weights[name] for name in model.scales}
+    return Chance(tuning.LEAST_SIMILARITY, tuning.BACKGROUND, margins, bars)
 
 
 def _scored(scorer: Scorer, weights: Mapping[str, float]) -> Fit:

@@ -10,7 +10,7 @@ from scipy import sparse
 from ..._features.page_words import PageWords
 from ..._features.sentence_model import load_model
 from ..._features.vector_signals import centered_vectors
-from ..._features.word_signals import word_vectors
+from ..._features.word_signals import WORD_SIGNALS, word_vectors
 from ..._graph.pages import Pages
 from ..._results.model import SUM_UNIT, Model, VectorSpace, WordSpace
 from ..._results.placement import Placement
@@ -169,25 +169,32 @@ class Scorer:
         """Return the fit to one cluster each that `rows` could have without belonging to it.
 
         Random words are as like all other clusters together as like that one. Beyond this, each
-        signal that a page has may give it a little by luck.
+        signal that a page has may give it a little by luck. A new page must also fit as well as
+        the weakest members do.
         """
-        least, background, margins = self.model.chance
-        chance, places = np.zeros(len(rows)), np.arange(len(rows))
-        for name, floor in margins.items():
-            if name not in similarities:
-                continue
-            table = similarities[name]
-            if name in self._lengths_of_others:
+        least, background, margins, bars = self.model.chance
+        has = {name: self._has_signal(name, rows, table) for name, table in similarities.items()}
+        luck, places = np.zeros(len(rows)), np.arange(len(rows))
+        for name, table in similarities.items():
+            luck += margins.get(name, 0) * has[name]
+            if name in margins and name in self._lengths_of_others:
                 products = table * self.model.profiles[name].lengths
-                with_others = background * (products.sum(axis=1) - products[places, clusters])
-                chance += (
-                    self.model.scales[name] * with_others / self._lengths_of_others[name][clusters]
-                )
-                contents = self.pages.contents(name)
-                chance += floor * np.array([bool(contents[row]) for row in rows.tolist()])
-            else:
-                chance += floor * table.any(axis=1)
-        return np.maximum(chance, least)
+                with_others = products.sum(axis=1) - products[places, clusters]
+                cosines = with_others / self._lengths_of_others[name][clusters]
+                luck += background * self.model.scales[name] * cosines
+        if "url" in has:
+            # A URL may be a mere id, so a page that has words of its own need not meet its bar.
+            has["url"] &= ~np.any([has[name] for name in ("title", "text") if name in has], axis=0)
+        bar = sum(bars.get(name, 0) * has[name] for name in has)
+        # The bars come from the members, so they would always turn some of those out.
+        return np.maximum(luck, bar * (self.homes[rows] < 0)).clip(least)
+
+    def _has_signal(self, name: str, rows: np.ndarray, similarities: np.ndarray) -> np.ndarray:
+        """Tell which of `rows` have a signal. Words count even if no cluster has any of them."""
+        if name not in WORD_SIGNALS:
+            return np.count_nonzero(similarities, axis=1) > 0
+        contents = self.pages.contents(name)
+        return np.array([bool(contents[row]) for row in rows.tolist()], bool)
 
     @cached_property
     def _lengths_of_others(self) -> dict[str, np.ndarray]:
