@@ -61,7 +61,7 @@ class Signals(NamedTuple):
 
     def similarities(self, name: str, vectors: Any, rows: np.ndarray) -> np.ndarray:
         """Return the dot products among the `vectors` of `rows`, less what their batches share."""
-        from ..._support.products import gram_matrix
+        from .._support.products import gram_matrix
 
         products = gram_matrix(vectors)
         if self.batches is not None and name != "links":
