@@ -32,20 +32,30 @@ _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
-def passages_of(pages: Pages, split: Callable[[str], str] = str) -> list[str]:
-    """Return what a sentence model reads of each page: title and opening, or its URL's words."""
+def passages_of(
+    pages: Pages, split: Callable[[str], str] = str, terse: int | None = tuning.TERSE
+) -> list[str]:
+    """Return what a sentence model reads of each page: title and opening, or its URL's words.
+
+    `terse` is as in `VectorSpace`.
+    """
     passages = []
     for url, title, text in zip(pages.urls, pages.headings, pages.texts, strict=True):
-        # A URL also tells where a page is published, so it is read only if little else is said.
-        is_terse = sum(map(str.isalpha, f"{title} {text[:_MAX_CHARACTERS]}".split())) < tuning.TERSE
-        words = [split(word) for word in readable_words(url * is_terse) if word not in FURNITURE]
+        if terse is None:
+            words = readable_words(url)
+        else:
+            # A URL also tells where a page is published, so it is read only if little else is said.
+            is_terse = sum(map(str.isalpha, f"{title} {text[:_MAX_CHARACTERS]}".split())) < terse
+            words = [split(w) for w in readable_words(url * is_terse) if w not in FURNITURE]
         passages.append(". ".join(filter(None, (title, " ".join(words), text[:_MAX_CHARACTERS]))))
     return passages
 
 
-def embed_pages(pages: Pages, model: str, threads: int | None = None) -> np.ndarray:
+def embed_pages(
+    pages: Pages, model: str, threads: int | None = None, terse: int | None = tuning.TERSE
+) -> np.ndarray:
     """Return a row for each page, with zeros for one that has no words."""
-    return embed_passages(passages_of(pages, load_model(model).split), model, threads)
+    return embed_passages(passages_of(pages, load_model(model).split, terse), model, threads)
 
 
 def embed_passages(passages: Sequence[str], model: str, threads: int | None = None) -> np.ndarray:

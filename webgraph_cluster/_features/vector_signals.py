@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import _tuning as tuning
 from .._graph.pages import Pages
 from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
@@ -33,8 +34,9 @@ def vector_signal(
     pages: Pages, model: str | None, share: float, threads: int | None
 ) -> tuple[VectorSpace, VectorSignal] | None:
     """Return the pages' embeddings less what they have in common, if any two have one."""
-    vectors = _raw_vectors(pages, model, share, threads)
-    space = VectorSpace(model, _mean(vectors).round(6), share)
+    space = VectorSpace(model, np.zeros(0), share, tuning.TERSE)
+    vectors = _raw_vectors(pages, space, threads)
+    space = space._replace(mean=_mean(vectors).round(6))
     centered = center(vectors, space.mean)
     return (space, VectorSignal(centered)) if centered.any() else None
 
@@ -42,7 +44,7 @@ def vector_signal(
 def centered_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> np.ndarray:
     """Return further pages as vectors of a signal: zeros, if its model is not at hand."""
     is_readable = space.model is None or is_at_hand(space.model)
-    vectors = _raw_vectors(pages, space.model, space.share, threads) if is_readable else np.zeros(0)
+    vectors = _raw_vectors(pages, space, threads) if is_readable else np.zeros(0)
     if not vectors.any():
         return np.zeros((len(pages), len(space.mean)), np.float32)
     if vectors.shape[1] != len(space.mean):
@@ -53,12 +55,12 @@ def centered_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> n
     return center(vectors, space.mean)
 
 
-def _raw_vectors(pages: Pages, model: str | None, share: float, threads: int | None) -> np.ndarray:
+def _raw_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> np.ndarray:
     """Return rows of unit length, with zeros for pages that have none or are not in the sample."""
-    if model is None:
+    if space.model is None:
         return stored_vectors(pages)
-    rows = np.flatnonzero(pages.ranks < share)
-    found = unit(embed_pages(pages.take(rows), model, threads))
+    rows = np.flatnonzero(pages.ranks < space.share)
+    found = unit(embed_pages(pages.take(rows), space.model, threads, space.terse))
     vectors = np.zeros((len(pages), found.shape[1]), np.float32)
     vectors[rows] = found
     return vectors

@@ -39,8 +39,8 @@ chance
 profiles
     For each signal, every cluster's `sums` of vectors (columns and values, in units of 0.00001) and
     their `lengths`. Words add a `vocabulary` and a `softening`, whose square is added to a page's
-    squared length before scaling. Embeddings add the `model`, the `mean` vector and the `share` of
-    pages that the model reads.
+    squared length before scaling. Embeddings add the `model`, the `mean` vector, the `share` of
+    pages that the model reads, and `terse`, the count of words under which it reads the URL too.
 vocabularies
     `terms` and their `idf`.
 centers
@@ -156,7 +156,7 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
     space = profile.space
     entry = {"sums": rows_to_json(profile.sums), "lengths": profile.lengths.tolist()}
     if isinstance(space, VectorSpace):
-        return {"model": space.model, "mean": space.mean.tolist(), "share": space.share} | entry
+        return space._asdict() | {"mean": space.mean.tolist()} | entry
     vocabulary = {"terms": list(space.terms), "idf": space.idf.tolist()}
     if vocabulary not in vocabularies:
         vocabularies.append(vocabulary)
@@ -166,7 +166,7 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
 def _profile(entry: dict[str, Any], vocabularies: list[dict[str, Any]]) -> Profile:
     space: WordSpace | VectorSpace
     if "mean" in entry:
-        space = VectorSpace(entry["model"], np.array(entry["mean"]), entry["share"])
+        space = VectorSpace(entry["model"], np.array(entry["mean"]), entry["share"], entry["terse"])
         width = len(space.mean)
     else:
         vocabulary = vocabularies[entry["vocabulary"]]

@@ -65,7 +65,7 @@ def from_version_2(old: Content) -> Content:
     """Fold the factors of URL terms into their IDF. Version 2 had no bar of chance."""
     vocabularies, profiles = list(old["vocabularies"]), {}
     for name, entry in old["profiles"].items():
-        profiles[name] = entry | {"share": 1.0}
+        profiles[name] = entry | {"share": 1.0, "terse": None}
         if "confirmation" in entry:
             factors, shared = np.array(entry["confirmation"]), vocabularies[entry["vocabulary"]]
             vocabularies.append(shared | {"idf": (factors * shared["idf"]).tolist()})
@@ -91,4 +91,7 @@ def from_version_3(old: Content) -> Content:
     """Version 3 had no fingerprints of masked pages, and saved only the margins of chance."""
     margins = old["floors"]
     chance = {"least": 0.035 * bool(margins), "background": 0.8, "margins": margins, "bars": {}}
-    return {"has_paired_words": False} | old | {"salt": "", "fingerprints": {}, "chance": chance}
+    # Content that began as an earlier version already says how its pages were read.
+    profiles = {name: {"terse": 4} | entry for name, entry in old["profiles"].items()}
+    added = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}
+    return {"has_paired_words": False} | old | added
