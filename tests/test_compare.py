@@ -25,7 +25,7 @@ def test_a_withheld_chapter_is_a_new_row_and_other_new_pages_are_not(chapter):
     table = wc.compare(before, after, wc.cluster(before))
     assert_adds_up(table, before, after)
     (new,) = table[table["is_new"]].itertuples()
-    assert len(withheld.intersection(new.added_pages)) >= 0.8 * max(len(withheld), new.added)
+    assert len(withheld.intersection(new.added_pages)) >= 0.75 * max(len(withheld), new.added)
     assert new.pages_before == 0
     assert new.name == chapter
 

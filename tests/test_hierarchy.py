@@ -131,6 +131,13 @@ def test_pages_with_nothing_to_go_on_do_not_use_up_a_combined_cut(shop):
     topics = set(wc.average_link(shop, measure="combined").cut(3))
     strays = {"http://qqq.aa/", "http://zzz.bb/", "http://jjj.cc/", "http://vvv.dd/"}
     wc.add_pages(shop, strays)
-    groups = wc.average_link(shop, measure="combined").cut(4)
+    groups = wc.average_link(shop, measure="combined", semantic=False).cut(4)
     assert (groups.unplaced, groups.names[-1]) == (strays, "(unplaced)")
     assert set(groups[:3]) == topics
+
+
+def test_pages_that_are_like_few_others_do_not_leave_one_giant_cluster(task):
+    G = task("polblogs")
+    assert max(map(len, wc.average_link(G, measure="combined", semantic=False).cut(4))) < 0.7 * len(
+        G
+    )

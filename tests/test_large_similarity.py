@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster._similarity import cells, combined, nearest, rare_terms
+from webgraph_cluster._similarity import cells, rare_terms, stored_edges
 
 
 @pytest.fixture(scope="module")
@@ -14,8 +14,7 @@ def manual():
 
 @pytest.fixture
 def low_limits(monkeypatch):
-    monkeypatch.setattr(combined, "_DIRECTION_SAMPLE", 300)
-    monkeypatch.setattr(nearest, "EXACT_PAGES", 300)
+    monkeypatch.setattr(stored_edges, "_EXACT_PAGES", 300)
     monkeypatch.setattr(cells, "_PAGES_PER_CELL", 20)
     monkeypatch.setattr(cells, "_PROBES", 4)
     monkeypatch.setattr(rare_terms, "_MOST_PAGES", 30)
@@ -49,13 +48,13 @@ def test_a_threshold_holds_for_approximate_neighbours(manual, low_limits):
 
 def test_small_corpora_and_url_measures_stay_exact(manual, monkeypatch):
     assert stored(manual, measure="text", exact=False) == stored(manual, measure="text")
-    monkeypatch.setattr(nearest, "EXACT_PAGES", 300)
+    monkeypatch.setattr(stored_edges, "_EXACT_PAGES", 300)
     assert stored(manual, exact=False) == stored(manual)
     with pytest.raises(wc.InputError, match="Give k"):
         wc.add_similarity_edges(manual.copy(), k=None, exact=False)
 
 
-def test_the_sampled_measure_finds_pages_of_the_same_chapter(manual, low_limits):
+def test_the_combined_measure_finds_pages_of_the_same_chapter(manual):
     label = manual.nodes(data="label")
     found = wc.similar_pages(manual, list(manual), top=5)
     pairs = [(a, b, score) for a, similar in found.items() for b, score in similar]
@@ -74,7 +73,7 @@ def test_many_pages_get_what_each_would_alone_and_what_edges_hold(manual, measur
     assert found[pages[1]] == wc.similar_pages(manual, pages[1], measure=measure)
     for page in pages:
         assert dict(found[page]) == pytest.approx(
-            {b: w for (a, b), w in edges.items() if a == page}
+            {b: w for (a, b), w in edges.items() if a == page}, abs=1e-5
         )
 
 

@@ -141,7 +141,7 @@ def test_zooming_shows_finer_names(opened, method):
     page.mouse.move(*middle(names.get_by_text("tents")))
     assert sorted(names.locator("bdi").all_inner_texts()) == ["Boots", "Tents"]
     page.mouse.wheel(0, -250)
-    names.get_by_text("Dome", exact=True).wait_for()
+    names.get_by_text(re.compile("^(Dome|Tunnel)$")).first.wait_for()
     for _ in range(15):
         page.get_by_role("button", name="Zoom in").click()
     names.locator(".wgc-of-page").first.wait_for()

@@ -61,7 +61,7 @@ def test_a_folder_is_saved_as_an_absolute_path(model, monkeypatch):
 HOSTS = {
     "food": "bbcgoodfood seriouseats easyrecipes bakingschool pastalover healthykitchen soupclub "
     "breadmaker dinnerideas saladdays cookingtime tastymeals",
-    "money": "wallstreetoasis stockmarket investorhub cheaploans taxadvice bankrates creditcards "
+    "money": "wallstreetbonds stockmarket investorhub cheaploans taxadvice bankrates creditcards "
     "pensionplans mortgagebroker financenews tradingdesk wealthfund",
 }
 
@@ -103,7 +103,7 @@ def test_long_text_own_vectors_and_other_languages_need_no_model(attributes):
 
 
 def test_a_large_corpus_is_embedded_by_a_sample_that_assign_repeats(monkeypatch):
-    monkeypatch.setattr("webgraph_cluster._tuning.EMBEDDED_WORDS", 3_000)
+    monkeypatch.setattr("webgraph_cluster._tuning.SAMPLE", 100)
     G = shop(100)
     groups = wc.cluster(G)
     assert 0.2 < groups.parameters["embedded_share"] < 0.5

@@ -9,6 +9,7 @@ import networkx as nx
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._text.languages import corpus_languages
 
 from .samples import SITE, by_label, site
 
@@ -20,7 +21,7 @@ def made_up_words(rng, count):
     ]
 
 
-@pytest.mark.parametrize("count", [19, 20, 25, 33, 120])
+@pytest.mark.parametrize("count", [19, 20, 25, 33, 150])
 def test_any_count_is_found(count):
     rng, pages = random.Random(count), []
     for folder in made_up_words(rng, count):
@@ -232,3 +233,9 @@ def test_a_pattern_that_fits_many_other_pages_is_not_shown():
     G = site(*(f"/web/{n}" for n in range(35)))
     groups = wc.from_partition(G, {page: int(page.split("/")[-1]) < 20 for page in G})
     assert not any(groups.to_frame()["pattern"])
+
+
+def test_names_and_codes_do_not_part_a_corpus_into_languages():
+    rng = random.Random(0)
+    texts = [" ".join(made_up_words(rng, 6)) for _ in range(300)]
+    assert len(corpus_languages(texts)) == 1

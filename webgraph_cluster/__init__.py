@@ -34,7 +34,6 @@ from ._results.clustering import Clustering
 from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve
 from ._results.topic_tree import TopicTree
-from ._similarity.keywords import keywords
 from ._similarity.pairs import similarity_matrix, url_sim
 from ._similarity.stored_edges import add_similarity_edges
 from ._sites.audit.audit import audit
@@ -51,6 +50,7 @@ from ._topics.cluster import cluster
 from ._topics.edit import merge_clusters, move_pages, split_cluster
 from ._topics.explain import explain
 from ._topics.given import from_partition
+from ._topics.keywords import keywords
 from ._topics.similar_pages import similar_pages
 from ._topics.timeline import timeline
 from ._topics.tree import topic_tree

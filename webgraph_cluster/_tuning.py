@@ -1,41 +1,39 @@
 """All tuned values of the default method and its features. docs/method.md tells the steps."""
 
-# Describe
+# Features
 
 # Full IDF lets a few very rare words decide where a short page goes.
 IDF_POWER = 0.7
 # A page with few terms gets a short vector, in place of one that a single term would fill.
 # This share of the mean length is added, in squares, to each page's length.
 SOFTENING = 0.8
-# Neighbours alone cannot see that two distant pages lie in one region of a sparse graph, so
-# communities at these resolutions are features too, with this weight in all.
-LINK_RESOLUTIONS = (1.0, 0.3, 0.1, 0.03)
-COMMUNITY_WEIGHT = 0.1
 # The sentence model is worth its time if the median page has fewer words than this.
 FEW_WORDS = 250
-# It reads about this many words of a corpus, which takes some 15 s on two cores.
-EMBEDDED_WORDS = 150_000
 # It reads the URL too where title and text have fewer words than this.
 TERSE = 4
 # A language that fewer pages are in cannot rule the clusters.
 LEAST_FOREIGN_SHARE = 0.1
 
-# Weigh
+# Connect
 
-# All pairs are compared among this many pages. Signals are tested on half as many.
-SAMPLE = 3_000
-# This many times the root of the pages reach past cliques of near-duplicates, to topics.
-NEIGHBORS_PER_ROOT = 2.0
-FEWEST_NEIGHBORS = 30
-# One under this share of the usual similarity is none, or small topics would join by luck.
-FAINTEST_NEIGHBOR = 0.2
-# Modularity this far above chance is structure. Shuffled vectors lack the words that random
-# pages share by luck, so vectors must lead by more.
+# Neighbours are sought, and the sentence model reads, among this many pages.
+SAMPLE = 30_000
+# Where there are more and a count is given, this many for each cluster are enough.
+SAMPLE_PER_CLUSTER = 400
+# Signals are weighed on this many.
+TESTED = 1_500
+# A page has this many times the root of the pages as neighbours, within these bounds. With fewer,
+# cliques of near-duplicates hide the broad topics, and with more the small topics are lost.
+NEIGHBORS_PER_ROOT = 1.5
+FEWEST_NEIGHBORS, MOST_NEIGHBORS = 30, 45
+# Links alone are best divided as they are, and beside words by their shared neighbours. So a link
+# itself has this part of a similarity, times the square of the links' share.
+DIRECT_LINK = 0.8
+# Modularity this far above chance is structure in a signal.
 MARGIN = 0.05
-VECTOR_MARGIN = 0.09
-# Pages with one word each are their own shuffled copy. Their groups count if members are this
-# much more alike, by cosine, than others.
-PLAIN_GAP = 0.4
+# Pages with one telling word each are their own shuffled copy. Their signal gets that lead if the
+# members of its groups are this much more alike, by cosine, than others.
+PLAIN_GAP = 0.3
 # The lead of URLs is this share of their communities' modularity in another signal, or else this
 # share of their own lead.
 CONFIRMED = 0.7
@@ -49,20 +47,32 @@ LEAST_SIMILARITY = 0.035
 
 # Divide
 
-# Each is tried in a few runs, and a small sample is shuffled as often. Those whose merit is within
-# about this share of the best count.
-RESOLUTIONS = (0.25, 0.4, 0.6, 0.9, 1.4, 2.2, 3.5, 5.5)
+# Resolutions rise in steps, and each is tried in a few runs. Those whose merit is within about this
+# share of the best count.
+LOWEST_RESOLUTION, RESOLUTION_STEP = 0.1, 1.6
+# The highest is one for each this many pages, where groups have a few pages each.
+PAGES_PER_RESOLUTION = 40
 TRIAL_RUNS = 6
-MERIT_TOLERANCE = 0.08
+MERIT_TOLERANCE = 0.04
+# Groups with this stability always come back.
+CERTAIN = 0.98
+# Two or three groups are steady but tell little. Past about this entropy, more tell no more.
+TELLING_ENTROPY = 2
 # The runs that vote, and the shape of the gamma distribution of a page's weight in each.
-RUNS = 40
+RUNS = 24
 WEIGHT_SHAPE = 2
-# A community under this share of the mean size is a few stray pages, and no topic.
-STRAY_SHARE = 0.15
-# Groups that this share of the runs part stay apart.
-APART = 0.55
-# Fewer pages are no subtopic.
-LEAST_SUBTOPIC = 5
+# A group beats chance if it is this many times as strong as the null model's best, or if it and its
+# siblings together stand this many standard deviations above the null model's groups.
+CLEAR_LEAD = 1.6
+SIGNIFICANCE = 3
+# Pages with one telling word each are their own null model. Their groups count if nearly all pages
+# lie in groups that are this stable and this cohesive.
+NEARLY_ALL = 0.85
+PLAIN_STABILITY, PLAIN_COHESION = 0.9, 0.6
+# Fewer pages are no topic, unless most groups are as small.
+LEAST_TOPIC = 5
+# No level of a tree has more than this many times the topics of the one above.
+GROWTH = 5
 # Three examples say little, so a page's neighbours give this share of its likeness to them.
 EXAMPLE_SMOOTHING = 0.8
 # Clusters grown from examples drift, so they count only this many times the examples themselves.
@@ -70,8 +80,6 @@ GROWN_WEIGHT = 3
 
 # Fit
 
-# Further rounds of moves cost time, and drift from the consensus.
-ROUNDS = 2
 # A page is placed if its fit beats this share of its fit to all other clusters together, by the
 # second share of a typical member's fit. The first is under 1, as a broad topic is like all.
 BACKGROUND = 0.8

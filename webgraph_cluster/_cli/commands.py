@@ -78,7 +78,7 @@ def _run_method(
         return wc.ngram_kmeans(G, k, seed=seed), None
     if options.method == "kmedoids":
         return wc.kmedoids(G, k, seed=seed, threads=threads), None
-    tree = wc.average_link(G, measure=options.method, threads=threads)
+    tree = wc.average_link(G, measure=options.method, semantic=options.semantic, threads=threads)
     return tree.cut(k), tree
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from .._graph.arrays import sorted_nodes
 from .._similarity.choose import MeasureName
-from .._similarity.keywords import keywords
 from .._support.errors import check_count
 from .._text.words import words
+from .._topics.keywords import keywords
 from .labels import require_labels, true_labels
 
 

@@ -1,4 +1,4 @@
-"""Describe: the signals that a set of pages has, and the weights that a user gives them."""
+"""Features: the signals that a set of pages has, and the weights that a user gives them."""
 
 from collections.abc import Mapping
 from numbers import Real
@@ -13,9 +13,9 @@ from .._support.errors import InputError
 from .._support.files import PathLike
 from .model_files import DEFAULT_MODEL, model_name
 from .page_words import PageWords
-from .sentence_model import MAX_TOKENS, is_at_hand, passages_of
-from .vector_signals import VectorSignal, vector_signal
-from .word_signals import WORD_SIGNALS, WordSignal, word_signals
+from .sentence_model import is_at_hand, passages_of
+from .vector_signals import VectorSignal, centered_vectors, vector_signal
+from .word_signals import WORD_SIGNALS, WordSignal, word_signals, word_vectors
 
 SIGNALS = (*WORD_SIGNALS, "links", "embedding", "semantic")
 
@@ -44,7 +44,7 @@ class Content:
         if semantic == "auto":
             is_needed = "semantic" in wanted and not found["embedding"] and self._needs_model()
             semantic = bool(self.given.get("semantic")) or (is_needed and is_at_hand(DEFAULT_MODEL))
-            embedded_share = _affordable_share(pages) if semantic else 1.0
+            embedded_share = _sampled_share(pages) if semantic else 1.0
         if semantic and "semantic" in wanted:
             model = DEFAULT_MODEL if semantic is True else model_name(semantic)
             found["semantic"] = vector_signal(pages, model, embedded_share, threads)
@@ -87,6 +87,10 @@ class Content:
             recorded["ignored"] = ignored
         return recorded
 
+    def vectors_of(self, pages: Pages, threads: int | None) -> dict[str, Any]:
+        """Return further pages' vectors in each signal but links."""
+        return vectors_in(self.spaces, PageWords(pages, self.words.languages), threads)
+
     def _needs_model(self) -> bool:
         """Tell whether the pages have few words, and those in English."""
         # The model reads URLs, titles and text together, and would bring back one that is off.
@@ -95,10 +99,22 @@ class Content:
         is_testable = 2 * len(self.pages) > tuning.FEWEST_NEIGHBORS
         if not (is_free and is_testable) or sum(self.given.values()) >= 1:
             return False
-        sample = self.pages.take(self.pages.sample(tuning.SAMPLE // 2))
+        sample = self.pages.take(self.pages.sample(tuning.TESTED))
         lengths = [len(text.split(maxsplit=tuning.FEW_WORDS)) for text in sample.texts]
         has_few = np.median(lengths) < tuning.FEW_WORDS and len(set(passages_of(sample))) > 1
         return bool(has_few and self.words.spoken[0] == "en")
+
+
+def vectors_in(
+    spaces: Mapping[str, WordSpace | VectorSpace], words: PageWords, threads: int | None
+) -> dict[str, Any]:
+    """Return the pages' vectors in each of some signals."""
+    return {
+        name: word_vectors(words, name, space)
+        if isinstance(space, WordSpace)
+        else centered_vectors(words.pages, space, threads)
+        for name, space in spaces.items()
+    }
 
 
 def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[str, float]:
@@ -111,12 +127,10 @@ def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[s
     return {name: round(float(shares[name] / total), 6) for name in SIGNALS if name in shares}
 
 
-def _affordable_share(pages: Pages) -> float:
-    """Return the share of the pages that the model can read in its time."""
-    passages = passages_of(pages.take(pages.sample(tuning.SAMPLE // 2)))
-    # Starting on a passage takes as long as a few words do.
-    words = np.mean([min(len(passage.split()), MAX_TOKENS) + 4 for passage in passages])
-    return min(round(float(tuning.EMBEDDED_WORDS / words / len(pages)), 6), 1.0)
+def _sampled_share(pages: Pages) -> float:
+    """Return the rank under which lie the pages that topics are found on."""
+    is_large = len(pages) > tuning.SAMPLE
+    return float(np.partition(pages.ranks, tuning.SAMPLE)[tuning.SAMPLE]) if is_large else 1.0
 
 
 def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:

@@ -7,10 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from .._support.matrices import indicator, scale_rows, squared_lengths
+from .._support.parallel import blocks
+
+_PAIRS_PER_BLOCK = 20_000
 
 
 class Features(NamedTuple):
-    """Non-negative sparse columns beside centred dense ones. Either part may have none."""
+    """Sparse columns beside dense ones. Either part may have none."""
 
     terms: sparse.csr_array
     vectors: np.ndarray
@@ -33,6 +36,10 @@ class Features(NamedTuple):
     def size(self) -> int:
         """The number of rows."""
         return len(self.vectors)
+
+    def take(self, rows: np.ndarray | slice) -> "Features":
+        """Return some of the rows."""
+        return Features(self.terms[rows], self.vectors[rows])
 
     def squared_lengths(self) -> np.ndarray:
         """Return the squared length of each row."""
@@ -64,4 +71,14 @@ class Features(NamedTuple):
 
         products = self.vectors[rows] @ others.vectors.T
         add_products(self.terms[rows], others.terms.T.tocsr(), products)
+        return products
+
+    def pair_products(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Return the dot product of each pair of rows. It is quickest if `first` is in runs."""
+        from .._support.products import pair_products
+
+        products = pair_products(self.terms, first, second)
+        for block in blocks(len(first) * bool(self.vectors.size), _PAIRS_PER_BLOCK):
+            ends = self.vectors[first[block]], self.vectors[second[block]]
+            products[block] += np.einsum("pa,pa->p", *ends)
         return products

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from .. import _tuning as tuning
 from .._graph.pages import Pages
@@ -10,24 +11,30 @@ from .._results.model import VectorSpace
 from .._support.errors import InputError, quoted
 from .._support.matrices import unit
 from .sentence_model import embed_pages, is_at_hand
+from .shuffling import random_vectors
 
 
 class VectorSignal(NamedTuple):
     """Centred rows of unit length, or zeros."""
 
     vectors: np.ndarray
+    is_chance: bool = False  # whether words in any order would have given them such groups
 
     def take(self, rows: np.ndarray) -> "VectorSignal":
-        """Return some of the pages, less what they have in common."""
-        return VectorSignal(center(self.vectors[rows], _mean(self.vectors[rows])))
+        """Return some of the pages."""
+        return self._replace(vectors=self.vectors[rows])
 
-    def shuffled(self, rng: np.random.Generator) -> np.ndarray:
-        """Return vectors with the same spread and no groups: each principal axis is permuted."""
-        filled = self.vectors.any(axis=1)
-        axes, strengths, _ = np.linalg.svd(self.vectors[filled], full_matrices=False)
-        shuffled = np.zeros((len(self.vectors), len(strengths)), np.float32)
-        shuffled[filled] = unit(rng.permuted(axes, axis=0) * strengths)
-        return shuffled
+    def pooled(self, versions: sparse.csr_array) -> "VectorSignal":
+        """Return a row for each of `versions`, in the direction of the pages that it marks."""
+        return self._replace(vectors=unit(versions @ self.vectors))
+
+    def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "VectorSignal":
+        """Return vectors with the same spread within each topic, and only the groups of chance."""
+        if not self.is_chance:
+            return VectorSignal(random_vectors(self.vectors, topics, rng))
+        order = np.empty(len(topics), np.int64)
+        order[np.argsort(topics, kind="stable")] = np.argsort(topics + rng.random(len(topics)))
+        return self.take(order)
 
 
 def vector_signal(

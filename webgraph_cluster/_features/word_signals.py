@@ -14,6 +14,7 @@ from .._support.matrices import scale_rows, squared_lengths, used_columns
 from .._support.parallel import blocks, map_threads
 from .._text.counts import count_terms, on_common_terms, over_terms
 from .page_words import Counts, PageWords
+from .shuffling import dealt
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 from .tokenizer import count_words_and_grams, stem_terms
 
@@ -40,14 +41,13 @@ class WordSignal(NamedTuple):
         used, tokens = used_columns(self.tokens[rows])
         return self.of(tokens, used_columns(self.token_terms[used])[1])
 
-    def shuffled(self, rng: np.random.Generator) -> sparse.csr_array:
-        """Return the vectors of pages that are as long, and whose tokens are dealt at random."""
-        tokens, order = self.tokens, np.arange(self.tokens.nnz)
-        # A token of most pages stays, since dealing it out would give many two and others none.
-        dealt = np.flatnonzero(2 * document_frequency(tokens)[tokens.indices] <= tokens.shape[0])
-        order[dealt] = rng.permutation(dealt)
-        arrays = tokens.data[order], tokens.indices[order], tokens.indptr
-        return self.of(sparse.csr_array(arrays, tokens.shape), self.token_terms).vectors
+    def pooled(self, versions: sparse.csr_array) -> "WordSignal":
+        """Return a row for each of `versions`, with the words of the pages that it marks."""
+        return self.of(versions @ self.tokens, self.token_terms)
+
+    def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "WordSignal":
+        """Return pages that are as long, and whose tokens are dealt at random within each topic."""
+        return self.of(dealt(self.tokens, topics, rng), self.token_terms)
 
 
 class _Tokens(NamedTuple):
@@ -82,7 +82,7 @@ def word_signals(
             vectors, softening = _weighted(own_counts[:, kept], idf[kept])
             if vectors.nnz:
                 space = WordSpace(vocabulary, idf[kept], softening)
-                signals[name] = space, WordSignal(vectors, own_tokens, token_terms)
+                signals[name] = space, WordSignal(vectors, own_tokens, token_terms[:, kept])
     return signals
 
 

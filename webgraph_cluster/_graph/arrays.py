@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from .._support.errors import InputError, quoted
+from .._support.matrices import strongest
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
 
@@ -27,6 +28,8 @@ SKIPPED_CASES = "skipped_examples"
 READINGS = "columns"
 # The attribute of a graph that lists how its URLs were folded.
 FOLDING = "url_folding"
+# The attribute of a graph that holds the settings of its similarity edges, if they are "combined".
+COMBINED_EDGES = "combined_edges"
 
 
 def record_of(G: nx.Graph, name: str) -> dict[str, Any]:
@@ -150,10 +153,4 @@ def similarity_weights(
             "A similarity edge has a weight that is negative or no number. "
             "Filter it out, or call add_similarity_edges(G, k=15) again."
         )
-    # Sparse arrays would add up parallel edges.
-    order = np.argsort(-weights)
-    pairs = np.sort(np.array([sources, targets], np.int64)[:, order], axis=0)
-    first = np.unique(pairs[0] * len(nodes) + pairs[1], return_index=True)[1]
-    shape = (len(nodes), len(nodes))
-    upper = sparse.csr_array((weights[order][first], tuple(pairs[:, first])), shape=shape)
-    return sparse.csr_array(upper + upper.T)
+    return strongest(sources, targets, weights, len(nodes))

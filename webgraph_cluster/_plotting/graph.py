@@ -10,7 +10,6 @@ from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._links.authority import HitsScores, hits_scores
 from .._map.circles import pack_circles
-from .._map.layout import page_map
 from .._results.clustering import Clustering
 from .._support.errors import check_count, counted
 from .._support.matrices import indicator
@@ -18,7 +17,15 @@ from .canvas import axes, footnote, legend, short_urls, shorten
 from .captions import Caption, wrapped, write_captions
 from .colors import GREY, cluster_colors
 from .fonts import fit_fonts
-from .map import caption_size, cluster_captions, dot_area, frame_points, page_colors, pages_to_draw
+from .map import (
+    caption_size,
+    cluster_captions,
+    dot_area,
+    frame_points,
+    map_of,
+    page_colors,
+    pages_to_draw,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,7 +85,7 @@ def plot_graph(
     ax, scores = axes(ax, 10, 7.2), hits_scores(pages.links, 200)
     notes: list[str] = []
     if len(pages) <= max_pages:
-        layout = page_map(pages, groups, None)
+        layout = map_of(G, groups)
         points, colors = layout.points, page_colors(groups, labels, layout)
         is_center = np.array(list(map(set(groups.centers).__contains__, pages.nodes)))
         _draw_pages(ax, points, colors, scores.authorities, is_center)

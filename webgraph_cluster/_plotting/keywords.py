@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from .._results.clustering import Clustering
-from .._similarity.keywords import keywords
 from .._support.errors import check_count
 from .._topics.given import as_clustering
+from .._topics.keywords import keywords
 from .canvas import axes, plain, shorten
 from .captions import wrapped
 from .colors import cluster_colors, color

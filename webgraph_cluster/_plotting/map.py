@@ -8,10 +8,10 @@ import pandas as pd
 
 from .._evaluation.labels import true_labels
 from .._graph.pages import Pages
-from .._graph.remembered import remembered_pages
 from .._graph.values import is_number, present
 from .._map.layout import NO_EVIDENCE, PageMap, page_map
 from .._results.clustering import Clustering
+from .._similarity.fitted import seen_by
 from .._support.errors import InputError, check_count, counted, quoted
 from .._topics.cluster import cluster
 from .._topics.given import as_clustering
@@ -77,7 +77,7 @@ def plot_map(
     if by_cluster and color not in (None, "cluster"):
         found = sorted({str(name) for page in G.nodes.values() for name in page})[:20]
         raise InputError(f"No page has the attribute {quoted(color)}. Choose among {found}.")
-    layout, ax = page_map(pages, groups, None), axes(ax, 10, 7.2)
+    layout, ax = map_of(G, groups), axes(ax, 10, 7.2)
     points = layout.points
     style: dict[str, Any] = {
         "s": dot_area(ax, len(points)),
@@ -102,9 +102,14 @@ def pages_to_draw(G: nx.Graph, clustering: Any) -> tuple[Clustering, Pages, np.n
     if isinstance(G, nx.Graph) and not len(G):
         raise InputError("There are no pages to draw. Widen the view.")
     groups = cluster(G) if clustering is None else as_clustering(G, clustering)
-    pages = remembered_pages(G, groups, groups._model.link_weight)
+    pages = seen_by(groups, G).pages
     labels = labels_for(G, pages.nodes, groups)
     return groups, pages, np.where(labels < 0, len(groups), labels)
+
+
+def map_of(G: nx.Graph, groups: Clustering) -> PageMap:
+    """Return the map of a graph's pages, with their signals weighed as in a clustering."""
+    return page_map(seen_by(groups, G).similarity(G, groups, None))
 
 
 def page_colors(groups: Clustering, labels: np.ndarray, layout: PageMap) -> np.ndarray:

@@ -8,9 +8,8 @@ import numpy as np
 from .._graph.arrays import sorted_nodes, source_files
 from .._io.write.graph import write_graph_file
 from .._io.write.xml_graphs import Viz, gephis_layout
-from .._map.layout import page_map
 from .._plotting.colors import GREY, cluster_colors
-from .._plotting.map import page_colors, pages_to_draw
+from .._plotting.map import map_of, page_colors, pages_to_draw
 from .._results.clustering import Clustering
 from .._support.files import PathLike, format_of, refuse_inputs
 from .._topics.given import as_clustering
@@ -70,7 +69,7 @@ def _layouts(G: nx.Graph, clustering: Clustering, authorities: np.ndarray) -> li
     colors = np.array([*cluster_colors(groups), GREY])[labels]
     # Two layouts cannot share a picture, so one that lacks pages gives way.
     if not all("position" in layout for layout in layouts):
-        found = page_map(pages, groups, None)
+        found = map_of(G, groups)
         points = (found.points * _SPACING * len(pages) ** 0.5).round(2).tolist()
         sizes = (_LEAST_SIZE * (1 + 3 * np.sqrt(authorities / (authorities.max() or 1)))).round(2)
         colors = page_colors(groups, labels, found)

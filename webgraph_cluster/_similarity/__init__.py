@@ -1,1 +1,1 @@
-"""Measures by name, and each page's nearest neighbours."""
+"""How alike pages are: the measures, the signals' weights, and the graph of neighbours."""

@@ -11,14 +11,14 @@ from scipy import sparse
 from .._features.stacked import Features
 from .._support.compiled import kernel
 from .._support.kmeans import kmeans, reproducible
-from .._support.matrices import rows_by_label, sample_rows, unit
+from .._support.matrices import evenly_spaced, rows_by_label, sample_rows, unit, used_columns
 from .._support.parallel import blocks, map_threads
 from .._support.products import add_products, padded
 from .._support.top import best_columns
 from .rare_terms import RareTerms
-from .spectral import main_directions
 
 _DIMENSIONS = 64
+_DIRECTION_SAMPLE = 10_000
 _PAGES_PER_CELL = 400
 _SAMPLE_PER_CELL = 30
 _PROBES = 12
@@ -28,13 +28,17 @@ _LARGEST_CELL = 4_000
 
 
 def approximate_nearest(
-    features: Features, k: int, threads: int | None
+    features: Features, bonuses: sparse.csr_array, k: int, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's `k` highest dot products that were found, and with which rows, or -1."""
+    """Return each row's `k` highest dot products that were found, and with which rows, or -1.
+
+    Each pair that has one of the `bonuses` is compared too, and gets that on top.
+    """
     with reproducible():
         members, visitors = _cells(features, threads)
         scores = np.zeros((features.size, k), np.float32)
         others = np.full((features.size, k), -1, np.int64)
+        _merge(scores, others, np.arange(features.size), _with_products(bonuses, features))
 
         def search(cell: int) -> sparse.csr_array:
             return _search(features, visitors[cell], members[cell], k)
@@ -51,13 +55,21 @@ def approximate_nearest(
     return scores, others
 
 
+def _with_products(bonuses: sparse.csr_array, features: Features) -> sparse.csr_array:
+    sources = np.arange(features.size).repeat(np.diff(bonuses.indptr))
+    products = features.pair_products(sources, bonuses.indices).clip(0)
+    return sparse.csr_array(
+        (bonuses.data + products, bonuses.indices, bonuses.indptr), bonuses.shape
+    )
+
+
 def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Return each cell's members, and the rows for which it is among the nearest cells."""
     rows = features.filled_rows()
     if len(rows) <= _PROBES * _PAGES_PER_CELL:
         return ([rows], [rows]) if len(rows) else ([], [])
     has_vectors = features.vectors.shape[1] > 0
-    points = features.vectors if has_vectors else main_directions(features.terms, _DIMENSIONS, 0)
+    points = features.vectors if has_vectors else _main_directions(features.terms)
     points, count = unit(points[rows]), len(rows) // _PAGES_PER_CELL + 1
     sample = points[sample_rows(len(rows), _SAMPLE_PER_CELL * count, np.random.default_rng(0))]
     by_cell = rows_by_label(kmeans(sample, count, 0, max_iter=8), count)
@@ -77,6 +89,15 @@ def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], l
             members.append(rows[own[part::slices]])
             visitors.append(rows[np.concatenate([own[part::slices], others[part::slices]])])
     return members, visitors
+
+
+def _main_directions(terms: sparse.csr_array) -> np.ndarray:
+    """Return the rows on the top singular vectors of a sample of them."""
+    from sklearn.utils.extmath import randomized_svd
+
+    used, sample = used_columns(terms[evenly_spaced(np.arange(terms.shape[0]), _DIRECTION_SAMPLE)])
+    axes = randomized_svd(sample, _DIMENSIONS, n_iter=4, random_state=0)[2]
+    return terms[:, used] @ axes.T
 
 
 def _search(

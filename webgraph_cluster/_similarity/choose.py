@@ -5,11 +5,13 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
+from .._features.content import Semantic
 from .._features.paper_vectors import ngram_vectors, term_vectors
 from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._support.errors import InputError
 from .._urlsim.definition import URLSim
+from .all_pages import AllPages
 from .measure import Measure, StoredMeasure, require_matrix_memory
 
 MeasureName = Literal["urlsim", "ngram", "text", "ranksum", "combined", "edges"] | URLSim
@@ -20,7 +22,11 @@ _NAMES = ("urlsim", "ngram", "text", "ranksum", "combined", "edges")
 
 
 def measure_on(
-    G: nx.Graph, pages: Pages, measure: MeasureName, threads: int | None = None
+    G: nx.Graph,
+    pages: Pages,
+    measure: MeasureName,
+    threads: int | None = None,
+    semantic: Semantic = False,
 ) -> Measure:
     """Return a measure among `pages`, which are some or all of those in `G`."""
     from .urlsim_measure import UrlSimMeasure
@@ -34,9 +40,7 @@ def measure_on(
     if measure == "text":
         return DotMeasure(term_vectors(pages))
     if measure == "combined":
-        from .combined import combined_measure
-
-        return combined_measure(pages, threads)
+        return AllPages.learned(G, pages, semantic, threads=threads).measure
     pages.require_urls("The n-gram measure" if measure == "ngram" else "URL-Sim")
     if measure == "ngram":
         return EuclideanMeasure(ngram_vectors(pages.urls, 2))

@@ -1,80 +1,109 @@
-"""A similarity between pages from the default method's features.
+"""The default method's similarity: one cosine over all signals, and a bonus for a link."""
 
-The features' cosine alone is blind between pages that share no term, and average link on it
-ends in one giant cluster. So it is averaged with the cosine in the main directions, and with
-the share of partitions, from coarse to fine, that put the two pages together.
-"""
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from .._features.content import Content
+from .. import _tuning as tuning
+from .._features.link_signal import LinkSignal
 from .._features.stacked import Features
-from .._graph.pages import Pages
-from .._support.kmeans import kmeans, reproducible
-from .._support.matrices import evenly_spaced, indicator, lowest, unit
-from .._support.parallel import map_threads
-from .measure import Measure
-from .vector_measures import DotMeasure
+from .._support.matrices import rows_by_label, used_columns
+from .nearest import as_matrix, nearest
+from .signals import Signals
 
-_MAX_DIMENSIONS = 64
-_SCALES = 16
-# The directions and the partitions' centres are found on this many pages.
-_DIRECTION_SAMPLE = 5_000
-_CENTER_SAMPLE = 2_000
-# The share of each of those two in the similarity. The plain cosine has the rest.
-_SHARE = 0.45
+if TYPE_CHECKING:
+    from .vector_measures import DotMeasure
 
 
-def combined_measure(pages: Pages, threads: int | None) -> Measure:
-    """Return a similarity from 0 to 1. A page with nothing to go on has 0 with all."""
-    from .._similarity.signals import Signals
-    from .._similarity.weigh import weighed_features
+class Combined(NamedTuple):
+    """A similarity from 0 to 1 among the rows of some signals: (1 - b) × cosine + b × √link.
 
-    with reproducible():
-        features = weighed_features(Signals.of(Content(pages)), threads)
-        rows = features.filled_rows()
-        if not len(rows):
-            return DotMeasure(features.terms)
-        if len(rows) < features.size:
-            features = Features(features.terms[rows], features.vectors[rows])
-        points, runs = _scales(features, lowest(pages.ranks[rows], _DIRECTION_SAMPLE), threads)
-    terms, vectors = features.scaled(((1 - 2 * _SHARE) / features.squared_lengths()) ** 0.5)
-    together = _memberships(runs) * np.float32(_SHARE / len(runs)) ** 0.5
-    dense_part = np.zeros((len(pages), vectors.shape[1] + points.shape[1]), np.float32)
-    dense_part[rows] = np.hstack([vectors, points * _SHARE**0.5])
-    return DotMeasure(
-        _at_rows(sparse.hstack([terms, together], "csr"), rows, len(pages)), dense_part
-    )
+    In the cosine, each signal's dot product counts by its factor. `link` is a link's weight as a
+    share of the greatest, and b is the `link_bonus`.
+    """
+
+    signals: Signals
+    shares: Mapping[str, float]
+    factors: Mapping[str, float]
+    link_bonus: float
+
+    @classmethod
+    def of_one(cls, signals: Signals, name: str) -> "Combined":
+        """Return the plain cosine in one signal."""
+        return cls(signals.only(name), {name: 1.0}, {name: 1.0}, 0.0)
+
+    @classmethod
+    def of(cls, signals: Signals, shares: Mapping[str, float]) -> "Combined":
+        """Scale the signals so that equal shares have an equal say in who is near."""
+        used = signals.only(*(name for name in signals.by_name if shares.get(name)))
+        factors = {name: shares[name] for name in used.by_name}
+        total = sum(factors.values())
+        bonus = tuning.DIRECT_LINK * (factors["links"] / total) ** 2 if "links" in factors else 0
+        if len(factors) > 1:
+            sample = used.sample(tuning.TESTED)
+            factors = {name: factors[name] / _contrast(sample.vectors(name)) for name in factors}
+        return cls(used, shares, factors, bonus)
+
+    def features(self, vectors: Mapping[str, Any] | None = None, size: int = 0) -> Features:
+        """Return the rows whose dot products are the cosine's part, or those of `size` others."""
+        if vectors is None:
+            vectors = {name: self.signals.vectors(name) for name in self.factors}
+        stacked = Features.stacked(vectors, self.factors, size or self.signals.size)
+        squares = stacked.squared_lengths()
+        return stacked.scaled(
+            np.sqrt((1 - self.link_bonus) / np.where(squares > 1e-9, squares, np.inf))
+        )
+
+    def bonuses(self) -> sparse.csr_array:
+        """Return the links' part, for each linked pair of rows."""
+        links = self.signals.by_name.get("links")
+        if not isinstance(links, LinkSignal):
+            return sparse.csr_array((self.signals.size,) * 2, dtype=np.float32)
+        return links.either_way[links.rows][:, links.rows].sqrt() * np.float32(self.link_bonus)
+
+    def measure(self) -> "DotMeasure":
+        """Return the similarity of any two rows."""
+        from .vector_measures import DotMeasure
+
+        return DotMeasure(*self.features(), self.bonuses())
+
+    def neighbors(self, threads: int | None) -> sparse.csr_array:
+        """Return a row for each row, with its similarity to its neighbours."""
+        return nearest(self.measure(), neighbor_count(self.signals.size), threads)
+
+    def by_chance(
+        self, topics: np.ndarray, rng: np.random.Generator, threads: int | None
+    ) -> sparse.csr_array:
+        """Return each row's neighbours in its own topic, once that has been shuffled.
+
+        Rows of topic -1 have none.
+        """
+        from .vector_measures import DotMeasure
+
+        shuffled = self._replace(signals=self.signals.shuffled(rng, topics + 1))
+        features, bonuses, found = shuffled.features(), shuffled.bonuses(), []
+        for rows in filter(len, rows_by_label(topics, topics.max(initial=-1) + 1)):
+            terms, vectors = features.take(rows)
+            measure = DotMeasure(used_columns(terms)[1], vectors, bonuses[rows][:, rows])
+            edges = nearest(measure, neighbor_count(len(topics)), threads).tocoo()
+            found.append((rows[edges.row], rows[edges.col], edges.data))
+        return as_matrix(found, len(topics))
 
 
-def _scales(
-    features: Features, rows: np.ndarray, threads: int | None
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Return all rows in the main directions of a sample, and partitions from coarse to fine."""
-    from .spectral import embed
-
-    finest = min(round(features.size**0.5) + 1, _MAX_DIMENSIONS, len(rows))
-    counts = np.geomspace(min(2, finest), finest, _SCALES).round().astype(int).tolist()
-    points = embed(features, finest, rows)
-    sample = points[evenly_spaced(rows, _CENTER_SAMPLE)]
-
-    def run(number: int) -> np.ndarray:
-        members = indicator(kmeans(sample, counts[number], number, max_iter=10), counts[number])
-        return (points @ unit(members @ sample).T).argmax(axis=1)
-
-    return points, list(map_threads(run, range(len(counts)), "Clustering", threads))
+def neighbor_count(size: int) -> int:
+    """Return how many neighbours each of `size` rows gets."""
+    wanted = max(round(tuning.NEIGHBORS_PER_ROOT * size**0.5), tuning.FEWEST_NEIGHBORS)
+    return max(min(wanted, tuning.MOST_NEIGHBORS, size // 2), 1)
 
 
-def _memberships(runs: list[np.ndarray]) -> sparse.csr_array:
-    """Return a column for each cluster of each partition, with 1 at its members."""
-    offsets = np.cumsum([0, *(labels.max() + 1 for labels in runs)])
-    columns = (np.column_stack(runs) + offsets[:-1]).astype(np.int32)
-    starts = np.arange(0, columns.size + 1, len(runs), dtype=np.int32)
-    return sparse.csr_array((np.ones(columns.size, np.float32), columns.ravel(), starts))
+def _contrast(vectors: Any) -> float:
+    """Return how much greater a row's dot product is with its nearest rows than with any."""
+    from .._support.products import gram_matrix
 
-
-def _at_rows(matrix: sparse.csr_array, rows: np.ndarray, size: int) -> sparse.csr_array:
-    """Return a matrix of `size` rows, all empty but these."""
-    starts = matrix.indptr[np.searchsorted(rows, np.arange(size + 1))]
-    return sparse.csr_array((matrix.data, matrix.indices, starts), shape=(size, matrix.shape[1]))
+    products, count = gram_matrix(vectors), neighbor_count(vectors.shape[0])
+    np.fill_diagonal(products, 0)
+    top = np.partition(products, -count, axis=1)[:, -count:]
+    leads = (top.mean(axis=1) - products.mean(axis=1))[top.max(axis=1) > 0]
+    return max(float(leads.sum() / max(len(leads), 1)), tuning.LEAST_SIMILARITY)

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from .._features.stacked import Features
 from .._support.errors import counted
 from .._support.memory import require_memory
 from .._support.parallel import blocks, map_threads
@@ -16,15 +15,11 @@ class Measure(ABC):
     """A symmetric similarity among pages that are numbered from 0. Higher is closer."""
 
     size: int
+    rounding = 0.0  # by how much `quick_block` may tell equal pairs apart
 
     @abstractmethod
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         """Write the similarities of `rows` to as many of the first pages as `out` has columns."""
-
-    @property
-    def features(self) -> Features | None:
-        """The rows whose dot products are this measure, if there are such."""
-        return None
 
     def for_rows(self, rows: np.ndarray) -> "Measure":
         """Return a measure that is right for `rows`, and may be quicker to set up."""
@@ -35,6 +30,10 @@ class Measure(ABC):
         out = np.empty((len(rows), self.size), np.float32)
         self.fill(rows, out)
         return out
+
+    def quick_block(self, rows: np.ndarray) -> np.ndarray:
+        """Return the same, but for a last digit that may depend on which rows are asked for."""
+        return self.block(rows)
 
     def among(self, rows: np.ndarray, threads: int | None = None) -> np.ndarray:
         """Return the similarities among `rows`, in their order."""
@@ -73,6 +72,17 @@ class StoredMeasure(Measure):
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         out[:] = self.similarities[rows, : out.shape[1]]
+
+
+class CenteredMeasure(Measure):
+    """A measure less each page's `offset`: by how much it is more like all pages than usual."""
+
+    def __init__(self, measure: Measure, offsets: np.ndarray) -> None:
+        self.size, self.measure, self.offsets = measure.size, measure, offsets.astype(np.float32)
+
+    def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
+        self.measure.fill(rows, out)
+        out -= self.offsets[rows, None] + self.offsets[: out.shape[1]]
 
 
 def require_matrix_memory(size: int, bytes_per_pair: int) -> None:

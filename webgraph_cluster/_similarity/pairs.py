@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
+from .._features.content import Semantic
 from .._graph.arrays import Node, require_url
 from .._graph.lookup import rows_of
 from .._graph.pages import Pages
@@ -60,6 +61,7 @@ def similarity_matrix(
     *,
     measure: MeasureName = "urlsim",
     nodelist: Iterable[Node] | None = None,
+    semantic: Semantic = "auto",
     threads: int | None = None,
 ) -> np.ndarray:
     """Return the similarity of every pair of pages.
@@ -70,6 +72,8 @@ def similarity_matrix(
     measure : {"urlsim", "ngram", "text", "ranksum", "combined", "edges"} or URLSim
     nodelist : iterable of nodes, optional
         The pages of the rows and columns, in any spelling. By default, ``sorted(G, key=str)``.
+    semantic : "auto", bool, str or path
+        For ``"combined"``, as in `cluster`.
     threads : int, optional
         By default, one for each core.
 
@@ -102,10 +106,10 @@ def similarity_matrix(
     pages = Pages.of(G, links=measure in READ_LINKS)
     if nodelist is None:
         require_matrix_memory(len(pages), 4)
-        return measure_on(G, pages, measure, threads).matrix(threads)
+        return measure_on(G, pages, measure, threads, semantic).matrix(threads)
     rows = rows_of(G, pages.nodes, nodelist)
     require_matrix_memory(len(rows), 8)
     if measure not in ("combined", "ranksum"):  # those depend on the other pages too
         distinct, rows = np.unique(rows, return_inverse=True)
         pages = pages.take(distinct)
-    return measure_on(G, pages, measure, threads).among(rows, threads)
+    return measure_on(G, pages, measure, threads, semantic).among(rows, threads)

@@ -6,7 +6,6 @@ from scipy import sparse
 from .._features.stacked import Features
 from .._features.tfidf import document_frequency
 from .._support.matrices import scale_columns
-from .._support.products import pair_products
 from .._support.top import best_entries
 
 # Each page looks up its weightiest terms among those of this many pages or fewer.
@@ -31,7 +30,5 @@ class RareTerms:
             self.queries[block] @ self.postings, _CANDIDATES_PER_NEIGHBOR * k, ties_in_order=False
         )
         rows = np.arange(block.start, block.stop).repeat(np.diff(found.indptr))
-        terms, vectors = self.features
-        dense = np.einsum("pa,pa->p", vectors[rows], vectors[found.indices])
-        found.data = (pair_products(terms, rows, found.indices) + dense) * (rows != found.indices)
+        found.data = self.features.pair_products(rows, found.indices) * (rows != found.indices)
         return found

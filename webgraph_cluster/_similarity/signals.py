@@ -9,19 +9,21 @@ from .._features.content import Content
 from .._features.link_signal import LinkSignal
 from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WordSignal
-from .._support.matrices import indicator, scale_rows, unit
+from .._support.matrices import indicator, lowest, row_shares, scale_rows
 from .across import Batches
 
 Signal = WordSignal | VectorSignal | LinkSignal
 
+# To take a rarer term's mean off every page of a batch would fill the matrix, and change little.
+_COMMON_IN_BATCH = 0.1
+
 
 class Signals(NamedTuple):
-    """The rows in each signal, and their order for samples."""
+    """The rows in each signal, their order for samples, and their share in each batch."""
 
     by_name: dict[str, Signal]
     ranks: np.ndarray
-    n_embedded: int  # the sentence model has read the rows of this many lowest ranks
-    batches: sparse.csr_array | None  # each row's share in each group that is no topic
+    batches: sparse.csr_array | None
 
     @classmethod
     def of(cls, content: Content, batches: Batches | None = None) -> "Signals":
@@ -32,17 +34,15 @@ class Signals(NamedTuple):
         links, ranks = pages.links, np.ones(versions.shape[0])
         np.minimum.at(ranks, originals, pages.ranks)
         if len(ranks) < len(pages):
-            by_name = {name: _pooled(signal, versions) for name, signal in content.signals.items()}
+            by_name = {name: signal.pooled(versions) for name, signal in content.signals.items()}
             between = versions @ links @ versions.T
             links = sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
         if content.has_links:
             by_name["links"] = LinkSignal(links)
-        shares = None
-        if groups is not None:
-            counts = versions @ indicator(groups, groups.max() + 1).T
-            shares = scale_rows(sparse.csr_array(counts), 1 / versions.sum(axis=1))
-        n_embedded = np.count_nonzero(ranks < content.parameters.get("embedded_share", 2))
-        return cls(by_name, ranks, int(n_embedded), shares)
+        if groups is None:
+            return cls(by_name, ranks, None)
+        counts = versions @ indicator(groups, groups.max(initial=-1) + 1).T
+        return cls(by_name, ranks, scale_rows(sparse.csr_array(counts), 1 / versions.sum(axis=1)))
 
     @property
     def size(self) -> int:
@@ -50,31 +50,35 @@ class Signals(NamedTuple):
         return len(self.ranks)
 
     def take(self, rows: np.ndarray) -> "Signals":
-        """Describe some rows as if there were no others. A sampled model is left out."""
-        by_name = {
-            name: signal.take(rows)
-            for name, signal in self.by_name.items()
-            if name != "semantic" or self.n_embedded == self.size
-        }
+        """Return some rows, which are sorted. Terms are weighed by those alone."""
+        if len(rows) == self.size:
+            return self
+        by_name = {name: signal.take(rows) for name, signal in self.by_name.items()}
         batches = None if self.batches is None else self.batches[rows]
-        return Signals(by_name, self.ranks[rows], len(rows), batches)
+        return Signals(by_name, self.ranks[rows], batches)
 
-    def similarities(self, name: str, vectors: Any, rows: np.ndarray) -> np.ndarray:
-        """Return the dot products among the `vectors` of `rows`, less what their batches share."""
-        from .._support.products import gram_matrix
+    def sample(self, limit: int) -> "Signals":
+        """Return at most `limit` rows. A corpus that has grown a little gives nearly the same."""
+        return self.take(lowest(self.ranks, limit))
 
-        products = gram_matrix(vectors)
-        if self.batches is not None and name != "links":
-            members = self.batches[rows]
-            sizes = np.maximum(members.sum(axis=0), 1)
-            # A page that is alone in its group keeps all that it has.
-            means = scale_rows(members.T.tocsr(), (sizes - 1) / sizes**2)
-            for _ in ("rows", "columns"):
-                products = np.ascontiguousarray((products - members @ (means @ products)).T)
-        return products
+    def only(self, *names: str) -> "Signals":
+        """Return these signals, and no others."""
+        return self._replace(by_name={name: self.by_name[name] for name in names})
 
+    def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "Signals":
+        """Return a null model: rows that differ by chance alone within each of `topics`."""
+        by_name = {name: signal.shuffled(rng, topics) for name, signal in self.by_name.items()}
+        return self._replace(by_name=by_name)
 
-def _pooled(signal: WordSignal | VectorSignal, versions: sparse.csr_array) -> Signal:
-    if isinstance(signal, WordSignal):
-        return WordSignal.of(versions @ signal.tokens, signal.token_terms)
-    return VectorSignal(unit(versions @ signal.vectors))
+    def vectors(self, name: str) -> Any:
+        """Return the rows in one signal, less the mean of their batch."""
+        vectors: Any = self.by_name[name].vectors
+        if self.batches is None or name == "links":
+            return vectors
+        sizes = np.maximum(self.batches.sum(axis=0), 1)
+        members = row_shares(self.batches.T.tocsr())
+        # A page that is alone in its batch keeps all that it has.
+        means = scale_rows(members, 1 - 1 / sizes) @ vectors
+        if sparse.issparse(vectors):
+            means = means.multiply(members @ vectors.sign() >= _COMMON_IN_BATCH)
+        return (vectors - self.batches @ means).astype(np.float32)

@@ -1,23 +1,27 @@
 """Storing each page's most similar pages as edges."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import networkx as nx
 import numpy as np
 
-from .._graph.arrays import SIMILARITY, Node, edge_kind
+from .._features.content import Semantic
+from .._graph.arrays import COMBINED_EDGES, SIMILARITY, Node, add_to_record, edge_kind
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
 from .._support.memory import collector_paused, require_memory
-from .._support.parallel import blocks, map_threads, map_workers
 from .._urlsim.definition import URLSim
-from . import nearest
+from .all_pages import AllPages
 from .choose import READ_LINKS, MeasureName, measure_on
-from .measure import BLOCK_ROWS, Measure
-from .nearest import Edges, best_pairs
+from .combined import neighbor_count
+from .connect import among_pages
+from .measure import Measure
+from .nearest import Edges, approximate_pairs, as_matrix, exact_pairs
 
+_NEIGHBORS = 15
+# Fewer pages are compared exactly in about the time that an index of them would take.
+_EXACT_PAGES = 10_000
 _BYTES_PER_EDGE = 600
 _NORMALIZED = URLSim(normalize=True)
 
@@ -25,10 +29,14 @@ _NORMALIZED = URLSim(normalize=True)
 def add_similarity_edges(
     G: nx.Graph,
     *,
-    k: int | None = 15,
+    k: int | Literal["auto"] | None = "auto",
     measure: MeasureName = _NORMALIZED,
     threshold: float | None = None,
     exact: bool = True,
+    across: str | Literal[False] | None = None,
+    semantic: Semantic = "auto",
+    weights: Mapping[str, float] | None = None,
+    weight: str | None = "weight",
     threads: int | None = None,
     client: Any = None,
 ) -> None:
@@ -42,16 +50,20 @@ def add_similarity_edges(
     ----------
     G : networkx graph
         Changed in place. Views are read-only, so pass ``view.copy()``.
-    k : int or None
+    k : int, "auto" or None
         The neighbours kept for each page, among those of similarity above 0. None keeps all.
+        ``"auto"`` is 15 or, for ``"combined"``, the 30 to 45 that `cluster` takes.
     measure : {"urlsim", "ngram", "text", "ranksum", "combined"} or URLSim
         Normalised URL-Sim by default; ``"urlsim"`` gives the paper's raw scores.
+        ``"combined"`` stores the graph that `cluster` divides.
     threshold : float, optional
         Keep only pairs above this similarity.
     exact : bool
         With False, past 10,000 pages, ``"combined"`` and ``"text"`` compare each page only with
         those in its region. That is far quicker, and finds most of the neighbours, with their
         exact weights. It needs `k`, and runs on this machine. Other measures stay exact.
+    across, semantic, weights, weight
+        For ``"combined"``, as in `cluster`. Past 30,000 pages, ``"auto"`` uses no model.
     threads : int, optional
         By default, one for each core.
     client : dask.distributed.Client, optional
@@ -59,7 +71,7 @@ def add_similarity_edges(
 
     See Also
     --------
-    url_sim, similarity_matrix, similar_pages
+    cluster, url_sim, similarity_matrix, similar_pages
 
     Examples
     --------
@@ -69,40 +81,50 @@ def add_similarity_edges(
     >>> list(G["http://a.org/boots"])
     ['http://a.org/boot-care']
     """
-    pages = Pages.of(G, links=measure in READ_LINKS)
+    pages = Pages.of(G, links=measure in READ_LINKS, weight=weight)
     if nx.is_frozen(G):
         raise InputError("A view is read-only. Add the edges to the whole graph or to view.copy().")
-    if k is not None:
-        check_count("k", k)
-    elif not exact:
+    if measure != "combined" and (across is not None or weights or semantic not in ("auto", False)):
+        raise InputError("across, semantic and weights are options of measure='combined' alone.")
+    if k is None and not exact:
         raise InputError("exact=False finds each page's k nearest pages. Give k, such as k=15.")
-    elif threshold is None:
-        threshold = -np.inf
-    size = len(pages)
-    if k is not None or threshold == -np.inf:
-        _require_room(size * min(k or size, size))
-    floor = 0.0 if threshold is None else threshold
-    similarity = measure_on(G, pages, measure, threads)
-    if k and not exact and size > nearest.EXACT_PAGES and (features := similarity.features):
-        found = [nearest.approximate_pairs(features, k, floor, threads)]
+    if k not in (None, "auto"):
+        check_count("k", k)
+    size, count = len(pages), _NEIGHBORS if k == "auto" else k
+    if count is not None or threshold is None:
+        _require_room(size * min(count or size, size))
+    floor = threshold if threshold is not None else -np.inf if k is None else 0.0
+    combined = None
+    if measure == "combined":
+        combined = AllPages.learned(G, pages, semantic, weights, across, threads)
+    if combined and count:
+        # Translations are one row, or they would be all of one another's neighbours.
+        among_rows = combined.combined.measure()
+        count = neighbor_count(among_rows.size) if k == "auto" else count
+        pairs = as_matrix(_pairs(among_rows, count, floor, exact, threads, client), among_rows.size)
+        edges = among_pages(pairs, combined.batches.originals).sorted_indices().tocoo()
+        found: Iterable[Edges] = [(edges.row, edges.col, edges.data)]
     else:
-        found = _exact_pairs(similarity, k, floor, threads, client)
+        similarity = combined.measure if combined else measure_on(G, pages, measure, threads)
+        found = _pairs(similarity, count, floor, exact, threads, client)
     _remove_similarity_edges(G)
     with collector_paused():
-        for edges in found:
-            _store(G, pages.nodes, edges)
+        for batch in found:
+            _store(G, pages.nodes, batch)
+    if combined:
+        options = {"across": across, "shares": combined.combined.shares}
+        add_to_record(G, COMBINED_EDGES, combined.content.parameters | options)
 
 
-def _exact_pairs(
-    similarity: Measure, k: int | None, floor: float, threads: int | None, client: Any
+def _pairs(
+    measure: Measure, k: int | None, floor: float, exact: bool, threads: int | None, client: Any
 ) -> list[Edges]:
-    search, bands = partial(best_pairs, k=k, floor=floor), blocks(similarity.size, BLOCK_ROWS)
-    if client is None:
-        results = map_threads(partial(search, similarity), bands, "Neighbours", threads)
-    else:
-        results = map_workers(search, similarity, bands, "Neighbours", client)
+    from .vector_measures import DotMeasure
+
+    if k and not exact and measure.size > _EXACT_PAGES and isinstance(measure, DotMeasure):
+        return [approximate_pairs(measure, k, floor, threads)]
     found, total = [], 0
-    for edges in results:
+    for edges in exact_pairs(measure, k, floor, threads, client):
         found.append(edges)
         total += len(edges[0])
         if k is None:
@@ -119,6 +141,7 @@ def _require_room(n_edges: int) -> None:
 
 
 def _remove_similarity_edges(G: nx.Graph) -> None:
+    G.graph.pop(COMBINED_EDGES, None)
     if G.is_multigraph():
         edges = G.edges(keys=True, data=True)
         G.remove_edges_from([e[:3] for e in edges if edge_kind(*e[2:]) == SIMILARITY])

@@ -16,10 +16,22 @@ _TILE = 1_024
 
 
 class DotMeasure(Measure):
-    """Dot products of sparse rows, plus those of dense rows if any are given; never below 0."""
+    """Dot products of sparse rows, and of dense rows if any are given; never below 0.
 
-    def __init__(self, vectors: sparse.csr_array, dense: np.ndarray | None = None) -> None:
-        self.size, self.vectors, self.dense = vectors.shape[0], vectors, dense
+    The entries of a symmetric sparse matrix of `bonuses` are added to those.
+    """
+
+    def __init__(
+        self,
+        vectors: sparse.csr_array,
+        dense: np.ndarray | None = None,
+        bonuses: sparse.csr_array | None = None,
+    ) -> None:
+        self.size = vectors.shape[0]
+        self.vectors = vectors
+        self.dense = np.zeros((self.size, 0), np.float32) if dense is None else dense
+        self.rounding = 2e-6 if self.dense.size else 0.0
+        self.bonuses = sparse.csr_array((self.size, self.size)) if bonuses is None else bonuses
 
     @cached_property
     def postings(self) -> sparse.csr_array:
@@ -27,28 +39,39 @@ class DotMeasure(Measure):
 
     @cached_property
     def _by_axis(self) -> np.ndarray:
-        return np.ascontiguousarray(np.asarray(self.dense).T, np.float32)
+        return np.ascontiguousarray(self.dense.T, np.float32)
 
     @property
-    def features(self) -> Features | None:
-        if self.dense is None:
-            return Features(self.vectors, np.zeros((self.size, 0), np.float32))
+    def features(self) -> Features:
+        """The rows whose dot products are taken."""
         return Features(self.vectors, self.dense)
 
     def for_rows(self, rows: np.ndarray) -> Measure:
-        return DotMeasure(self.vectors[:, np.unique(self.vectors[rows].indices)], self.dense)
+        used = np.unique(self.vectors[rows].indices)
+        return DotMeasure(self.vectors[:, used], self.dense, self.bonuses)
 
     def fill(self, rows: np.ndarray, out: np.ndarray) -> None:
         out[:] = 0
-        add_products(self.vectors[rows], self.postings, out)
-        if self.dense is not None:
+        if self.dense.size:
             _add_dense_products(self._by_axis, rows, out)
-            np.maximum(out, 0, out=out)
+        self._complete(rows, out)
+
+    def quick_block(self, rows: np.ndarray) -> np.ndarray:
+        out = self.dense[rows] @ self._by_axis
+        self._complete(rows, out)
+        return out
+
+    def _complete(self, rows: np.ndarray, out: np.ndarray) -> None:
+        add_products(self.vectors[rows], self.postings, out)
+        np.maximum(out, 0, out=out)
+        if self.bonuses.nnz:
+            bonuses = self.bonuses[rows][:, : out.shape[1]].tocoo()
+            out[bonuses.row, bonuses.col] += bonuses.data
 
     def with_group(self, members: np.ndarray, similarity: float) -> "DotMeasure":
         """Return a measure in which the pages marked in `members` are this much more alike."""
         column = sparse.csr_array(members[:, None] * np.float32(similarity**0.5))
-        return DotMeasure(sparse.hstack([self.vectors, column], "csr"), self.dense)
+        return DotMeasure(sparse.hstack([self.vectors, column], "csr"), self.dense, self.bonuses)
 
 
 class EuclideanMeasure(Measure):

@@ -26,6 +26,12 @@ def row_shares(weights: sparse.csr_array) -> sparse.csr_array:
     return scale_rows(sparse.csr_array(weights), 1 / np.maximum(weights.sum(axis=1), 1e-30))
 
 
+def balanced(weights: sparse.csr_array) -> sparse.csr_array:
+    """Return a symmetric graph in which each row gives its neighbours a weight of 1 in all."""
+    shares = row_shares(weights.astype(np.float32))
+    return sparse.csr_array(shares + shares.T)
+
+
 def scale_columns(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
     """Return the rows with each column multiplied by its factor."""
     data = vectors.data * factors.astype(vectors.dtype)[vectors.indices]
@@ -46,6 +52,26 @@ def indicator(labels: np.ndarray, n_labels: int) -> sparse.csr_array:
         (np.ones(len(items), np.float32), (labels[items].astype(np.int32), items)),
         shape=(n_labels, len(labels)),
     )
+
+
+def strongest(
+    sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, size: int
+) -> sparse.csr_array:
+    """Return a symmetric matrix with the greatest weight of each pair of different rows."""
+    order = np.argsort(-weights, kind="stable")
+    order = order[(sources[order] != targets[order]) & (weights[order] > 0)]
+    pairs = np.sort(np.array([sources, targets], np.int32)[:, order], axis=0)
+    # A sparse array would add up the repeats of a pair.
+    first = np.unique(pairs[0] * np.int64(size) + pairs[1], return_index=True)[1]
+    upper = sparse.csr_array((weights[order][first], tuple(pairs[:, first])), (size, size))
+    return sparse.csr_array(upper + upper.T)
+
+
+def spread_rows(matrix: sparse.csr_array, rows: np.ndarray, size: int) -> sparse.csr_array:
+    """Return a square matrix of `size` rows that holds `matrix` among `rows`, which are sorted."""
+    starts = matrix.indptr[np.searchsorted(rows, np.arange(size + 1))]
+    columns = rows.astype(matrix.indices.dtype)[matrix.indices]
+    return sparse.csr_array((matrix.data, columns, starts), (size, size))
 
 
 def renumbering(columns: np.ndarray, width: int) -> sparse.csr_array:

@@ -6,14 +6,15 @@ from scipy import sparse
 from .compiled import kernel
 
 
-def best_columns(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
+def best_columns(scores: np.ndarray, count: int, floor: float, slack: float = 0.0) -> np.ndarray:
     """Return each row's `count` best columns above `floor`, best first, padded with -1.
 
-    Ties go to the lower column, which ``argpartition`` does not promise.
+    Ties go to the lower column, which ``argpartition`` does not promise. A score must beat the
+    last that is kept by more than `slack`.
     """
     starts = np.arange(len(scores) + 1) * scores.shape[1]
     best = np.full((len(scores), count), -1)
-    _fill_best(starts, np.ascontiguousarray(scores).ravel(), float(floor), best)
+    _fill_best(starts, np.ascontiguousarray(scores).ravel(), float(floor), slack, best)
     return best
 
 
@@ -26,7 +27,7 @@ def best_entries(
     """
     scores = scores.sorted_indices() if ties_in_order else scores.copy()
     starts, best = scores.indptr.astype(np.int64), np.full((scores.shape[0], count), -1)
-    _fill_best(starts, scores.data, 0.0, best)
+    _fill_best(starts, scores.data, 0.0, 0.0, best)
     is_best = np.zeros(scores.nnz, bool)
     is_best[(best + starts[:-1, None])[best >= 0]] = True
     scores.data[~is_best] = 0
@@ -35,7 +36,9 @@ def best_entries(
 
 
 @kernel
-def _fill_best(starts: np.ndarray, values: np.ndarray, floor: float, best: np.ndarray) -> None:
+def _fill_best(
+    starts: np.ndarray, values: np.ndarray, floor: float, slack: float, best: np.ndarray
+) -> None:
     """Write the places of each row's best values into `best`, which has a row of -1 for each.
 
     Row r is ``values[starts[r] : starts[r + 1]]``.
@@ -52,4 +55,4 @@ def _fill_best(starts: np.ndarray, values: np.ndarray, floor: float, best: np.nd
                 kept[place] = column
                 filled += 1
                 if filled > last:
-                    bar = line[kept[last]]
+                    bar = line[kept[last]] + slack

@@ -1,7 +1,7 @@
 """The language of a page, and each language's stop words and stems."""
 
 import copy
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -19,6 +19,7 @@ _SAMPLE = 300
 # A language must be plain in this share of the pages that plainly have one, and in two at least.
 _LEAST_SHARE = 0.02
 _PLAIN = 0.5
+_LEAST_SHOWN = 0.2
 # These are a tenth of English prose, and no words of other languages.
 _ONLY_ENGLISH = frozenset(["the", "and", "that", "with", "this", "from", "which", "you"])
 
@@ -30,13 +31,24 @@ def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
     """
     filled = [opening for opening in openings if opening]
     sample = filled[:: len(filled) // _SAMPLE + 1]
-    judged = (_identifier().classify(opening) for opening in sample)
-    counts = Counter(code for code, chance in judged if chance > _PLAIN and code != "zxx")
-    least = max(_LEAST_SHARE * counts.total(), min(len(sample), 2))
-    found = sorted(
-        (code for code in counts if counts[code] >= least), key=lambda c: (-counts[c], c)
-    )
-    return tuple(found) or ENGLISH
+    texts_in = defaultdict(list)
+    for opening in sample:
+        code, chance = _identifier().classify(opening)
+        if chance > _PLAIN and code != "zxx":
+            texts_in[code].append(opening)
+    least = max(_LEAST_SHARE * sum(map(len, texts_in.values())), min(len(sample), 2))
+    found = [code for code in texts_in if len(texts_in[code]) >= least]
+    found.sort(key=lambda code: (-len(texts_in[code]), code))
+    # Names and codes pass for some language too, and must not part a corpus into several.
+    proven = [code for code in found if _shows_language(texts_in[code], code)]
+    return tuple(proven or found[:1]) or ENGLISH
+
+
+def _shows_language(texts: Sequence[str], language: str) -> bool:
+    """Tell whether some of the texts have a language's own stop words, or letters beyond ASCII."""
+    own = stop_words() if language == "en" else stop_words(language) - stop_words()
+    shown = sum(not text.isascii() or not own.isdisjoint(words(text)) for text in texts)
+    return shown > _LEAST_SHOWN * len(texts)
 
 
 def is_plain_english(texts: Sequence[str]) -> bool:

@@ -6,17 +6,17 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .. import _tuning as tuning
 from .._features.content import Content
 from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME, checked_name
-from .._similarity.across import Batches, find_batches, rows_of_pages
 from .._support.errors import InputError, check_count, counted, quoted, warn
 from .._support.kmeans import reproducible
 from .describe import by_size
 from .draft import Draft
+from .model.fitting import place_others
+from .settings import Settings
 
 
 def merge_clusters(
@@ -134,27 +134,37 @@ def _parts(
     G: nx.Graph, draft: Draft, members: np.ndarray, n_clusters: int | None, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each member's part, the largest first, or -1 for a stray; and their stability."""
-    from .._similarity.signals import Signals
-    from .._similarity.weigh import weigh
-    from .divide.divide import Options, divide
+    from .divide.divide import divide
+    from .method import connect_pages, sample_size
 
-    parameters, options = draft.original.parameters, Options(seed, threads=draft.threads)
+    parameters, no_examples = draft.original.parameters, np.full(len(members), -1)
     content = Content.as_recorded(draft.pages.take(members), parameters, draft.threads)
-    groups, originals = find_batches(G, content, parameters.get("across"))
-    rows = rows_of_pages(originals, np.full(len(members), -1), n_clusters or 2)
+    has_edges = (
+        draft.original.method in ("cluster", "topic_tree") and parameters.get("measure") == "edges"
+    )
+    settings = Settings(
+        "edges" if has_edges else "combined",
+        parameters.get("across"),
+        seed=seed,
+        threads=draft.threads,
+    )
     with reproducible():
-        limit = max(tuning.SAMPLE // 2, 2 * (n_clusters or 2))
-        weighed = weigh(Signals.of(content, Batches(groups, rows)), {}, draft.threads, limit)
-        division = divide(weighed, n_clusters, options)
-        if not division.labels.max():
-            division = divide(weighed, 2, options)
-    if not weighed.trust.beats_chance:
+        limit = sample_size(n_clusters)
+        graph, shares = connect_pages(
+            G, content, None, settings, n_clusters or 2, no_examples, limit
+        )
+        division = divide(graph, n_clusters, settings)
+        if division.labels.max() < 1:
+            division = divide(graph, 2, settings)
+        parts = graph.of_pages(division.labels)
+        if len(unsampled := np.flatnonzero(graph.node_of < 0)):
+            parts = place_others(content, parts, shares, unsampled, False, draft.threads)
+    if not division.beats_chance:
         warn(
             "This cluster has no more structure than chance would give, so its parts are arbitrary."
         )
-    parts = np.empty_like(division.labels)
-    parts[rows] = by_size(division.labels[rows])
-    return parts[rows], division.stability(parts)
+    parts = by_size(parts)
+    return parts, division.stability(graph.of_nodes(parts))
 
 
 def move_pages(

@@ -7,16 +7,15 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from .._features.content import Semantic
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages
-from .._graph.remembered import remembered, remembered_pages
-from .._results.clustering import Clustering
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on
+from .._similarity.fitted import seen_by
 from .._similarity.measure import BLOCK_ROWS, Measure
 from .._support.errors import InputError, check_count
 from .._support.parallel import blocks, map_threads
-from .fitted import page_features, with_urls
 from .given import as_clustering
 
 Similar = list[tuple[Node, float]]
@@ -29,6 +28,7 @@ def similar_pages(
     clustering: Any = None,
     top: int = 10,
     measure: MeasureName = "combined",
+    semantic: Semantic = "auto",
     threads: int | None = None,
 ) -> Any:
     """Return the pages that are most like one page, or like each of many.
@@ -39,7 +39,7 @@ def similar_pages(
     url : str, or iterable of str
         Pages of `G`, in any spelling, or new URLs.
     clustering : Clustering or TopicTree, optional
-        Compare pages by their cosine in its terms and weights. Answers are then steady, and later
+        Weigh the signals as it did. Answers are then steady, and later
         calls are quick until the graph changes. Without one, ``"combined"`` is learned in each
         call, with its new URLs in the corpus, so their answers depend on one another.
     top : int
@@ -47,6 +47,8 @@ def similar_pages(
     measure : {"combined", "urlsim", "ngram", "text", "ranksum", "edges"} or URLSim
         ``"urlsim"`` gives the paper's raw scores, which favour long URLs.
         ``URLSim(normalize=True)`` does not.
+    semantic : "auto", bool, str or path
+        For ``"combined"`` with no clustering, as in `cluster`.
     threads : int, optional
         By default, one for each core.
 
@@ -73,11 +75,9 @@ def similar_pages(
     if clustering is not None and measure != "combined":
         raise InputError("A clustering is its own measure. Give clustering= or measure=, not both.")
     groups = None if clustering is None else as_clustering(G, clustering)
-    if groups is None:
-        pages = Pages.of(G, links=measure in READ_LINKS)
-    else:
-        pages = remembered_pages(G, groups, groups._model.link_weight)
-    finder = NodeFinder.of(G) if groups is None else _finder(pages, groups, threads)
+    seen = None if groups is None else seen_by(groups, G)
+    pages = seen.pages if seen else Pages.of(G, links=measure in READ_LINKS)
+    finder = seen.finder if seen else NodeFinder.of(G)
     asked = as_pages(url, finder)
     nodes = list(map(finder.node_or_new_url, asked))
     known = [node for node in nodes if node in G]
@@ -85,32 +85,17 @@ def similar_pages(
     found: dict[Node, Similar] = {}
     # Some measures are learned from the corpus, so new URLs must not be in it for the others.
     for wanted, added in ((known, []), (new_urls, new_urls)):
-        if wanted:
-            similarity = (
-                measure_on(G, pages.with_urls(added), measure, threads)
-                if groups is None
-                else _fitted_measure(pages, added, groups, threads)
-            )
-            found |= _nearest(pages.nodes, added, wanted, similarity, top, threads)
+        if not wanted:
+            continue
+        if groups is not None and seen:
+            fitted = seen.similarity(G, groups, threads)
+            similarity: Measure = fitted.with_urls(added) if added else fitted.measure
+        else:
+            similarity = measure_on(G, pages.with_urls(added), measure, threads, semantic)
+        found |= _nearest(pages.nodes, added, wanted, similarity, top, threads)
     if asked and asked[0] is url:
         return found[nodes[0]]
     return {page: found[node] for page, node in zip(asked, nodes, strict=True)}
-
-
-@remembered
-def _finder(pages: Pages, clustering: Clustering, threads: int | None) -> NodeFinder:
-    """To tell that a URL is new, a finder must first spell all pages anew."""
-    return NodeFinder(dict.fromkeys(pages.nodes), pages.folding)
-
-
-def _fitted_measure(
-    pages: Pages, added: Sequence[str], clustering: Clustering, threads: int | None
-) -> Measure:
-    from .._similarity.vector_measures import DotMeasure
-
-    known = page_features(pages, clustering, threads)
-    terms, vectors = with_urls(known, added, clustering, threads) if added else known.features
-    return DotMeasure(terms, vectors if vectors.size else None)
 
 
 def _nearest(

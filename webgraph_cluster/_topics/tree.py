@@ -7,15 +7,18 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.content import Content, Semantic
+from .._graph.pages import Pages
 from .._results.clustering import Clustering
+from .._results.placement import ASIDE
 from .._results.topic_tree import TopicTree
 from .._support.kmeans import reproducible
 from .._support.parallel import progress
-from .cluster import Run, run_method
 from .describe import describe
-from .model.fitting import fit_signals
+from .model.fitting import fit_signals, place_within
 from .naming.names import Relatives
+from .partitions import Partition
+from .settings import Settings
 
 _MOST_COARSER = _MOST_FINER = 2
 
@@ -24,6 +27,7 @@ def topic_tree(
     G: nx.Graph,
     n_clusters: int | None = None,
     *,
+    measure: Literal["combined", "edges"] = "combined",
     across: str | Literal[False] | None = None,
     semantic: Semantic = "auto",
     seed: int = 0,
@@ -36,12 +40,12 @@ def topic_tree(
     """Find topics at up to five nested levels, one of which is what `cluster` gives.
 
     Coarser levels group those clusters, and finer ones split them. A level is added only where
-    the pages show one beyond chance.
+    the pages show one beyond chance, and has at most five times the topics of the one above.
 
     Parameters
     ----------
     G : networkx graph or view
-    n_clusters, across, semantic, seed, weights, weight, resolution, min_size, threads
+    n_clusters, measure, across, semantic, seed, weights, weight, resolution, min_size, threads
         As for `cluster`. `n_clusters` and `resolution` set the count of the main level.
 
     Returns
@@ -60,37 +64,56 @@ def topic_tree(
     >>> wc.topic_tree(G, 2).paths["http://a.org/tents/dome/3"]
     ('Tents', 'Dome')
     """
-    from .divide.divide import Options
     from .divide.levels import coarser_levels, finer_levels
+    from .method import find_topics
 
-    settings = None, across, semantic, seed, weights, weight, resolution, min_size, threads
-    run, options = run_method(G, n_clusters, *settings), Options(seed, 1.0, min_size, threads)
-    levels = [run.clustering]
-    if run.weighed is None:
-        return TopicTree(tuple(levels), 0)
-    labels = np.full(run.weighed.signals.size, -1)
-    labels[run.rows] = run.clustering._placement.labels
-    main = labels, np.array([summary.stability for summary in run.clustering._fitted])
+    settings = Settings(
+        measure, across, semantic, seed, weights, weight, resolution, min_size, threads
+    )
+    pages = Pages.of(G, weight=weight)
+    settings.check(len(pages), n_clusters)
+    main, graph = find_topics(
+        G, pages, n_clusters, settings, Partition(np.full(len(pages), -1), ())
+    )
+    labels = graph.of_nodes(main._placement.labels)
+    stability = np.array([summary.stability for summary in main._fitted])
     with reproducible():
-        coarser = list(islice(coarser_levels(run.weighed, labels, options), _MOST_COARSER))
-        below = finer_levels(run.weighed.signals, main, run.content.given, options)
+        coarser = list(islice(coarser_levels(graph, labels, settings), _MOST_COARSER))
+        below = finer_levels(graph, (labels, stability), settings)
         finer = list(progress(islice(below, _MOST_FINER), "Levels", _MOST_FINER))
-    for found in coarser:
-        levels.insert(0, _level(run, found, levels[0], levels, threads))
-    for found in finer:
-        levels.append(_level(run, found, levels[-1], levels, threads))
+        levels = [main]
+        for is_finer, found in ((False, coarser), (True, finer)):
+            beside = main
+            for by_node, stability in found:
+                by_page = _nested(graph.content, graph.of_pages(by_node), beside, is_finer, threads)
+                beside = _level(graph.content, by_page, stability, beside, levels, threads)
+                levels.insert(len(levels) if is_finer else 0, beside)
     return TopicTree(tuple(levels), len(coarser))
 
 
+def _nested(
+    content: Content, labels: np.ndarray, beside: Clustering, is_finer: bool, threads: int | None
+) -> np.ndarray:
+    """Add the pages outside the sample, so that the level nests with the one `beside` it."""
+    known, topics = np.flatnonzero(labels >= 0), beside._placement.labels
+    if len(known) == np.count_nonzero(topics >= 0):
+        return labels
+    if is_finer:
+        return place_within(content, labels, beside.weights, topics, threads)
+    group_of = np.full(len(beside._fitted) + 1, -1)
+    group_of[topics[known]] = labels[known]
+    return group_of[topics]
+
+
 def _level(
-    run: Run,
-    level: tuple[np.ndarray, np.ndarray],
+    content: Content,
+    labels: np.ndarray,
+    stability: np.ndarray,
     beside: Clustering,
     others: list[Clustering],
     threads: int | None,
 ) -> Clustering:
     """Fit and name a level. `beside` is the next one towards the main level."""
-    labels, stability = level[0][run.rows], level[1]
     placed, sizes, names = labels >= 0, np.bincount(beside._labels), beside.names
     relative_of = np.zeros(labels.max() + 1, np.int64)
     relative_of[labels[placed]] = beside._labels[placed]
@@ -101,8 +124,9 @@ def _level(
         children={n: [names[child] for child in children] for n, children in inside.items()},
         taken=[name for level in others for name in level.names],
     )
-    fit = fit_signals(run.content, labels, run.clustering.weights, threads)
-    parameters = {**run.clustering.parameters, "n_clusters": len(relative_of)}
+    fit = fit_signals(content, labels, beside.weights, threads)
+    parameters = {**beside.parameters, "n_clusters": len(relative_of)}
+    fit.placement.homes[beside._placement.homes == ASIDE] = ASIDE
     return describe(
-        run.content.words, fit, "topic_tree", parameters, relatives=relatives, stability=stability
+        content.words, fit, "topic_tree", parameters, relatives=relatives, stability=stability
     )

@@ -2,26 +2,38 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 
+from ... import _tuning as tuning
+from ..._features.content import Semantic
 from ..._graph.packed import PackedPages
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.hierarchy import Hierarchy
+from ..._similarity.all_pages import AllPages
 from ..._similarity.choose import MeasureName, measure_on
+from ..._similarity.measure import BLOCK_ROWS, CenteredMeasure, Measure
+from ..._support.parallel import blocks
 from ..._topics.describe import by_size
 from ..result import center_rule, paper_clustering
 
+if TYPE_CHECKING:
+    from ..._similarity.vector_measures import DotMeasure
+
 _ROW_BYTES = 2 * 2**30
-# That of pages which share a cluster at every scale, and nothing else.
+# That of the pages with nothing to go on, to one another.
 _BLANK_SIMILARITY = 1 / 3
 
 
 def average_link(
-    G: nx.Graph, *, measure: MeasureName = "urlsim", threads: int | None = None
+    G: nx.Graph,
+    *,
+    measure: MeasureName = "urlsim",
+    semantic: Semantic = "auto",
+    threads: int | None = None,
 ) -> Hierarchy:
     """Merge the two clusters of highest mean similarity, again and again.
 
@@ -33,8 +45,11 @@ def average_link(
     G : networkx graph or view
     measure : {"urlsim", "ngram", "text", "ranksum", "combined", "edges"} or URLSim
         ``"urlsim"`` is the method of Deepak and Khemani [1]_. ``"combined"`` gives the more
-        useful tree on most corpora; in it, pages with nothing to go on form one branch, which a
-        cut names ``(unplaced)``. ``"edges"`` reads the visible similarity edges alone.
+        useful tree on most corpora. In it, each page's similarities are shifted to the same mean,
+        and pages with nothing to go on form one branch, which a cut names ``(unplaced)``.
+        ``"edges"`` reads the visible similarity edges alone.
+    semantic : "auto", bool, str or path
+        For ``"combined"``, as in `cluster`.
     threads : int, optional
         By default, one for each core.
 
@@ -57,17 +72,20 @@ def average_link(
     >>> wc.average_link(G).cut(2).names
     ['Boots', 'Tents']
     """
-    from ..._similarity.vector_measures import DotMeasure, EdgeMeasure
+    from ..._similarity.vector_measures import EdgeMeasure
     from .best_first import best_first_merges
     from .chain import chain_merges
     from .sparse_chain import sparse_merges
 
     pages = Pages.of(G)
-    similarity, blank = measure_on(G, pages, measure, threads), np.zeros(len(pages), bool)
-    if measure == "combined" and isinstance(similarity, DotMeasure):
-        # Left alone these would be the last merges, and a cut would spend its clusters on them.
-        blank = np.diff(similarity.vectors.indptr) == 0
-        similarity = similarity.with_group(blank, _BLANK_SIMILARITY)
+    blank, parameters = np.zeros(len(pages), bool), {"measure": str(measure)}
+    if measure == "combined":
+        combined = AllPages.learned(G, pages, semantic, threads=threads)
+        parameters["semantic"] = combined.content.parameters["semantic"]
+        blank = combined.measure.features.squared_lengths() == 0
+        similarity = _for_tree(combined.measure, blank, pages.sample(tuning.TESTED))
+    else:
+        similarity = measure_on(G, pages, measure, threads)
     if isinstance(similarity, EdgeMeasure):
         merges = sparse_merges(similarity.weights)
     elif 4 * len(pages) ** 2 <= _ROW_BYTES:
@@ -77,7 +95,24 @@ def average_link(
     linkage, similarities = to_linkage(*merges)
     kept = PackedPages(pages, whole=measure in ("text", "combined"))
     describe = partial(_describe_cut, kept, measure, blank)
-    return Hierarchy(tuple(pages.nodes), linkage, similarities, {"measure": str(measure)}, describe)
+    return Hierarchy(tuple(pages.nodes), linkage, similarities, parameters, describe)
+
+
+def _for_tree(measure: "DotMeasure", blank: np.ndarray, sample: np.ndarray) -> Measure:
+    """Take off each page's mean similarity to a sample, and make one branch of the `blank` pages.
+
+    Otherwise the pages that are like few others would be the last merges, and a cut would spend
+    its clusters on them and leave one giant.
+    """
+    sums = (measure.block(sample[band]).sum(axis=0) for band in blocks(len(sample), BLOCK_ROWS))
+    totals = sum(sums, np.zeros(measure.size))
+    totals[sample] -= measure.features.squared_lengths()[sample]
+    means = totals / max(len(sample), 1)
+    means[blank] = 2 * means.max(initial=0)
+    offsets = means - (np.median(means) if len(means) else 0)
+    return CenteredMeasure(
+        measure.with_group(blank, 2 * offsets.max(initial=0) + _BLANK_SIMILARITY), offsets
+    )
 
 
 def _describe_cut(

@@ -12,7 +12,6 @@ from scipy import sparse
 from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_files
 from ..._graph.pages import Pages
 from ..._graph.periods import find_periods
-from ..._graph.remembered import remembered_pages
 from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
 from ..._map.layout import page_map
@@ -20,10 +19,11 @@ from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.topic_tree import TopicTree
+from ..._similarity.all_pages import AllPages
+from ..._similarity.fitted import seen_by
 from ..._support.errors import InputError, check_count, counted
 from ..._support.masking import masked, masked_nodes
 from ..._support.matrices import rows_by_label
-from ..._topics.fitted import page_features
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
 from ..._topics.partitions import labels_for
@@ -52,7 +52,8 @@ def explorer_data(
     check_count("max_pages", max_pages)
     tree = clustering if isinstance(clustering, TopicTree) else None
     groups = as_clustering(G, clustering)
-    whole = remembered_pages(G, groups, groups._model.link_weight)
+    seen = seen_by(groups, G)
+    whole = seen.pages
     numbers = labels_for(G, whole.nodes, groups)
     placement = groups._placement.take(groups._rows(whole.nodes))
     rows = _best_fitting(numbers, placement.scores, max_pages)
@@ -87,7 +88,12 @@ def explorer_data(
     }
     if len(rows):
         votes = link_votes(whole.either_way, placement.voters, groups._model.n_clusters)[rows]
-        data |= _mapped(pages, groups, tree, placement.take(rows), votes, threads)
+        similarity = (
+            seen.similarity(G, groups, threads)
+            if pages is whole
+            else AllPages.as_in(groups, G, pages, threads)
+        )
+        data |= _mapped(similarity, groups, tree, placement.take(rows), votes)
     return Explored(data, pages.nodes, groups)
 
 
@@ -144,29 +150,28 @@ def _clusters(
 
 
 def _mapped(
-    pages: Pages,
+    similarity: AllPages,
     groups: Clustering,
     tree: TopicTree | None,
     placement: Placement,
     votes: sparse.csr_array,
-    threads: int | None,
 ) -> dict[str, Any]:
     """Return all that comes from the pages' features."""
     from ..._support.top import best_entries
 
     labels = placement.labels
-    points, nearest, is_apart = page_map(pages, groups, threads)
-    described = page_features(pages, groups, threads)
-    nearest = best_entries(nearest, _NEAREST)
+    points, is_apart = page_map(similarity)
+    nearest = best_entries(similarity.neighbors, _NEAREST)
+    nearest.data /= nearest.data.max(initial=1)
     return {
         "points": packed(points, "Float32"),
         "isApart": packed(is_apart, "Uint8"),
         "nearest": packed_rows(nearest)
         | {"percents": packed((100 * nearest.data).round(), "Uint8")},
-        "reasons": reasons(described, groups._model, placement, votes),
-        "levels": levels_of_tree(tree, pages.nodes)
+        "reasons": reasons(similarity, groups._model, placement, votes),
+        "levels": levels_of_tree(tree, similarity.content.pages.nodes)
         if tree
-        else levels_below(pages, groups, labels, threads),
+        else levels_below(similarity, groups, labels),
     }
 
 

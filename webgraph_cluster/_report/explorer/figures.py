@@ -26,7 +26,7 @@ def dendrogram(G: nx.Graph, groups: Clustering, tree: Hierarchy | None) -> dict[
     measure = groups.parameters.get("measure", "")
     is_remade = groups.method == "average_link" and measure in ("urlsim", "ngram", "combined")
     if tree is None and is_remade and 0 < len(G) <= _TREE_PAGES:
-        tree = average_link(G, measure=measure)
+        tree = average_link(G, measure=measure, semantic=groups.parameters.get("semantic", False))
     if tree is None:
         return None
     wanted = min(max(len(groups), _LEAST_LEAVES), _MOST_LEAVES)

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..._features.content import Content
 from ..._graph.arrays import Node
-from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.topic_tree import TopicTree
+from ..._similarity.all_pages import AllPages
+from ..._similarity.connect import from_edges
 from ..._support.kmeans import reproducible
 from ..._support.masking import masked
 from ..._topics.describe import name_groups
 from ..._topics.naming.names import Relatives
+from ..._topics.settings import Settings
 from .packing import packed
 
 _FINER_LEVELS = 2
@@ -32,17 +33,24 @@ def levels_of_tree(tree: TopicTree, nodes: Sequence[Node]) -> list[dict[str, Any
 
 
 def levels_below(
-    pages: Pages, groups: Clustering, labels: np.ndarray, threads: int | None
+    similarity: AllPages, groups: Clustering, labels: np.ndarray
 ) -> list[dict[str, Any]]:
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
-    from ..._similarity.signals import Signals
-    from ..._topics.divide.divide import Options
     from ..._topics.divide.levels import finer_levels
 
-    content, names = Content.as_recorded(pages, groups.parameters, threads), groups.names
-    main, options = (labels, np.zeros(len(groups._fitted))), Options(threads=threads)
+    graph, content, names = similarity.graph, similarity.content, groups.names
+    # The user may have parted a page from its translations.
+    if not np.array_equal(graph.of_pages(graph.of_nodes(labels)), labels):
+        alone = similarity.batches._replace(originals=np.arange(len(labels)))
+        graph = from_edges(similarity.neighbors, content, alone, None)
+    used = np.unique(labels[labels >= 0])
+    main = (
+        graph.of_nodes(np.where(labels < 0, -1, np.searchsorted(used, labels))),
+        np.zeros(len(used)),
+    )
     with reproducible():
-        found = list(islice(finer_levels(Signals.of(content), main, {}, options), _FINER_LEVELS))
+        below = finer_levels(graph, main, Settings(threads=similarity.threads))
+        found = [(graph.of_pages(finer), own) for finer, own in islice(below, _FINER_LEVELS)]
     levels, taken = [], list(names)
     for finer, stability in found:
         parents = np.full(len(stability), -1)

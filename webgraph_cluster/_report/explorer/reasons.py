@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..._features.page_words import PageWords
 from ..._results.model import Model, WordSpace
 from ..._results.placement import Placement
+from ..._similarity.all_pages import AllPages
 from ..._support.parallel import blocks
-from ..._topics.fitted import PageFeatures
-from ..._topics.model.scoring import Scorer
+from ..._topics.model.scoring import Scorer, encode, words_for
 from ..._topics.model.shared_words import shared_words
 from .packing import packed, packed_rows
 
@@ -18,14 +19,18 @@ _CELLS_PER_BLOCK = 2_000_000
 
 
 def reasons(
-    described: PageFeatures, model: Model, placement: Placement, votes: sparse.csr_array
+    similarity: AllPages, model: Model, placement: Placement, votes: sparse.csr_array
 ) -> dict[str, Any]:
     """Return each signal's part in each page's fit and in its runner-up's, and the words behind.
 
     `votes` are those of `link_votes`, from the whole graph.
     """
-    pages, signals = described.words.pages, list(model.scales) if model.n_clusters else []
-    scorer = Scorer(pages, model, placement, described.vectors)
+    words, signals = similarity.content.words, list(model.scales) if model.n_clusters else []
+    pages = words.pages
+    if tuple(words.languages) != tuple(model.languages):
+        words = words_for(pages, model)
+    vectors = encode(pages, model, similarity.threads, words)
+    scorer = Scorer(pages, model, placement, vectors)
     scorer.votes = votes if "links" in model.scales else None
     parts = np.zeros((len(pages), len(signals), 2))
     choices = np.column_stack([placement.labels, placement.runners_up])
@@ -40,16 +45,18 @@ def reasons(
     return {
         "signals": signals,
         "parts": packed((100 * parts).round().clip(-30_000, 30_000), "Int16"),
-        "words": [_words(described, model, placement, signal) for signal in signals],
+        "words": [_words(words, vectors, model, placement, signal) for signal in signals],
     }
 
 
-def _words(described: PageFeatures, model: Model, placement: Placement, signal: str) -> Any:
+def _words(
+    words: PageWords, vectors: dict[str, Any], model: Model, placement: Placement, signal: str
+) -> Any:
     """Return the words that `explain` gives for each page in its own cluster, if it has words."""
     if signal not in model.profiles or not isinstance(model.profiles[signal].space, WordSpace):
         return None
-    vectors, size = described.vectors[signal], len(placement.labels)
-    found = shared_words(described.words, vectors, model, signal, placement.labels, placement.homes)
+    size = len(placement.labels)
+    found = shared_words(words, vectors[signal], model, signal, placement.labels, placement.homes)
     codes, vocabulary = pd.factorize(found["word"])
     starts = np.searchsorted(found["page"], np.arange(size + 1))
     listed = sparse.csr_array((np.ones(len(codes)), codes, starts), (size, len(vocabulary)))

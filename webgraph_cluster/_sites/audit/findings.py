@@ -17,8 +17,9 @@ from ..._similarity.stored_edges import add_similarity_edges
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
 # A folder is a topic's home if it holds this share of the topic's pages.
 _HOME_SHARE = 0.25
-# A page that fits its own topic less, where 0.5 is typical, has no clear topic.
-_LEAST_FIT = 0.4
+# A page that fits its own topic less, where 0.5 is typical, has no clear topic. A misfiled page
+# falls short of typical by its URL's part.
+_LEAST_FIT = 1 / 3
 _NEAR_DUPLICATE = 0.95
 _DUPLICATES_PER_PAGE = 5
 

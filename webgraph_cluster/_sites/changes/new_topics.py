@@ -7,8 +7,12 @@ from ..._features.content import Content
 from ..._features.stacked import Features
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
+from ..._similarity.combined import Combined
+from ..._similarity.nearest import nearest
+from ..._similarity.signals import Signals
+from ..._similarity.weigh import learn_shares
 from ..._support.kmeans import reproducible
-from ..._support.matrices import cosines_with_others, rows_by_label, sample_rows
+from ..._support.matrices import balanced, cosines_with_others, rows_by_label, sample_rows
 from ..._topics.describe import by_size, name_groups
 from ..._topics.naming.names import NO_RELATIVES
 from ..templates.rules import learn_rules
@@ -42,12 +46,14 @@ def new_topics(
         rows = np.flatnonzero(is_new & (labels < 0))
         rules, found[rows] = learn_rules([pages.urls[row] for row in rows.tolist()], min_size)
         return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
-    from ..._similarity.signals import Signals
-    from ..._similarity.weigh import weighed_features
-
     content = Content.as_recorded(pages, groups.parameters, threads)
     with reproducible():
-        features = weighed_features(Signals.of(content), threads)
+        signals = Signals.of(content)
+        features = (
+            Combined.of(signals, learn_shares(signals, {}, threads))
+            ._replace(link_bonus=0)
+            .features()
+        )
         found = by_size(_misfit_groups(features, np.where(is_new, -1, labels), is_new, min_size))
     return found, _names(content, found, groups.names)
 
@@ -88,9 +94,9 @@ def _misfit_groups(
     is_topic, is_closer = np.zeros(count, bool), np.zeros((count, count), bool)
     for number, rows in enumerate(rows_by_label(chosen, count)):
         if len(rows) >= min_size:
-            nearest, fits = scores[rows, :k].argmax(axis=1), scores[rows, k:].mean(axis=0)
-            old_fit = scores[rows, nearest].mean()
-            is_misfit = old_fit < typical[nearest].mean()
+            closest, fits = scores[rows, :k].argmax(axis=1), scores[rows, k:].mean(axis=0)
+            old_fit = scores[rows, closest].mean()
+            is_misfit = old_fit < typical[closest].mean()
             # An earlier page would have joined if it fits as members do, and better than at home.
             as_member = np.quantile(scores[rows, k + number], _AS_MEMBER) - 1e-6
             would_join = old_scores[:, k + number] > np.maximum(at_home, as_member)
@@ -107,15 +113,16 @@ def _misfit_groups(
 
 def _communities(features: Features, is_new: np.ndarray) -> np.ndarray:
     """Group a sample of the new pages by the nearest neighbours that they are of one another."""
-    from ..._similarity.communities import communities, neighbor_graph
+    from ..._links.louvain import louvain
+    from ..._similarity.vector_measures import DotMeasure
 
     rng = np.random.default_rng(0)
     parts = [np.flatnonzero(is_new), np.flatnonzero(~is_new)]
     new_rows, old_rows = (rows[sample_rows(len(rows), _SAMPLE, rng)] for rows in parts)
     rows = np.union1d(new_rows, old_rows)
-    products = features.products(rows, Features(features.terms[rows], features.vectors[rows]))
-    near, places = neighbor_graph(products, _NEIGHBORS)[0], np.flatnonzero(is_new[rows])
+    near = balanced(nearest(DotMeasure(*features.take(rows)), _NEIGHBORS, 1))
+    places = np.flatnonzero(is_new[rows])
     among = sparse.csr_array(near[places][:, places])
     found = np.full(features.size, -1)
-    found[new_rows] = communities(among, _RESOLUTION, rng)
+    found[new_rows] = louvain(among, _RESOLUTION, rng)
     return found

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._features.content import Content
 from ..._features.page_words import PageWords
-from ..._features.stacked import Features
 from ..._features.tfidf import document_frequency, inverse_document_frequency
-from ..._similarity.nearest import nearest
+from ..._similarity.all_pages import AllPages
 from ..._support.matrices import scale_columns, scale_rows, unit, unit_rows
 from ..._support.products import pair_products
 from ..._support.top import best_entries
@@ -32,16 +30,13 @@ class Candidates(NamedTuple):
 class Likeness:
     """What the pages' own words and vectors say, which does not change with the links."""
 
-    def __init__(self, content: Content, top: int, threads: int | None) -> None:
-        size, self.proposed = len(content.pages), max(_PROPOSED, 2 * top)
+    def __init__(self, similarity: AllPages, top: int) -> None:
+        content, self.proposed = similarity.content, max(_PROPOSED, 2 * top)
         self.vectors = {
             name: unit(rows) if isinstance(rows := signal.vectors, np.ndarray) else unit_rows(rows)
             for name, signal in content.signals.items()
         }
-        features = Features.stacked(
-            self.vectors, {n: 1 / len(self.vectors) for n in self.vectors}, size
-        )
-        self.nearest = nearest(features, 2 * self.proposed, threads)
+        self.nearest = similarity.neighbors
         self.mentions = _mention_factors(content.words)
 
     def cosines(self, sources: np.ndarray, targets: np.ndarray) -> dict[str, np.ndarray]:

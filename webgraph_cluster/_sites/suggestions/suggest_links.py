@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..._features.content import Content
 from ..._graph.arrays import Node
 from ..._graph.pages import Pages
 from ..._graph.values import is_number
 from ..._io.metrics import impressions_among, main_count
+from ..._similarity.all_pages import AllPages
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
@@ -63,10 +63,12 @@ def suggest_links(
     check_count("seed", seed, 0)
     whole, written = Pages.of(G, weight=None), set(content_pages(G))
     rows = np.flatnonzero([node in written for node in whole.nodes])
-    content = Content(whole.take(rows))
+    # Links are hidden in order to learn from them, so the pages' likeness must not show them.
+    similarity = AllPages.learned(G, whole.take(rows), False, {"links": 0}, False, threads)
+    content = similarity.content
     links, nodes = content_links(G, whole.nodes)[rows][:, rows], content.pages.nodes
     in_links = whole.links.sum(axis=0)[rows].astype(int)
-    table = _scored(content, links, top, seed, threads)
+    table = _scored(similarity, links, top, seed, threads)
     table = _within_top(table, top, in_links[table["target"]] == 0)
     table["anchor"] = pd.Series(
         anchor_texts(content.words, table["source"].tolist(), table["target"].tolist()),
@@ -88,16 +90,17 @@ def suggest_links(
 
 
 def _scored(
-    content: Content, links: sparse.csr_array, top: int, seed: int, threads: int | None
+    similarity: AllPages, links: sparse.csr_array, top: int, seed: int, threads: int | None
 ) -> pd.DataFrame:
     """Return, as rows of the pages, each source's `top` candidates and each target's best."""
     from .candidates import CandidateFinder, Likeness
     from .ranking import SOURCES_PER_BLOCK, learn_ranker, plain_scores
 
+    content = similarity.content
     size = len(content.pages)
     found = [pd.DataFrame(np.zeros((0, 4)), columns=["source", "target", "score", "likeness"])]
     if size > 1:
-        likeness, template = Likeness(content, min(top, size), threads), content.pages.links - links
+        likeness, template = Likeness(similarity, min(top, size)), content.pages.links - links
         finder = CandidateFinder(likeness, links, template)
 
         def best(block: slice) -> pd.DataFrame:

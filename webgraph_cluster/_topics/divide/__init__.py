@@ -1,1 +1,1 @@
-"""The steps of the default method that find groups: weigh, then divide."""
+"""Dividing the similarity graph into connected topics that beat chance, at nested scales."""

@@ -1,103 +1,170 @@
-"""Divide: the groups among some rows. Clusters, subtopics and splits all come from here."""
+"""Divide: the topics in a similarity graph. Clusters, subtopics and splits all come from here."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from ..._features.stacked import Features
-from ..._similarity.communities import absorbed
-from ..._similarity.weigh import Weighed
-from ..._support.parallel import blocks, map_threads
+from ... import _tuning as tuning
+from ..._links.louvain import between_groups
+from ..._similarity.connect import SimilarityGraph
+from ..._support.top import best_entries
+from ..settings import Settings
+from .chance import Chance
 from .examples import grow_examples
-from .runs import Runs, consensus, stability
+from .merging import Merger, filled, renumbered
+from .runs import Groups, Runs, stability
 
-_CELLS_PER_BLOCK = 2_000_000
-
-
-class Options(NamedTuple):
-    """See `cluster` for their meaning."""
-
-    seed: int = 0
-    resolution: float = 1.0
-    min_size: int = 1
-    threads: int | None = None
+_FIRST_RESOLUTION, _SEARCH_STEPS = 0.4, 10
+_WHOLE_GRAPH = 0.99
 
 
 class Division(NamedTuple):
-    """Each row's group or -1, and the runs on the sample at `rows` that it was found from."""
+    """Each node's topic or -1, the runs that it was found from, and whether it beats chance."""
 
     labels: np.ndarray
-    rows: np.ndarray
     runs: list[np.ndarray]
+    beats_chance: bool
 
     def stability(self, labels: np.ndarray) -> np.ndarray:
-        """Return how well the runs repeat each cluster, once rows have moved to `labels`."""
-        return stability(self.runs, labels[self.rows], labels.max(initial=-1) + 1)
+        """Return how well the runs repeat each cluster of `labels`, which are by node."""
+        return stability(self.runs, labels, labels.max(initial=-1) + 1)
 
 
 def divide(
-    weighed: Weighed, n_clusters: int | None, options: Options, examples: np.ndarray | None = None
+    graph: SimilarityGraph,
+    n_clusters: int | None,
+    settings: Settings,
+    examples: np.ndarray | None = None,
 ) -> Division:
-    """Return the consensus of resampled runs (Monti et al. 2003), spread from a sample to all rows.
+    """Return the topics of a graph. If none beats chance and no count is given, all are one.
 
-    With no `n_clusters` the runs decide the count, which is 1 if no signal beats chance. `examples`
-    holds a cluster number or -1 for each row. Those clusters keep their numbers.
+    `examples` holds a cluster number or -1 for each node. Those clusters keep their numbers.
     """
-    size, rows = weighed.signals.size, weighed.rows
-    given = np.full(size, -1) if examples is None else examples
-    runner, runs, labels = (
-        Runs(weighed.graph, options.seed, options.threads),
-        [],
-        np.zeros(len(rows), np.int64),
+    everyone = np.zeros(graph.size, np.int64)
+    examples = everyone - 1 if examples is None else examples
+    # A node of a sample stands for several pages.
+    least = settings.min_size * graph.sampled_share
+    if n_clusters == 1 or not graph.weights.nnz:
+        division = Division(everyone, [everyone], False)
+    elif n_clusters:
+        division = _with_count(graph, everyone, n_clusters, least, settings)
+    else:
+        division = _found(graph, least, settings)
+    labels = division.labels
+    if examples.max(initial=-1) >= 0:
+        labels = grow_examples(graph, labels, examples, n_clusters, settings.min_size)
+    if count := n_clusters or (examples >= 0).any() * (labels.max(initial=0) + 1):
+        labels = filled(graph.weights, labels, count, int(np.ceil(least)), examples < 0)
+    return division._replace(labels=labels)
+
+
+def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division:
+    """Divide the graph at its best scale, and keep the groups that beat chance."""
+    everyone = np.zeros(graph.size, np.int64)
+    runner = Runs.of(graph.weights, everyone, settings.seed, settings.threads)
+    chance = Chance(graph, everyone, tuning.SAMPLE, settings.threads)
+
+    def tested(resolution: np.ndarray | float) -> tuple[np.ndarray, list[np.ndarray]]:
+        runs = runner.at(resolution, tuning.RUNS)
+        smallest = _least_size(runs[0])
+        groups = runner.settled(runs, smallest)
+        return _real_only(runner.graph, groups, chance.is_beaten_by(groups, smallest)), runs
+
+    labels, runs = tested(runner.best_resolutions())
+    if np.mean(labels >= 0) < 0.5:
+        # Noise is steadiest in scraps. Where it sets the scale, a real topic is torn up too.
+        labels, runs = max((labels, runs), tested(1.0), key=lambda found: np.sum(found[0] >= 0))
+    labels, runs = _with_whole_islands(runner, chance, labels, runs, settings)
+    is_real = labels >= 0
+    count = min(round((labels.max() + 1) * settings.resolution), int(is_real.sum()))
+    if count and count != labels.max() + 1:
+        labels, runs, _ = _with_count(graph, np.minimum(labels, 0), count, 1, settings)
+    labels = Merger(runner.graph, labels, 1).absorb(least).result()
+    if labels.max() < 0:
+        return Division(everyone, [everyone], bool(is_real.any()))
+    return Division(labels, runs, True)
+
+
+def _real_only(graph: sparse.csr_array, groups: Groups, is_real: np.ndarray) -> np.ndarray:
+    """Return the labels of the real groups, and -1 for the rows of others.
+
+    Where most rows are in real groups, another is more likely the fringe of one than noise. It
+    joins the one that it is most tied to, if that is more than at random.
+    """
+    numbers = np.where(is_real, np.arange(len(is_real)), -1)
+    if is_real[groups.labels].mean() > 0.5:
+        ties = (between_groups(graph, groups.labels) / graph.sum()).tocoo()
+        gains = ties.data - groups.volumes[ties.row] * groups.volumes[ties.col]
+        gains *= ~is_real[ties.row] & is_real[ties.col]
+        fringes, homes = best_entries(
+            sparse.csr_array((gains, ties.coords), ties.shape), 1
+        ).nonzero()
+        numbers[fringes] = homes
+    return renumbered(numbers[groups.labels])
+
+
+def _with_whole_islands(
+    runner: Runs, chance: Chance, labels: np.ndarray, runs: list[np.ndarray], settings: Settings
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Where the graph falls into real parts with no edge between, keep whole those of one topic.
+
+    One scale cannot suit a huge island and a small one. The pieces of an island stand only if some
+    of them beat a shuffled copy of that island alone.
+    """
+    island_of = connected_components(runner.graph, directed=False)[1].astype(np.int64)
+    islands = runner.described(island_of, [island_of])
+    largest, n_real = islands.sizes.argmax(), np.bincount(island_of, labels >= 0)
+    has_pieces = (
+        np.bincount(np.unique(island_of * (labels.max() + 2) + labels + 1) // (labels.max() + 2))
+        > 1
     )
-    if not n_clusters and weighed.trust.beats_chance:
-        runs = runner.steadiest()
-        labels = consensus(runs, weighed.similarities, None)
-    k = n_clusters or min(round((labels.max() + 1) * options.resolution), len(rows))
-    if k <= 1:
-        labels = np.zeros(len(rows), np.int64)
-    elif k != labels.max() + 1:
-        runs = runner.with_count(k)
-        labels = consensus(runs, weighed.similarities, k)
-    if not n_clusters:
-        labels = absorbed(weighed.graph, labels, options.min_size * len(rows) / size)
-    if given.max() >= 0:
-        labels = grow_examples(weighed, labels, given[rows], n_clusters, options.min_size)
-    if not labels.max():
-        return Division(np.zeros(size, np.int64), rows, runs)
-    return Division(_spread(weighed, labels, given, options), rows, runs)
+    # An island that is all but the whole graph has had its test.
+    has_pieces[largest] &= islands.volumes[largest] < _WHOLE_GRAPH
+    is_broken = (islands.sizes >= tuning.LEAST_TOPIC) & (has_pieces | (n_real == 0))
+    if np.sum(islands.sizes >= tuning.LEAST_TOPIC) < 2 or not is_broken.any():
+        return labels, runs
+    is_real = chance.is_beaten_by(islands, 2, plainly=False)
+    is_real[largest] = np.delete(is_real, largest).any()
+    parents = np.where((is_real & is_broken)[island_of], island_of, -1)
+    if parents.max() < 0:
+        return labels, runs
+    pieces = Runs.of(chance.graph.weights, parents, 0, 1).described(labels, runs)
+    inner = Chance(chance.graph, parents, tuning.SAMPLE, settings.threads).is_beaten_by(pieces, 2)
+    is_whole = (parents >= 0) & ~np.isin(parents, parents[inner[pieces.labels]])
+    labels, *runs = (np.where(is_whole, own.max() + 1 + parents, own) for own in (labels, *runs))
+    return renumbered(labels), runs
 
 
-def _spread(weighed: Weighed, found: np.ndarray, given: np.ndarray, options: Options) -> np.ndarray:
-    """Give the other rows their nearest group, and fill the groups that are too small."""
-    signals, k = weighed.signals, found.max() + 1
-    labels = np.full(signals.size, -1)
-    labels[weighed.rows] = found
-    if len(found) == signals.size and np.bincount(found + 1)[1:].min() >= options.min_size:
-        return labels
-    vectors = {name: signals.by_name[name].vectors for name in weighed.trust.factors}
-    features = Features.stacked(vectors, weighed.trust.factors, signals.size)
-    centers, best = features.centroids(labels, k), np.zeros(signals.size, np.float32)
+def _with_count(
+    graph: SimilarityGraph, parents: np.ndarray, count: int, least: float, settings: Settings
+) -> Division:
+    """Raise the resolution until there are enough groups, and join those that are too many."""
+    runner = Runs.of(graph.weights, parents, settings.seed, settings.threads)
+    # Scraps must not use up the count, unless it leaves room for nothing larger.
+    least = max(least, min(tuning.LEAST_TOPIC, graph.size / count / 4))
+    resolution = best = _FIRST_RESOLUTION
+    most = 0
+    for _ in range(_SEARCH_STEPS):
+        sizes = runner.agreed(runner.at(resolution, tuning.TRIAL_RUNS)).sizes
+        if (found := int(np.sum(sizes >= least))) > most:
+            best, most = resolution, found
+        if found >= count:
+            break
+        resolution *= np.clip(count / max(found, 1), 1.3, 4)
+    runs = runner.at(best, tuning.RUNS)
+    groups = runner.settled(runs, 1)
+    has_edges = np.diff(runner.graph.indptr) > 0
+    merger = Merger(runner.graph, np.where(has_edges, groups.labels, -1), best)
+    labels = merger.absorb(least).reduce(count, connected=False).result()
+    # Only a warning depends on this test, so a small null model will do.
+    chance = Chance(graph, parents, tuning.TESTED, settings.threads)
+    return Division(labels, runs, bool(chance.is_beaten_by(groups, 2).any()))
 
-    def place(block: slice) -> None:
-        fits = features.products(block, centers)
-        best[block] = fits.max(axis=1)
-        is_open = (labels[block] < 0) & (best[block] > 0)
-        labels[block] = np.where(is_open, fits.argmax(axis=1), labels[block])
 
-    list(
-        map_threads(
-            place, blocks(signals.size, _CELLS_PER_BLOCK // k + 1), "Pages", options.threads
-        )
-    )
-    sizes = np.bincount(labels + 1, minlength=k + 1)[1:]
-    for small in np.flatnonzero(sizes < options.min_size):
-        own = Features(centers.terms[[small]], centers.vectors[[small]])
-        losses = best - features.products(slice(0, signals.size), own)[:, 0]
-        for row in np.argsort(losses, kind="stable"):
-            if sizes[small] == options.min_size:
-                break
-            if labels[row] < 0 or (sizes[labels[row]] > options.min_size and given[row] < 0):
-                sizes[labels[row]] -= labels[row] >= 0
-                labels[row], sizes[small] = small, sizes[small] + 1
-    return labels
+def _least_size(labels: np.ndarray) -> float:
+    """Return the size under which a group is a few stray pages, and no topic."""
+    sizes = np.bincount(labels)[labels]
+    typical = np.median(sizes[sizes > 1]) if sizes.max() > 1 else 0
+    return float(np.clip(typical / 2, 2, tuning.LEAST_TOPIC))

@@ -4,10 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._similarity.weigh import Weighed
-from ..._support.kmeans import fill_clusters
-from ..._support.matrices import cosines_with_others, indicator, row_shares
+from ..._features.stacked import Features
+from ..._similarity.connect import SimilarityGraph
+from ..._support.matrices import balanced, cosines_with_others, row_shares
 
+_ROUNDS = 2
 _SMOOTHING_STEPS = 15
 
 
@@ -18,7 +19,7 @@ def least_pages(examples: np.ndarray, n_clusters: int, min_size: int) -> int:
 
 
 def grow_examples(
-    weighed: Weighed,
+    graph: SimilarityGraph,
     topics: np.ndarray,
     examples: np.ndarray,
     n_clusters: int | None,
@@ -29,22 +30,28 @@ def grow_examples(
     Each row's likeness to the examples is spread among its neighbours (Zhou et al. 2004).
     """
     seeds, is_free = _with_missed_topics(topics, examples, n_clusters, min_size), examples < 0
-    k, similarities = n_clusters or seeds.max() + 1, weighed.similarities
-    walk = row_shares(weighed.graph)
+    k, walk = n_clusters or seeds.max() + 1, row_shares(balanced(graph.weights))
+    # With no signals to go by, nodes are alike if they have the same neighbours.
+    rows, features = np.arange(graph.size), Features(walk, np.zeros((graph.size, 0), np.float32))
+    if graph.combined is not None and (examples[graph.searched] >= 0).sum() == (~is_free).sum():
+        rows, features = graph.searched, graph.combined.features()
 
     def likeness(labels: np.ndarray) -> np.ndarray:
-        members = indicator(labels, k)
-        products = (members @ similarities).T
-        lengths = np.sqrt(np.maximum((members @ products).diagonal(), 0))
-        return cosines_with_others(products, lengths, similarities.diagonal(), labels)
+        sums, found = features.sums(labels[rows], k), np.zeros((graph.size, k), np.float32)
+        products, lengths = features.products(slice(None), sums), sums.squared_lengths() ** 0.5
+        found[rows] = cosines_with_others(
+            products, lengths, features.squared_lengths(), labels[rows]
+        )
+        return found
 
     # Some examples are like every page. That is taken off, or their clusters would swallow all.
     first = likeness(seeds)
     scores = first = _smoothed(first - first.mean(axis=0), walk, tuning.EXAMPLE_SMOOTHING)
-    for _ in range(tuning.ROUNDS):
+    for _ in range(_ROUNDS):
         grown = likeness(np.where(is_free, scores.argmax(axis=1), examples))
         scores = first + tuning.GROWN_WEIGHT * _smoothed(grown, walk, tuning.EXAMPLE_SMOOTHING**2)
-    return fill_clusters(np.where(is_free, scores.argmax(axis=1), examples), k, is_free)
+    has_edges = np.diff(walk.indptr) > 0
+    return np.where(is_free & has_edges, scores.argmax(axis=1), examples)
 
 
 def _with_missed_topics(

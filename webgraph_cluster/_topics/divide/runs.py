@@ -1,125 +1,210 @@
-"""Resampled runs of Louvain: the resolution at which they agree, and what they agree on."""
+"""Resampled runs of Louvain: what they agree on, and the scale at which they agree best."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from ... import _tuning as tuning
-from ..._links.modularity import modularity
-from ..._similarity.communities import communities, least_size, merged_down
-from ..._support.parallel import map_threads
+from ..._links.louvain import between_groups, louvain
+from ..._support.matrices import balanced, indicator, row_shares
+from ..._support.parallel import map_threads, threads_for
+from ..._support.top import best_entries
+from .merging import Merger
 
-_SEARCH_STEPS = 8
+_MOST_VOTES = 6
+# A community votes only for the groups that hold most of it, which keeps the tally sparse.
+_GROUPS_PER_COMMUNITY = 4
+# The search for a resolution ends once merit has fallen to this share of its best.
+_PAST_THE_TOP = 0.7
+# At the resolution of one for each this many rows, Louvain leaves a few rows in each community.
+_ROWS_PER_RESOLUTION = 1_000
+
+
+class Groups(NamedTuple):
+    """Each row's group, and for each group its parent, its size, and how well it holds."""
+
+    labels: np.ndarray
+    parents: np.ndarray
+    sizes: np.ndarray
+    volumes: np.ndarray  # its share of the weight of its parent's edges
+    retentions: np.ndarray  # the share of its own edges' weight that stays inside
+    stabilities: np.ndarray
+
+
+def within(graph: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
+    """Return the edges between rows of one label, other than -1."""
+    own, kept = labels.repeat(np.diff(graph.indptr)), sparse.csr_array(graph, copy=True)
+    kept.data[(own < 0) | (own != labels[graph.indices])] = 0
+    kept.eliminate_zeros()
+    return kept
 
 
 class Runs:
-    """Partitions of a graph, each with random weights on its rows: a bootstrap (Rubin 1981)."""
+    """Partitions of a graph, each with random weights on its rows: a bootstrap (Rubin 1981).
 
-    def __init__(self, graph: sparse.csr_array, seed: int, threads: int | None) -> None:
-        self.graph, self.rng, self.threads = graph, np.random.default_rng(seed), threads
-
-    def at(self, resolutions: Sequence[float], most: int | None = None) -> list[np.ndarray]:
-        """Return a run at each resolution, with its communities merged down to `most`."""
-        graph = self.graph
-
-        def run(task: tuple[float, np.random.Generator]) -> np.ndarray:
-            resolution, rng = task
-            weights = rng.gamma(tuning.WEIGHT_SHAPE, size=graph.shape[0]).astype(np.float32)
-            data = graph.data * weights[graph.indices] * weights.repeat(np.diff(graph.indptr))
-            resampled = sparse.csr_array((data, graph.indices, graph.indptr), graph.shape)
-            labels = communities(resampled, resolution, rng)
-            return merged_down(graph, labels, most, resolution) if most else labels
-
-        tasks = list(zip(resolutions, self.rng.spawn(len(resolutions)), strict=True))
-        return list(map_threads(run, tasks, "Clustering", self.threads))
-
-    def steadiest(self) -> list[np.ndarray]:
-        """Return runs at the resolution where communities are both clear and repeatable.
-
-        Its merit is modularity × agreement between runs (Lange et al. 2004). The top of that curve
-        is noisy, so all resolutions near the top are averaged.
-        """
-        trials, merits = self.at(np.repeat(tuning.RESOLUTIONS, tuning.TRIAL_RUNS).tolist()), []
-        for start in range(0, len(trials), tuning.TRIAL_RUNS):
-            runs = trials[start : start + tuning.TRIAL_RUNS]
-            cohesion = np.nan_to_num(np.mean([modularity(self.graph, run) for run in runs]))
-            merits.append(cohesion * np.mean([_agreement(a, b) for a, b in combinations(runs, 2)]))
-        weights = np.exp(
-            (np.array(merits) - max(merits)) / (tuning.MERIT_TOLERANCE * max(*merits, 1e-9))
-        )
-        resolution = np.exp(np.average(np.log(tuning.RESOLUTIONS), weights=weights))
-        return self.at([resolution] * tuning.RUNS)
-
-    def with_count(self, k: int) -> list[np.ndarray]:
-        """Return runs with `k` communities, or as many as the graph has."""
-        resolution = best = tuning.RESOLUTIONS[1]
-        most = 0
-        for _ in range(_SEARCH_STEPS):
-            count = min(run.max() + 1 for run in self.at([resolution] * 2))
-            if count > most:
-                best, most = resolution, count
-            if count >= k:
-                break
-            resolution *= np.clip(k / max(count, 1), 1.3, 4)
-        return self.at([best] * tuning.RUNS, k)
-
-
-def consensus(runs: Sequence[np.ndarray], similarities: np.ndarray, k: int | None) -> np.ndarray:
-    """Return the groups that the runs agree on, with -1 for strays (Fred and Jain 2005).
-
-    Two rows are as far apart as the share of runs that part them. Average link joins the groups
-    that most runs do or, for a count `k`, Ward's method gives that many.
+    No edge joins rows of different `parents`, and each parent is divided as if it were alone.
     """
-    from scipy.cluster.hierarchy import linkage
-    from scipy.sparse.csgraph import connected_components
-    from scipy.spatial.distance import pdist, squareform
 
-    table = np.column_stack(runs)
-    rows = np.flatnonzero((table >= 0).mean(axis=1) >= 0.5)
-    rows = rows if len(rows) >= max(k or 2, 2) else np.arange(len(table))
-    apart = pdist(table[rows], "hamming")
-    if k:
-        alike = squareform(similarities[np.ix_(rows, rows)], checks=False)
-        # What the runs leave open, the rows' own similarity settles, with the vote of one run.
-        apart += (1 - alike / max(alike.max(), 1e-30)) / len(runs)
-        merges = linkage(np.sqrt(apart, out=apart), "ward")[: len(rows) - k]
-    else:
-        merges = linkage(apart, "average")
-        merges = merges[merges[:, 2] < tuning.APART]
-    ends = merges[:, :2].astype(np.int64).ravel(), np.arange(len(merges)).repeat(2) + len(rows)
-    forest = sparse.csr_array((np.ones(2 * len(merges)), ends), (2 * len(rows),) * 2)
-    groups = connected_components(forest, directed=False)[1][: len(rows)]
-    usual = len(rows) / max(table.max(axis=0).mean() + 1, 1)
-    least = 1 if k else least_size(usual, len(rows))
-    is_kept, labels = np.bincount(groups) >= least, np.full(len(table), -1)
-    labels[rows] = np.where(is_kept, is_kept.cumsum() - 1, -1)[groups]
+    def __init__(
+        self, graph: sparse.csr_array, parents: np.ndarray, seed: int, threads: int | None
+    ) -> None:
+        self.graph, self.parents, self.n_parents = graph, parents, parents.max(initial=0) + 1
+        self.rng, self.threads = np.random.default_rng(seed), threads_for(len(parents), threads)
+        # What is resampled: the rows themselves, or the rows of a smaller graph of `_units`.
+        self._units: np.ndarray | slice = slice(None)
+        self._contracted: Runs | None = None
+
+    @classmethod
+    def of(
+        cls, similarities: sparse.csr_array, parents: np.ndarray, seed: int, threads: int | None
+    ) -> "Runs":
+        """Give each row one vote in all, among its neighbours within its parent. -1 has none.
+
+        In a large graph, the few rows that any run would keep together are resampled as one.
+        """
+        runs = cls(balanced(within(similarities, parents)), parents.clip(0), seed, threads)
+        if np.count_nonzero(np.diff(runs.graph.indptr)) > tuning.SAMPLE:
+            units = louvain(runs.graph, len(parents) / _ROWS_PER_RESOLUTION, runs.rng)
+            own_parents = runs.parents[np.unique(units, return_index=True)[1]]
+            runs._units = units
+            runs._contracted = cls(between_groups(runs.graph, units), own_parents, seed, threads)
+        return runs
+
+    @property
+    def _resampled(self) -> "Runs":
+        return self._contracted or self
+
+    @cached_property
+    def resolutions(self) -> np.ndarray:
+        """Those that are worth trying, in rising order."""
+        largest = np.bincount(self.parents, np.diff(self.graph.indptr) > 0).max(initial=0)
+        highest = max(largest / tuning.PAGES_PER_RESOLUTION, 4.5)
+        return np.exp(
+            np.arange(*np.log([tuning.LOWEST_RESOLUTION, highest, tuning.RESOLUTION_STEP]))
+        )
+
+    def at(self, resolutions: np.ndarray | float, count: int) -> list[np.ndarray]:
+        """Return `count` runs at one resolution, or at one for each parent."""
+        graph, parents = self._resampled.graph, self._resampled.parents
+        resolutions = np.broadcast_to(resolutions, self.n_parents)
+
+        def run(rng: np.random.Generator) -> np.ndarray:
+            weights = rng.gamma(tuning.WEIGHT_SHAPE, size=len(parents)).astype(np.float32)
+            degrees = weights * (graph @ weights)
+            # A parent's resolution is in effect its share of all weight, times that of the run.
+            totals = np.bincount(parents, degrees, self.n_parents)
+            factors = (weights * (resolutions / np.maximum(totals, 1e-30))[parents]).astype("f4")
+            data = graph.data * weights[graph.indices] * factors.repeat(np.diff(graph.indptr))
+            resampled = sparse.csr_array((data, graph.indices, graph.indptr), graph.shape)
+            return louvain(resampled, resolutions[totals > 0].sum(), rng)[self._units]
+
+        return list(map_threads(run, self.rng.spawn(count), "Clustering", self.threads))
+
+    def agreed(self, runs: Sequence[np.ndarray]) -> Groups:
+        """Return the connected groups that some runs agree on."""
+        inside = within(self.graph, self._consensus(runs))
+        return self.described(connected_components(inside, directed=False)[1], runs)
+
+    def settled(self, runs: Sequence[np.ndarray], least: float) -> Groups:
+        """Do the same, and join each group of under `least` rows to a neighbour."""
+        labels = self._consensus(runs)
+        # Modularity pushes a row out of a huge group, even if nearly all of its edges lead there.
+        votes = row_shares(self.graph) @ indicator(labels, labels.max() + 1).T
+        rows, groups = (votes > tuning.NEARLY_ALL).nonzero()
+        labels[rows] = groups
+        labels = connected_components(within(self.graph, labels), directed=False)[1]
+        return self.described(
+            Merger(self.graph, labels, self.n_parents).absorb(least).result(), runs
+        )
+
+    def _consensus(self, runs: Sequence[np.ndarray]) -> np.ndarray:
+        one_of_each = np.zeros(len(self._resampled.parents), np.int64)
+        one_of_each[self._units] = np.arange(len(self.parents))
+        return consensus([run[one_of_each] for run in runs])[self._units]
+
+    def described(self, labels: np.ndarray, runs: Sequence[np.ndarray]) -> Groups:
+        """Return the groups of some labels. Each row with -1 is a group of its own."""
+        labels = np.where(labels < 0, labels.max() + np.cumsum(labels < 0), labels)
+        sizes, between = np.bincount(labels), between_groups(self.graph, labels)
+        parents, volumes = np.zeros(len(sizes), np.int64), between.sum(axis=1)
+        parents[labels] = self.parents
+        return Groups(
+            labels,
+            parents,
+            sizes,
+            volumes / np.maximum(np.bincount(parents, volumes), 1e-30)[parents],
+            between.diagonal() / np.maximum(volumes, 1e-30),
+            stability(runs, labels, len(sizes)),
+        )
+
+    def best_resolutions(self) -> np.ndarray:
+        """Return, for each parent, the resolution at which groups are clear and repeatable.
+
+        The top of the curve of merit is noisy, so all resolutions near the top are averaged. But
+        modularity joins small groups however clean they are (Fortunato and Barthélemy 2007), so a
+        finer one is taken if it is near the top and its groups always come back.
+        """
+        merits, stabilities, best = [], [], np.full(self.n_parents, 1e-9)
+        trials = self._resampled
+        for resolution in trials.resolutions:
+            merit, stability = self.merits(trials.agreed(trials.at(resolution, tuning.TRIAL_RUNS)))
+            merits.append(merit)
+            stabilities.append(stability)
+            best = np.maximum(best, merit)
+            if resolution > 1.5 and (merit <= _PAST_THE_TOP * best).all():
+                break
+        tried = trials.resolutions[: len(merits)]
+        shortfalls = (1 - np.array(merits) / best) / tuning.MERIT_TOLERANCE
+        weights = np.exp(shortfalls.min(axis=0) - shortfalls)
+        average = np.exp(np.log(tried) @ weights / weights.sum(axis=0))
+        is_certain = (shortfalls < 1) & (np.array(stabilities) > tuning.CERTAIN)
+        return np.maximum(average, (is_certain * tried[:, None]).max(axis=0))
+
+    def merits(self, groups: Groups) -> tuple[np.ndarray, np.ndarray]:
+        """Return each parent's modularity × stability² × tanh of entropy, and its stability."""
+
+        def mean(values: np.ndarray) -> np.ndarray:
+            return np.bincount(groups.parents, groups.volumes * values, self.n_parents)
+
+        entropy, stability = mean(-np.log(groups.volumes.clip(1e-30, 1))), mean(groups.stabilities)
+        modularity = mean(groups.retentions - groups.volumes)
+        return modularity * stability**2 * np.tanh(entropy / tuning.TELLING_ENTROPY), stability
+
+
+def consensus(runs: Sequence[np.ndarray]) -> np.ndarray:
+    """Return the groups that the runs agree on (Dimitriadou, Weingessel and Hornik 2002).
+
+    Starting from the finest run, each row goes to the group that holds most of its companions in
+    all runs, until none moves.
+    """
+    labels = max(runs, key=np.max)
+    communities = sparse.vstack([indicator(run, run.max() + 1) for run in runs], "csr")
+    of_rows = communities.T.tocsr()
+    for _ in range(_MOST_VOTES):
+        shares = row_shares(communities @ indicator(labels, labels.max() + 1).T)
+        shares = best_entries(shares, _GROUPS_PER_COMMUNITY)
+        previous, labels = labels, best_entries(of_rows @ shares, 1).indices.astype(np.int64)
+        if np.array_equal(previous, labels):
+            break
     return labels
 
 
 def stability(runs: Sequence[np.ndarray], labels: np.ndarray, k: int) -> np.ndarray:
-    """Return each cluster's mean Jaccard index with its best match in each run (Hennig 2007)."""
-    found = np.zeros(k)
+    """Return each cluster's mean Jaccard index with its best match in each run (Hennig 2007).
+
+    Rows with a label of -1 are left out.
+    """
+    rows, found = np.flatnonzero(labels >= 0), np.zeros(k)
+    sizes = np.bincount(labels[rows], minlength=k)
     for run in runs:
-        shared = _contingency(labels, run, k)[1:]
-        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
-        found += (shared / np.maximum(either, 1))[:, 1:].max(axis=1, initial=0) / len(runs)
+        width = run.max(initial=0) + 1
+        pairs, shared = np.unique(labels[rows] * np.int64(width) + run[rows], return_counts=True)
+        either = sizes[pairs // width] + np.bincount(run[rows])[pairs % width] - shared
+        best = np.zeros(k)
+        np.maximum.at(best, pairs // width, shared / either)
+        found += best / len(runs)
     return found.round(3)
-
-
-def _agreement(first: np.ndarray, second: np.ndarray) -> float:
-    """Return the normalised mutual information. scikit-learn's takes longer than a small run."""
-    joint = _contingency(first, second, first.max() + 1) / len(first)
-    both, *each = (
-        -(p[p > 0] * np.log(p[p > 0])).sum() for p in (joint, joint.sum(0), joint.sum(1))
-    )
-    return 2 - 2 * both / sum(each) if both > 1e-9 else 1.0
-
-
-def _contingency(first: np.ndarray, second: np.ndarray, k: int) -> np.ndarray:
-    """Count the rows with each pair of labels. The first row and column are for -1."""
-    width = second.max() + 2
-    return np.bincount((first + 1) * width + second + 1, minlength=(k + 1) * width).reshape(
-        -1, width
-    )

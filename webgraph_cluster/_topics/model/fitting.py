@@ -14,6 +14,7 @@ from ..._graph.pages import Pages
 from ..._results.model import NO_CHANCE, REGEX, Centers, Chance, Model
 from ..._results.placement import Placement
 from ..._support.matrices import evenly_spaced
+from ..._support.parallel import blocks, map_threads
 from ..._text.languages import ENGLISH
 from .centers import CenterRule, fit_centers
 from .scoring import Scorer, as_score
@@ -40,53 +41,45 @@ def fit_signals(
     return _scored(*_signal_scorer(content, labels, weights, threads))
 
 
-def refine(
+def place_others(
+    content: Content,
+    labels: np.ndarray,
+    weights: Mapping[str, float] | None,
+    rows: np.ndarray,
+    strict: bool,
+    threads: int | None,
+) -> np.ndarray:
+    """Give each of `rows` the cluster that it fits best: if `strict`, better than by chance."""
+    scorer = _signal_scorer(content, labels, weights, threads)[0]
+    # The bars are for pages that may be from elsewhere.
+    scorer.model = scorer.model._replace(chance=scorer.model.chance._replace(bars={}))
+    return scorer.score(rows, move=True, strict=strict).labels
+
+
+def place_within(
     content: Content,
     labels: np.ndarray,
     weights: Mapping[str, float],
-    is_fixed: np.ndarray,
-    min_size: int,
-    keeps_count: bool,
+    parents: np.ndarray,
     threads: int | None,
-) -> Fit:
-    """Fit a model, and move each page that is not fixed to the cluster that it fits best.
+) -> np.ndarray:
+    """Give each page that has a parent but no label the part of that parent that it fits best."""
+    scorer, placed = _signal_scorer(content, labels, weights, threads)[0], labels.copy()
+    parent_of = np.zeros(scorer.model.n_clusters, np.int64)
+    parent_of[labels[labels >= 0]] = parents[labels >= 0]
+    rows = np.flatnonzero((labels < 0) & (parents >= 0))
 
-    The fit is Σ share × similarity / typical similarity over the signals. For words and vectors
-    the similarity is x·S / |S|, where S is the sum of a cluster's other members: spherical k-means
-    (Dhillon and Modha 2001), leaving one out. For links it is the share of a page's neighbours.
+    def place(block: slice) -> None:
+        tables = scorer.similarities(rows[block]).items()
+        fits = sum(scorer.model.scales[name] * table for name, table in tables)
+        placed[rows[block]] = np.where(
+            parent_of == parents[rows[block], None], fits, -np.inf
+        ).argmax(1)
 
-    Unless it `keeps_count`, pages that fit by mere chance are unplaced, and a cluster that is left
-    with under `min_size` pages is dissolved.
-    """
-    rounds, always_shares = tuning.ROUNDS, np.zeros(len(labels), bool)
-    for name in {"embedding", "semantic"} & set(weights) if keeps_count else ():
-        # Where vectors rule, every page that has one shares something with every cluster.
-        always_shares |= (weights[name] > 0.5) & content.signals[name].vectors.any(axis=1)
-    while True:
-        scorer, k = _signal_scorer(content, labels, weights, threads)[0], labels.max() + 1
-        placement = scorer.score(np.flatnonzero(~is_fixed), move=True, strict=not keeps_count)
-        moved, rounds = placement.labels, rounds - 1
-        is_small = np.bincount(moved + 1, minlength=k + 1)[1:] < max(
-            min_size, 1 if keeps_count else 2
-        )
-        if is_small.any() and not (keeps_count or is_small.all()):
-            labels = np.append(np.where(is_small, -1, (~is_small).cumsum() - 1), -1)[moved]
-            continue
-        is_kept = is_fixed.copy()
-        moved[is_kept] = labels[is_kept]
-        if len(unlike := np.flatnonzero((moved < 0) & always_shares & ~is_fixed)):
-            tables = scorer.similarities(unlike).items()
-            fits = np.sum([scorer.model.scales[name] * table for name, table in tables], axis=0)
-            moved[unlike] = fits.argmax(axis=1)
-        while len(short := np.flatnonzero(np.bincount(moved + 1, minlength=k + 1)[1:] < min_size)):
-            is_kept |= np.isin(labels, short)
-            if (moved[is_kept] == labels[is_kept]).all():
-                break
-            moved[is_kept] = labels[is_kept]
-        if rounds <= 0 or np.array_equal(moved, labels):
-            scorer.placement = placement
-            return Fit(scorer.model, scorer.score(np.flatnonzero(is_kept)), weights)
-        labels = moved
+    list(
+        map_threads(place, blocks(len(rows), _SAMPLE_CELLS // len(parent_of) + 1), "Pages", threads)
+    )
+    return placed
 
 
 def fit_measure(pages: Pages, labels: np.ndarray, rule: CenterRule, threads: int | None) -> Fit:
@@ -144,9 +137,7 @@ def _calibrated(
     labels, k = scorer.placement.labels, scorer.model.n_clusters
     if not k:
         return scorer, weights or {}
-    rows = evenly_spaced(
-        np.flatnonzero(labels >= 0), min(tuning.SAMPLE // 2, _SAMPLE_CELLS // k + 1)
-    )
+    rows = evenly_spaced(np.flatnonzero(labels >= 0), min(tuning.TESTED, _SAMPLE_CELLS // k + 1))
     similarities, typical = scorer.similarities(rows), {}
     for name, table in similarities.items():
         own = table[np.arange(len(rows)), labels[rows]]

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..._features.content import vectors_in
 from ..._features.page_words import PageWords
 from ..._features.sentence_model import load_model
-from ..._features.vector_signals import centered_vectors
-from ..._features.word_signals import WORD_SIGNALS, word_vectors
+from ..._features.word_signals import WORD_SIGNALS
 from ..._graph.pages import Pages
-from ..._results.model import SUM_UNIT, Model, VectorSpace, WordSpace
+from ..._results.model import SUM_UNIT, Model, WordSpace
 from ..._results.placement import Placement
 from ..._support.errors import InputError
 from ..._support.matrices import cosines_with_others, indicator, scale_rows, squared_lengths
@@ -42,18 +42,6 @@ def encode(
     if model.centers:
         return {model.centers.measure: center_vectors(words.pages, model.centers)}
     return vectors_in({name: own.space for name, own in model.profiles.items()}, words, threads)
-
-
-def vectors_in(
-    spaces: Mapping[str, WordSpace | VectorSpace], words: PageWords, threads: int | None
-) -> dict[str, Any]:
-    """Return the pages' vectors in each of some signals."""
-    return {
-        name: word_vectors(words, name, space)
-        if isinstance(space, WordSpace)
-        else centered_vectors(words.pages, space, threads)
-        for name, space in spaces.items()
-    }
 
 
 def require_sentence_model(model: Model) -> None:

@@ -8,12 +8,12 @@ import networkx as nx
 from .._features.page_words import PageWords
 from .._features.tfidf import document_frequency, inverse_document_frequency
 from .._graph.pages import Pages
+from .._similarity.choose import MeasureName
 from .._support.errors import InputError, check_count
 from .._support.matrices import unit_rows
-from .._topics.naming.furniture import wordings
-from .._topics.naming.keywords import prominences
 from .._urlsim.definition import URLSim
-from .choose import MeasureName
+from .naming.furniture import wordings
+from .naming.keywords import prominences
 
 
 def keywords(

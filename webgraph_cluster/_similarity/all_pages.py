@@ -1,0 +1,136 @@
+"""The default method's similarity among all of a graph's pages, for any use but its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from .. import _tuning as tuning
+from .._features.content import SIGNALS, Content, Semantic
+from .._graph.arrays import similarity_weights
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._support.kmeans import reproducible
+from .across import Batches, find_batches
+from .combined import Combined
+from .connect import SimilarityGraph, among_pages, from_edges
+from .signals import Signals
+from .weigh import learn_shares
+
+if TYPE_CHECKING:
+    from .vector_measures import DotMeasure
+
+
+@dataclass(frozen=True, eq=False)
+class AllPages:
+    """Pages' signals and their shares. Any `stored` edges stand in for the nearest neighbours."""
+
+    content: Content
+    batches: Batches
+    combined: Combined
+    threads: int | None
+    stored: sparse.csr_array | None = None
+
+    @classmethod
+    def learned(
+        cls,
+        G: nx.Graph,
+        pages: Pages,
+        semantic: Semantic = False,
+        weights: Mapping[str, float] | None = None,
+        across: Any = None,
+        threads: int | None = None,
+    ) -> "AllPages":
+        """Weigh the signals as `cluster` would with these options."""
+        # Unasked, the model reads only a sample of so many, which would set those pages apart.
+        semantic = False if semantic == "auto" and len(pages) > tuning.SAMPLE else semantic
+        return cls._of(G, Content(pages, semantic, weights, threads), across, {}, threads)
+
+    @classmethod
+    def as_in(
+        cls, clustering: Clustering, G: nx.Graph, pages: Pages, threads: int | None
+    ) -> "AllPages":
+        """Weigh the signals as a clustering did. Its clusters have no say."""
+        parameters = dict(clustering.parameters)
+        if parameters.pop("embedded_share", 1) < 1 or not clustering.weights.get("semantic"):
+            parameters["semantic"] = False
+        content = Content.as_recorded(pages.folded(clustering._model.folding), parameters, threads)
+        # The pages may lack the attribute that the clustering saw past.
+        across = parameters.get("across")
+        is_known = across in (False, "host", "language") or bool(nx.get_node_attributes(G, across))
+        stored = None
+        if parameters.get("measure") == "edges":
+            stored = similarity_weights(G, pages.nodes, needed=False)
+        return cls._of(
+            G, content, across if is_known else None, clustering.weights, threads, stored
+        )
+
+    @classmethod
+    def _of(
+        cls,
+        G: nx.Graph,
+        content: Content,
+        across: Any,
+        known: Mapping[str, float],
+        threads: int | None,
+        stored: sparse.csr_array | None = None,
+    ) -> "AllPages":
+        batches = find_batches(G, content, across)
+        signals = Signals.of(content, batches)
+        shares = {
+            name: known[name] for name in SIGNALS if name in content.names and known.get(name)
+        }
+        with reproducible():
+            shares = shares or learn_shares(signals, content.given, threads)
+            combined = Combined.of(signals, shares)
+        return cls(
+            content,
+            batches,
+            combined,
+            threads,
+            stored if stored is not None and stored.nnz else None,
+        )
+
+    @cached_property
+    def measure(self) -> "DotMeasure":
+        """The similarity of any two pages."""
+        from .vector_measures import DotMeasure
+
+        rows = self.batches.originals
+        if self.combined.signals.size == len(rows):
+            return self.combined.measure()
+        return DotMeasure(
+            *self.combined.features().take(rows), self.combined.bonuses()[rows][:, rows]
+        )
+
+    @cached_property
+    def neighbors(self) -> sparse.csr_array:
+        """A row for each page, with its similarity to its nearest others."""
+        if self.stored is not None:
+            return self.stored
+        return among_pages(self.combined.neighbors(self.threads), self.batches.originals)
+
+    @cached_property
+    def graph(self) -> SimilarityGraph:
+        """Those neighbours, ready to be divided."""
+        combined = self.combined if self.stored is None else None
+        return from_edges(self.neighbors, self.content, self.batches, combined)
+
+    def with_urls(self, urls: Sequence[str]) -> "DotMeasure":
+        """Return the measure with a row for each new URL, none of which changes another row."""
+        from .vector_measures import DotMeasure
+
+        new, known = self.content.pages.take(np.zeros(0, int)).with_urls(urls), self.measure
+        found = self.content.vectors_of(new.folded(self.content.pages.folding), self.threads)
+        widths = {name: s.vectors.shape[1] for name, s in self.combined.signals.by_name.items()}
+        blank = {name: sparse.csr_array((len(urls), width)) for name, width in widths.items()}
+        added = self.combined.features(
+            {name: found.get(name, blank[name]) for name in blank}, len(urls)
+        )
+        bonuses = sparse.block_diag([known.bonuses, sparse.csr_array((len(urls),) * 2)], "csr")
+        terms = sparse.vstack([known.vectors, added.terms], "csr")
+        return DotMeasure(terms, np.vstack([known.dense, added.vectors]), bonuses)

@@ -1,0 +1,148 @@
+"""Telling the groups that beat chance from those that any graph has."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ... import _tuning as tuning
+from ..._similarity.connect import SimilarityGraph
+from ..._support.matrices import indicator
+from .runs import Groups, Runs, within
+
+# A small graph is shuffled several times, to give enough groups to compare with.
+_MOST_COPIES, _NODES_IN_COPIES = 8, 4_000
+# It is divided at these resolutions, as far as the real graph could be. Below them it is one group.
+_RESOLUTIONS = np.array([0.65, 1.0, 2.5, 7.0, 20.0])
+# A group is held against the null groups within this factor of its volume, or the few nearest.
+_LIKE_VOLUME, _FEWEST_PEERS = 1.8, 5
+# A few null groups may agree by luck, so their spread counts as at least this.
+_LEAST_SPREAD = 0.04
+# A group with more of its parent's edges has too few others to be set apart from.
+_MOST_VOLUME = 0.7
+# That of a null model with no groups at all.
+_NO_STRENGTH = -100.0
+
+
+class _NullGroups(NamedTuple):
+    """The groups of a null model at several scales. `members` marks the nodes of each."""
+
+    parents: np.ndarray
+    volumes: np.ndarray
+    strengths: np.ndarray
+    members: sparse.csr_array
+
+
+@dataclass
+class Chance:
+    """A null model of up to `limit` of a graph's nodes, shuffled within their `parents`."""
+
+    graph: SimilarityGraph
+    parents: np.ndarray
+    limit: int
+    threads: int | None
+
+    def is_beaten_by(self, groups: Groups, least: float, *, plainly: bool = True) -> np.ndarray:
+        """Tell which groups of `least` nodes hold together better than those of the null model.
+
+        Each gets a z-score among the null groups of its own size. It passes alone if it is well
+        above the best of those. If it is merely above their median, it passes only if it and its
+        siblings are significant together, by Stouffer's sum. Unless `plainly` is False, a plain
+        partition needs no such test.
+        """
+        strengths = _strengths(groups, self.graph.weights)
+        passes = _are_plain(groups, groups.sizes >= least) & plainly
+        is_tested = (groups.sizes >= max(least, tuning.LEAST_TOPIC)) & (groups.volumes > 0)
+        for parent in np.unique(groups.parents[is_tested & ~passes]):
+            own = np.flatnonzero(is_tested & (groups.parents == parent))
+            peers = np.flatnonzero(self._null.parents == parent)
+            rivals = self._null.volumes[peers], self._null.strengths[peers]
+            shared = indicator(groups.labels, len(strengths))[own] @ self._null.members[peers].T
+            found = zip(groups.volumes[own], shared.toarray(), strict=True)
+            usual, spread, best = np.array([_by_chance(*rivals, *group) for group in found]).T
+            passes[own] |= strengths[own] > best + np.log(tuning.CLEAR_LEAD)
+            if self.graph.is_model_doubted:
+                continue
+            # One strong group must not vouch for many weak ones, nor many for a slight bias. The
+            # last group of a partition follows from the others, and so adds no evidence.
+            scores = np.minimum((strengths[own] - usual) / spread, tuning.SIGNIFICANCE)
+            if scores.mean() * (len(own) - 1) ** 0.5 >= tuning.SIGNIFICANCE and scores.mean() > 1:
+                passes[own] |= scores > 0
+        return passes
+
+    @cached_property
+    def _null(self) -> _NullGroups:
+        # The user's seed must not decide whether there are topics.
+        rng, sizes = np.random.default_rng(0), np.bincount(self.parents[self.parents >= 0])
+        wanted = math.ceil(tuning.TESTED / np.median(sizes[sizes > 0]))
+        count = min(wanted, _MOST_COPIES, math.ceil(_NODES_IN_COPIES / sizes.sum()))
+        copies = [
+            self.graph.by_chance(self.parents, self.limit, rng, self.threads) for _ in range(count)
+        ]
+        # All copies are divided at once, each of their parents as if it were alone.
+        nodes = np.concatenate([own for _, own in copies])
+        offsets = np.arange(count).repeat(len(nodes) // count) * len(sizes)
+        numbered = np.where(self.parents[nodes] < 0, -1, self.parents[nodes] + offsets)
+        weights = sparse.block_diag([graph for graph, _ in copies], "csr")
+        runs = Runs.of(weights, numbered, 0, self.threads)
+        of_nodes, found = indicator(nodes, self.graph.size).T, []
+        for resolution in _RESOLUTIONS[1.5 * runs.resolutions[-1] > _RESOLUTIONS]:
+            null = runs.agreed(runs.at(resolution, tuning.TRIAL_RUNS))
+            kept = np.flatnonzero((null.sizes > 1) & (null.volumes < _MOST_VOLUME))
+            columns = null.parents % len(sizes), null.volumes, _strengths(null, weights)
+            members = indicator(null.labels, len(null.sizes))[kept] @ of_nodes
+            found.append((*(column[kept] for column in columns), members))
+        *numbers, matrices = zip(*found, strict=True)
+        parents, volumes, strengths = map(np.concatenate, numbers)
+        return _NullGroups(parents, volumes, strengths, sparse.vstack(matrices, "csr"))
+
+
+def _cohesions(groups: Groups) -> np.ndarray:
+    """Return how far each group keeps its edges inside and comes back: 0 as at random, 1 wholly."""
+    kept = (groups.retentions - groups.volumes) / np.maximum(1 - groups.volumes, 1e-6)
+    return kept * groups.stabilities
+
+
+def _strengths(groups: Groups, weights: sparse.csr_array) -> np.ndarray:
+    """Return log(mean similarity of the neighbours within a group / what it lacks in cohesion)."""
+    inside = within(weights, groups.labels)
+    labels = groups.labels.repeat(np.diff(inside.indptr))
+    # Each edge counts by its own weight, or the many faint ones would decide.
+    squares, totals = (np.bincount(labels, inside.data**p, len(groups.sizes)) for p in (2, 1))
+    similarities = np.maximum(squares / np.maximum(totals, 1e-30), 1e-30)
+    return np.log(similarities / (1.01 - _cohesions(groups).clip(max=1)))
+
+
+def _are_plain(groups: Groups, is_tested: np.ndarray) -> np.ndarray:
+    """Tell the groups that are clear and nearly always found, if most of their parent is so."""
+    is_clean = (groups.stabilities > tuning.PLAIN_STABILITY) & (
+        _cohesions(groups) > tuning.PLAIN_COHESION
+    )
+    is_clean &= is_tested
+    covered = np.bincount(groups.parents, groups.sizes * is_clean)
+    is_plain = covered > tuning.NEARLY_ALL * np.bincount(groups.parents, groups.sizes)
+    return is_clean & is_plain[groups.parents]
+
+
+def _by_chance(
+    volumes: np.ndarray, strengths: np.ndarray, volume: float, shared: np.ndarray
+) -> tuple[float, float, float]:
+    """Return the median, the spread and the best strength of the null groups of about a volume.
+
+    `shared` counts the nodes that each has in common with the real group. Pages that lack a signal
+    form a group in the null model too, which says nothing of what chance does to other pages.
+    """
+    if not len(volumes):
+        return _NO_STRENGTH, _LEAST_SPREAD, _NO_STRENGTH
+    ratios = np.exp(np.abs(np.log(volumes / volume)))
+    expected = volumes * shared.sum() / volumes.sum()
+    ratios[(shared < expected / 4) & (expected > _FEWEST_PEERS)] = np.inf
+    nearest = np.sort(ratios[np.isfinite(ratios)])[:_FEWEST_PEERS][-1]
+    low, usual, high = np.quantile(
+        strengths[ratios <= max(nearest, _LIKE_VOLUME)], [0.16, 0.5, 0.84]
+    )
+    best = strengths[ratios <= max(nearest, _LIKE_VOLUME**2)].max()
+    return usual, max((high - low) / 2, _LEAST_SPREAD), best

@@ -1,0 +1,164 @@
+"""The steps of the default method: features, connect, divide, fit and name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from .. import _tuning as tuning
+from .._features.content import Content, shares_of
+from .._graph.arrays import COMBINED_EDGES, record_of, similarity_weights
+from .._graph.pages import Pages
+from .._results.clustering import Clustering
+from .._results.placement import ASIDE
+from .._similarity.across import Batches, find_batches, rows_of_pages
+from .._similarity.combined import Combined
+from .._similarity.connect import SimilarityGraph, connect, from_edges
+from .._similarity.signals import Signals
+from .._similarity.weigh import learn_shares
+from .._support.errors import warn
+from .._support.kmeans import reproducible
+from .._support.parallel import progress
+from .describe import describe
+from .divide.divide import Division, divide
+from .divide.examples import least_pages
+from .divide.merging import filled
+from .model.fitting import Fit, fit_signals, place_others
+from .partitions import Partition
+from .settings import Settings
+
+_RECORDED = ("measure", "seed", "resolution", "min_size", "across")
+
+
+class Topics(NamedTuple):
+    """A result of the default method, and the graph that it was found in."""
+
+    clustering: Clustering
+    graph: SimilarityGraph
+
+
+def find_topics(
+    G: nx.Graph, pages: Pages, n_clusters: int | None, settings: Settings, examples: Partition
+) -> Topics:
+    """Do the work of `cluster`."""
+    limit = sample_size(n_clusters if len(pages) > tuning.SAMPLE else None)
+    has_count = bool(n_clusters or examples.keys)
+    with reproducible(), progress(None, "Topics", total=5) as steps:
+        content, settings, shares = extract_features(G, pages, settings)
+        steps.update()
+        graph, shares = connect_pages(
+            G, content, shares, settings, n_clusters, examples.labels, limit
+        )
+        steps.update()
+        division = divide(graph, n_clusters, settings, graph.of_nodes(examples.labels))
+        steps.update()
+        fit = _fit(graph, division, shares, examples.labels, has_count, settings)
+        stability = division.stability(graph.of_nodes(fit.placement.labels))
+        steps.update()
+        recorded = {name: getattr(settings, name) for name in _RECORDED}
+        parameters = {"n_clusters": n_clusters, **content.parameters, **recorded}
+        found = describe(
+            content.words, fit, "cluster", parameters, examples.names, stability=stability
+        )
+
+    if not division.beats_chance and len(pages) > 2 and n_clusters != 1 and not examples.keys:
+        result = (
+            f"these {n_clusters:,} clusters are arbitrary" if n_clusters else "they are one group"
+        )
+        warn(f"These pages have no more structure than chance would give, so {result}.")
+    return Topics(found, graph)
+
+
+def extract_features(
+    G: nx.Graph, pages: Pages, settings: Settings
+) -> tuple[Content, Settings, Mapping[str, float] | None]:
+    """Return the pages' signals, the settings that then hold, and any shares that are known.
+
+    Stored edges of the combined measure bring the options that they were made with.
+    """
+    made_with = record_of(G, COMBINED_EDGES) if settings.measure == "edges" else {}
+    if not made_with or settings.weights:
+        content = Content(pages, settings.semantic, settings.weights, settings.threads)
+        if not content.names and similarity_weights(G, pages.nodes, needed=False).nnz:
+            settings = settings._replace(measure="edges")
+        return content, settings, None
+    chosen = {} if settings.semantic == "auto" else {"semantic": settings.semantic}
+    content = Content.as_recorded(pages, made_with | chosen, settings.threads)
+    across = made_with["across"] if settings.across is None else settings.across
+    known = {name: made_with["shares"].get(name, 0.0) for name in content.names}
+    is_whole = known.keys() >= {name for name, share in made_with["shares"].items() if share}
+    shares = known if is_whole else shares_of(known, {}) if any(known.values()) else None
+    return content, settings._replace(across=across), shares
+
+
+def connect_pages(
+    G: nx.Graph,
+    content: Content,
+    shares: Mapping[str, float] | None,
+    settings: Settings,
+    n_clusters: int | None,
+    examples: np.ndarray,
+    limit: int,
+) -> tuple[SimilarityGraph, Mapping[str, float] | None]:
+    """Return the graph to divide and the signals' shares in it, or None for other edges."""
+    groups, originals = find_batches(G, content, settings.across)
+    needed = least_pages(examples, n_clusters or 1, settings.min_size)
+    batches = Batches(groups, rows_of_pages(originals, examples, needed))
+    signals = Signals.of(content, batches)
+    if settings.measure == "edges":
+        combined = None if shares is None else Combined.of(signals, shares)
+        weights = similarity_weights(G, content.pages.nodes)
+        return from_edges(weights, content, batches, combined), shares
+    shares = learn_shares(signals, content.given, settings.threads)
+    required = batches.originals[examples >= 0]
+    return connect(content, batches, signals, shares, settings.threads, limit, required), shares
+
+
+def sample_size(n_clusters: int | None) -> int:
+    """A few broad topics show best in a small sample, where a page's neighbours reach further."""
+    if not n_clusters:
+        return tuning.SAMPLE
+    wanted = min(tuning.SAMPLE_PER_CLUSTER * n_clusters, tuning.SAMPLE)
+    return max(wanted, tuning.TESTED, 2 * n_clusters)
+
+
+def _fit(
+    graph: SimilarityGraph,
+    division: Division,
+    shares: Mapping[str, float] | None,
+    examples: np.ndarray,
+    has_count: bool,
+    settings: Settings,
+) -> Fit:
+    """Return the topics' model. If the pages' signals made the graph, it checks every page.
+
+    Those that fit no topic better than by chance are unplaced: with a count, those that share
+    nothing. It also places the pages that the graph left open.
+    """
+    content, labels = graph.content, graph.of_pages(division.labels)
+    has_edges = graph.of_pages(np.diff(graph.weights.indptr)) > 0
+    if not division.labels.any():
+        labels = np.zeros_like(labels)
+    elif shares is not None:
+        is_open = (labels < 0) & ((graph.node_of < 0) | (has_edges & has_count))
+        # Examples stay, and so do translations, which must not part.
+        is_alone = np.bincount(graph.node_of + 1)[graph.node_of + 1] == 1
+        # Where vectors rule, every page shares something with every topic.
+        is_checked = not has_count or shares.get("semantic", 0) + shares.get("embedding", 0) <= 0.5
+        rows = np.flatnonzero(is_open | ((labels >= 0) & is_alone & (examples < 0) & is_checked))
+        best = place_others(content, labels, shares, rows, not has_count, settings.threads)
+        checked = np.where(is_open | (best < 0), best, labels)
+        # A topic that this would leave too small stays as it was.
+        sizes = np.bincount(checked + 1, minlength=labels.max() + 2)
+        labels = np.where(
+            (labels >= 0) & (sizes[labels + 1] < max(settings.min_size, 2)), labels, checked
+        )
+        if np.bincount(labels + 1)[1:].min() < settings.min_size:  # its sample was too lucky
+            nothing = sparse.csr_array((len(labels),) * 2)
+            labels = filled(nothing, labels, labels.max() + 1, settings.min_size, is_open)
+    fit = fit_signals(content, labels, shares, settings.threads)
+    # These were judged with their neighbours, and `assign` must not try them again alone.
+    fit.placement.homes[has_edges & (labels < 0)] = ASIDE
+    return fit
