@@ -356,7 +356,7 @@ def test_the_most_exact_date_counts(write):
     assert list(wc.link_view(G, during=("2015-01", "2015-04")).edges()) == [("a", "b")]
     assert wc.link_view(wc.read(write("1 2 1082040961\n")), during=(2004, 2004)).has_edge("1", "2")
     with pytest.raises(wc.InputError, match="plain numbers"):
-        wc.link_view(wc.read(write("source,target,date\na,b,42064\n")), during=(2015, 2015))
+        wc.link_view(wc.read(write("source,target,time\na,b,42064\n")), during=(2015, 2015))
 
 
 def test_a_password_that_breaks_its_url_is_not_printed():

@@ -108,7 +108,7 @@ def _timeline(G: nx.Graph, groups: wc.Clustering) -> pd.DataFrame | None:
     try:
         table = wc.timeline(G, groups)
     except wc.InputError as error:
-        if not str(error).startswith("No attribute"):
+        if not isinstance(error, LookupError):  # pages with no dates need no word
             print(f"No timeline: {printable(error)}\n")
         return None
     return table if table["period"].nunique() > 1 else None

@@ -1,8 +1,9 @@
-"""Dates, as spans of time that can be compared."""
+"""The one reader of dates. It turns them into spans of time that can be compared."""
 
-import datetime
+import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -13,78 +14,203 @@ from .._text.names import plain_name
 from .arrays import lines_of
 from .values import as_key, present
 
-# The attribute of a link that was seen on several dates.
-TIMES = "times"
+# The first and the last moment, in Unix time.
+Span = tuple[float, float]
 
-# The most exact first.
-_DATE_NAMES = (
-    "timestamp",
-    "datetime",
-    "date",
-    "crawl date",
-    "datum",
-    "fecha",
-    "time",
-    "year",
-    "start",
+# The attribute that has several dates, one to a line.
+TIMES = "times"
+# It stands between the ends of an interval, of which either may be left out.
+UNTIL = ".."
+HOW_TO_WRITE = "Write dates with the year first, as 2016, 2016-03 or 2016-03-31, or as Unix time."
+
+# Those of publication first, and then the more exact.
+_HEADINGS = (
+    r"(?:date )?pub(?:lished|lication| ?date)(?: at| on| date| time)?",
+    r"date(?: ?hour(?: ?minute)?(?: y{4}\w+)?)?|datum|fecha|jour|дата|日付|日期|날짜",
+    r"(?:date )?(?:created|posted|added|shared)(?: at| on| date| utc)?|(?:crawl )?timestamp",
+    r"last ?mod(?:ified)?|(?:modified|updated)(?: at| on)?|date ?time",
+    r"crawl date",
+    r"time",
+    r"year ?month",
+    r"year|jahr",
+    r"start|day|month",
 )
-# A year, perhaps a month, a day and a time, with or without marks between them.
-_ISO = re.compile(r"(?:19|20)\d\d(?:[-/](?:0[1-9]|1[0-2])(?:[-/]\d\d(?:[T ].*)?)?)?")
-_COMPACT = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:\d{6})?)?")
+# These head durations and counts as well.
+_VAGUE_HEADINGS = ("time", "start", "day", "month")
+
+_YEAR = r"(?:19|20)\d\d"
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d\d?)?")
+# A year, and then as many as are given of month, day, hour, minute and second.
+_COMPACT = re.compile(
+    rf"{_YEAR}(?:(?:0[1-9]|1[0-2])(?:[0-3]\d(?:(?:[01]\d|2[0-3])(?:[0-5]\d){{0,2}})?)?)?"
+)
 _UNIX_TIME = re.compile(r"(?:9|1\d)\d{8}")
+_DOT_NET = re.compile(r"/Date\((\d+)(?:[+-]\d{4})?\)/")
+_YEAR_FIRST = re.compile(rf"{_YEAR}([-/.])(?:0?[1-9]|1[0-2])(?:\1\d\d?(?:[T ].*)?)?")
+_YEAR_LAST = re.compile(rf"(\d\d?)([/.-])(\d\d?)\2({_YEAR})(?!\d),?( [\d:]{{4,}}(?: ?[AP]M)?)?.*")
 # As feeds, HTTP headers and people write it: "Tue, 3 Mar 2026 09:00 GMT" or "March 2026".
-_SPELLED = re.compile(r"(?=.*\b(?:19|20)\d\d\b).*\b[A-Za-z]{3}.*")
-_SPELLED_MONTH = re.compile(r"[A-Za-z]+\.?[ -]\d{4}")
+_SPELLED = re.compile(rf"(?=.*\b{_YEAR}\b).*\b[A-Za-z]{{3}}.*")
+_SHORT_YEAR = re.compile(r"^((?:\d\d?[ -])?[A-Za-z]{3}-|\d\d?[/.-]\d\d?[/.-])(\d\d)(?![\d/.-])")
+_TIME_ZONE = re.compile(
+    r"(?<=\d:\d\d)(?P<seconds>(?::[\d.]+)?(?: ?[AP]M)?) ?(?:Z|[A-Z]{3,5})?"
+    r"(?:(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?(?: \(.*\))?(?= \d{4}$|$)"
+)
+_LONGEST_DATE = 100
+_MONTHS = 12
+_DAY = 86_400
+# Years of two digits from this one up are of the last century, as in POSIX.
+_OLDEST_SHORT_YEAR = 69
 _UNIX_MILLISECONDS = 10**11
+# A smaller number is a count, or the zero that stands for a missing time.
+_LEAST_UNIX_TIME, _MOST_UNIX_TIME = 10**8, 2**33
+# A spreadsheet's numbers for the first days of 1970 and of 2100.
+_DAY_OF_1970, _DAY_OF_2100 = 25_569, 73_051
+
+
+@lru_cache(maxsize=1_024)
+def date_rank(name: Any) -> float:
+    """Return a heading's place among those of dates, the likeliest first, or else infinity."""
+    ranks = (n for n, form in enumerate(_HEADINGS) if re.fullmatch(form, plain_name(name)))
+    return next(ranks, math.inf)
+
+
+def is_date_name(name: Any) -> bool:
+    """Tell whether a column's heading says plainly that it holds dates."""
+    return date_rank(name) < math.inf and plain_name(name) not in _VAGUE_HEADINGS
 
 
 def date_column(names: Iterable[Any]) -> Any:
     """Return the name that holds a link's date, or None."""
-    found = [name for name in names if plain_name(name) in _DATE_NAMES]
-    return min(found, key=lambda name: _DATE_NAMES.index(plain_name(name)), default=None)
+    return min((name for name in names if date_rank(name) < math.inf), key=date_rank, default=None)
 
 
-def dates_of(attributes: Mapping[str, Any]) -> list[Any]:
-    """Return all the dates of a link."""
+def dates_of(attributes: Mapping[str, Any]) -> list[str]:
+    """Return all the dates of a link, as text."""
     if several := lines_of(attributes.get(TIMES)):
-        return several
-    date = present(attributes.get(date_column(attributes)))
-    return [] if date is None else [date]
+        return list(map(as_key, several))
+    name = date_column(attributes)
+    date = as_key(present(attributes.get(name)))
+    if date and plain_name(name) == "start":
+        ends = (as_key(end) for other, end in attributes.items() if plain_name(other) == "end")
+        return [UNTIL.join([date, *filter(None, ends)])]
+    return [date] if date else []
 
 
-def is_full_date(text: str) -> bool:
-    """Tell whether text is a date to the day, and so hardly a weight."""
-    return len(text) >= 8 and any(form.fullmatch(text) for form in (_ISO, _COMPACT, _UNIX_TIME))
+def is_full_date(date: Any) -> bool:
+    """Tell whether a value is a date to the day, and so hardly a weight, an id or a version."""
+    text = as_key(date).strip()
+    if _NUMBER.fullmatch(text):
+        return len(text) >= 8 and bool(_COMPACT.fullmatch(text) or _UNIX_TIME.fullmatch(text))
+    if len(text) > _LONGEST_DATE:
+        return False
+    first, last = _span(text, False)
+    return last - first < _DAY or bool(_YEAR_LAST.fullmatch(text))
 
 
-def time_span(date: Any) -> tuple[float, float]:
-    """Return the first and last moment of a year, a month, a day or an instant, in Unix time.
+def is_on_calendar(span: Span) -> bool:
+    """Tell a date's span from a plain number's, and from that of what could not be read."""
+    return any(_LEAST_UNIX_TIME < end < _MOST_UNIX_TIME for end in span) or (
+        _DAY - 1 < span[1] - span[0] < math.inf
+    )
+
+
+def time_span(date: Any, heading: Any = None) -> Span:
+    """Return the first and last moment of a year, a month, a day, an instant or an interval.
 
     A number that is no date, such as the step of a simulation, stands for itself.
     """
-    if isinstance(date, datetime.datetime):
-        return _span(date.isoformat().removesuffix("T00:00:00"))
-    return _span(as_key(date).strip())
+    text = as_key(date)
+    span = time_spans([text], heading)[text]
+    if math.isnan(span[0]):
+        raise InputError(f"The date {quoted(text)} cannot be compared. {HOW_TO_WRITE}")
+    return span
+
+
+def time_spans(dates: Iterable[str], heading: Any, *, as_shown: bool = False) -> dict[str, Span]:
+    """Return the span of each date of a column, or NaNs for what is none.
+
+    Only the whole column tells whether the day or the month comes first, and whether its numbers
+    are a spreadsheet's days. With `as_shown`, time zones are ignored.
+    """
+    ends = {date: [_in_full(end) for end in date.split(UNTIL, 1)] for date in dates}
+    texts = list(dict.fromkeys(end for both in ends.values() for end in both if end))
+    rewritten = _year_first(texts, heading) | (_from_days(texts) if is_date_name(heading) else {})
+    spans = {text: _span(rewritten.get(text, text), as_shown) for text in texts}
+
+    def between(start: str, end: str) -> Span:
+        first, last = spans[start][0] if start else -math.inf, spans[end][1] if end else math.inf
+        return (first, last) if first <= last and (start or end) else (math.nan, math.nan)
+
+    return {date: between(both[0], both[-1]) for date, both in ends.items()}
+
+
+def _in_full(text: str) -> str:
+    """Give a year four digits. A day loses the midnight, and a year the decimals, of its type."""
+
+    def with_century(match: re.Match[str]) -> str:
+        return f"{match[1]}{19 if int(match[2]) >= _OLDEST_SHORT_YEAR else 20}{match[2]}"
+
+    text = text.strip().removesuffix(" 00:00:00").removesuffix(".0")
+    return _SHORT_YEAR.sub(with_century, text)
+
+
+def _year_first(texts: list[str], heading: Any) -> dict[str, str]:
+    """Rewrite dates such as 31/03/2016, in the one order that all of them allow."""
+    found = {text: match for text in texts if (match := _YEAR_LAST.fullmatch(text))}
+    day_first = any(int(m[1]) > _MONTHS or m[2] == "." for m in found.values())
+    month_first = any(int(m[3]) > _MONTHS for m in found.values())
+    two_ways = [text for text, m in found.items() if int(m[1]) != int(m[3])]
+    if day_first == month_first and two_ways:
+        place = "" if heading is None else f" under {quoted(heading)}"
+        raise InputError(
+            f"Dates such as {quoted(two_ways[0])}{place} do not show whether the day or the month "
+            f"comes first. {HOW_TO_WRITE}"
+        )
+    month, day = (3, 1) if day_first else (1, 3)
+    return {text: f"{m[4]}-{m[month]:0>2}-{m[day]:0>2}{m[5] or ''}" for text, m in found.items()}
+
+
+def _from_days(texts: list[str]) -> dict[str, str]:
+    """Rewrite a spreadsheet's day numbers, if all the plain numbers but zero can be such."""
+    days = {
+        text: float(text)
+        for text in filter(_NUMBER.fullmatch, texts)
+        if float(text) and not is_on_calendar(_span(text, False))
+    }
+    if not all(_DAY_OF_1970 <= day < _DAY_OF_2100 for day in days.values()):
+        return {}
+    return {
+        text: _in_full(str(pd.Timestamp(round((day - _DAY_OF_1970) * _DAY), unit="s")))
+        for text, day in days.items()
+    }
 
 
 @lru_cache(maxsize=65_536)
-def _span(text: str) -> tuple[float, float]:
-    try:
-        if _COMPACT.fullmatch(text) and len(text) == 6:
-            text = f"{text[:4]}-{text[4:]}"
-        if _SPELLED_MONTH.fullmatch(text):
-            text = pd.Timestamp(text).strftime("%Y-%m")
-        elif _SPELLED.fullmatch(text) and not _ISO.fullmatch(text):
-            text = pd.Timestamp(text).isoformat().removesuffix("T00:00:00")
-        if _ISO.fullmatch(text) or _COMPACT.fullmatch(text):
-            if len(text) > 10:
-                return (pd.Timestamp(text).timestamp(),) * 2
-            period = pd.Period(text)
-            return period.start_time.timestamp(), (period + 1).start_time.timestamp() - 1e-3
+def _span(text: str, as_shown: bool) -> Span:
+    if match := _DOT_NET.fullmatch(text):
+        return (float(match[1]) / 1_000,) * 2
+    if _COMPACT.fullmatch(text):
+        day = "-".join(filter(None, (text[:4], text[4:6], text[6:8])))
+        text = f"{day}T{text[8:]:0<6}" if text[8:] else day
+    elif _NUMBER.fullmatch(text):
         number = float(text)
-    except ValueError as error:
-        raise InputError(
-            f"The date {quoted(text)} cannot be compared. Write dates with the year first, "
-            "such as 2016, 2016-03 or 2016-03-31, or as Unix time."
-        ) from error
-    return (number / 1_000 if number > _UNIX_MILLISECONDS else number,) * 2
+        return (number / 1_000 if number > _UNIX_MILLISECONDS else number,) * 2
+    elif len(text) > _LONGEST_DATE or not (_YEAR_FIRST.fullmatch(text) or _SPELLED.fullmatch(text)):
+        # pandas would make up what such a text leaves out.
+        return math.nan, math.nan
+    with suppress(ValueError, OverflowError):
+        return _parsed(text, as_shown)
+    return math.nan, math.nan
+
+
+def _parsed(text: str, as_shown: bool) -> Span:
+    """Have pandas read a date. It refuses most names of time zones, so the zone is read apart."""
+    zone = _TIME_ZONE.search(text)
+    if zone is None and not re.search(r"T\d", text):
+        period = pd.Period(text.replace(".", "-") if _YEAR_FIRST.fullmatch(text) else text)
+        return period.start_time.timestamp(), (period + 1).start_time.timestamp() - 1e-3
+    moment = pd.Timestamp(_TIME_ZONE.sub(r"\g<seconds>", text)).timestamp()
+    if zone and zone["sign"] and not as_shown:
+        minutes = 60 * int(zone["hours"]) + int(zone["minutes"] or 0)
+        moment -= 60 * int(f"{zone['sign']}{minutes}")
+    return moment, moment

@@ -1,22 +1,19 @@
 """Read-only views that show one kind of edge."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping
-from itertools import chain
 from typing import Any, Literal
 
 import networkx as nx
 
-from .._support.errors import PAGE_TABLE_OPTION, InputError
+from .._support.errors import PAGE_TABLE_OPTION, InputError, quoted
 from .._urls.identity import host_of
 from .arrays import LINK, Node, edge_kind, node_url, require_graph, sorted_nodes, stored_similarity
-from .dates import dates_of, time_span
+from .dates import HOW_TO_WRITE, Span, date_column, dates_of, is_on_calendar, time_span, time_spans
 from .links import link_matrix
 
 _MIN_SITE_PAGES = 5
-# In seconds since 1970. A smaller time is a count of something else.
-_LEAST_DATE = 10**7
 
 
 def link_view(
@@ -128,24 +125,44 @@ def _dated_view(G: nx.Graph, during: Any) -> nx.Graph:
     require_graph(G)
     if not isinstance(during, tuple | list) or len(during) != 2:
         raise InputError(f"during must be (first, last), such as (2016, 2016), not {during!r}.")
-    first = -math.inf if during[0] is None else time_span(during[0])[0]
-    last = math.inf if during[1] is None else time_span(during[1])[1]
-    if first > last:
-        raise InputError(f"during={during!r} ends before it begins. Swap its two ends.")
-    spans = {time_span(date) for *_, data in G.edges(data=True) for date in dates_of(data)}
+    spans = _link_spans(G)
     if not spans and not nx.is_empty(G):
         raise InputError("during= needs dated links. Read them with a column named time or date.")
-    ends = [end for end in (first, last) if math.isfinite(end)]
-    if spans and ends and max(map(abs, chain(*spans))) < _LEAST_DATE <= min(map(abs, ends)):
+    are_dates = any(map(is_on_calendar, spans.values()))
+    ends = [
+        None if end is None else time_span(end, "date" if are_dates else None) for end in during
+    ]
+    first, last = ends[0][0] if ends[0] else -math.inf, ends[1][1] if ends[1] else math.inf
+    if first > last:
+        raise InputError(f"during={during!r} ends before it begins. Swap its two ends.")
+    given = list(filter(None, ends))
+    if spans and given and not are_dates and all(map(is_on_calendar, given)):
         raise InputError(
-            "These links' dates are plain numbers, such as a spreadsheet's day counts. Give "
-            "during= in those numbers, or save the dates as 2016-03-31."
+            "These links' dates are plain numbers. Give during= in those numbers, or save the "
+            "dates as 2016-03-31."
         )
 
     def is_within(_: Node, __: Node, ___: Hashable, data: Mapping[str, Any]) -> bool:
-        return any(start <= last and first <= end for start, end in map(time_span, dates_of(data)))
+        heading = date_column(data)
+        # A link that was added after this call has a date that was not read yet.
+        own = (spans.get((heading, date)) or time_span(date, heading) for date in dates_of(data))
+        return any(start <= last and first <= end for start, end in own)
 
     return _edge_view(G, is_within)
+
+
+def _link_spans(G: nx.Graph) -> dict[tuple[Any, str], Span]:
+    """Return the span of each heading and date that the links have."""
+    columns = defaultdict(set)
+    for *_, data in G.edges(data=True):
+        columns[date_column(data)].update(dates_of(data))
+    spans = {}
+    for heading, dates in columns.items():
+        for date, span in time_spans(sorted(dates), heading).items():
+            if math.isnan(span[0]):
+                raise InputError(f"The date {quoted(date)} cannot be compared. {HOW_TO_WRITE}")
+            spans[heading, date] = span
+    return spans
 
 
 def _host(node: Node) -> str:

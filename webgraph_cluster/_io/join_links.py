@@ -13,7 +13,7 @@ import pandas as pd
 from .._graph.arrays import LINK, SIMILARITY
 from .._graph.dates import TIMES, dates_of
 from .._graph.links import ANCHORS, anchors_of, is_in_content
-from .._graph.values import as_key, is_number
+from .._graph.values import is_number
 from .._support.parallel import blocks, progress
 from .._urls.identity import canonical_url
 from .batches import RARE, Columns, Findings, LinkBatch, row_attributes
@@ -162,7 +162,7 @@ class LinkJoiner:
         _, anchors, dates = self.repeats.setdefault(edge, (earlier, set(), set()))
         for link in links:
             anchors.update(anchors_of(link))
-            dates.update(map(as_key, dates_of(link)))
+            dates.update(dates_of(link))
         totals = {
             name: _total(earlier[name], given[name])
             for name in (("count", "weight") if kind == LINK else ())

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from .._graph.dates import is_full_date
+from .._graph.dates import is_date_name, is_full_date
 from .._graph.pages import ONLY_LINKED
-from .._graph.periods import is_date_name
 from .._graph.values import ALL_VALUES, as_key, is_number
 from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted

@@ -23,6 +23,10 @@ _KEYWORDS = 5
 _SAMPLE = 100
 
 
+class NoDatesError(InputError, LookupError):
+    """The pages have no dates at all, as against dates that cannot be read."""
+
+
 def timeline(
     G: nx.Graph, clustering: Any, *, by: str | None = None, freq: str | None = None
 ) -> pd.DataFrame:
@@ -33,8 +37,8 @@ def timeline(
     G : networkx graph or view
     clustering : Clustering, any partition, or TopicTree
     by : str, optional
-        The node attribute that holds the dates: ISO, Unix time, years, an archive's 14 digits, or
-        with the month's name. By default, the one that is named or written most like a date.
+        The node attribute that holds the dates, such as ISO, Unix time, years or with the month's
+        name. By default, the one that is named or written most like a date.
         A page with several dates counts once in each of their periods. Time zones are ignored.
     freq : {"day", "week", "month", "quarter", "year"}, optional
         Or its letter, such as ``"M"``. By default, the shortest that makes at most 40 periods.
@@ -65,7 +69,7 @@ def timeline(
     nodes, freq = sorted_nodes(G), freq and checked_frequency(freq)
     found = find_periods(G, nodes, freq) if by is None else periods_of(G, nodes, by, freq)
     if found is None:
-        raise InputError("No attribute of these pages is plainly their date. Name it with by=.")
+        raise NoDatesError("No attribute of these pages is plainly their date. Name it with by=.")
     if found.unread:
         warn(
             f"Left out of the periods, as no date or too rough a one: "
