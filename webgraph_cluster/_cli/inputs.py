@@ -37,9 +37,8 @@ def read_inputs(
     patterns: list[str], options: Namespace, *, keep_non_pages: bool = False
 ) -> nx.Graph:
     """Read files with the command's reading options."""
-    names = {
-        role: getattr(options, role) for role in ("url_column", "source_column", "target_column")
-    }
+    roles = "url_column", "source_column", "target_column", "title_column", "text_column"
+    names = {role: getattr(options, role) for role in roles}
     G = wc.read(
         *input_paths(patterns),
         base_url=options.base_url,

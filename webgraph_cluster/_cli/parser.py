@@ -225,7 +225,7 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--roll-up", choices=("host", "domain"), help="one node for each")
     add("--keep-non-pages", action="store_true", help="keep assets, errors and redirects")
     add("--crawled-only", action="store_true", help="leave out pages that are only link targets")
-    for role in ("url", "source", "target"):
+    for role in ("url", "source", "target", "title", "text"):
         add(f"--{role}-column", metavar="COLUMN", help="its name, or its place from 0")
     add("--separator", metavar="CHARACTER")
     add("--encoding", metavar="NAME")

@@ -32,6 +32,8 @@ def dask_assign(
     client: Any = None,
     output_format: Literal["parquet", "csv"] = "parquet",
     url_column: str | None = None,
+    title_column: str | None = None,
+    text_column: str | None = None,
     blocksize: int | None = BLOCK_BYTES,
     keep_non_pages: bool = False,
 ) -> Any:
@@ -51,7 +53,8 @@ def dask_assign(
     client : dask.distributed.Client or str, optional
         A client, or a scheduler's address, to do the work with. By default, Dask's current one.
     output_format : {"parquet", "csv"}
-    url_column : str, optional
+    url_column, title_column, text_column : str, optional
+        As in `read`.
     blocksize : int or None
         The bytes of CSV in a partition. None, one partition a file, is needed if cells hold
         line breaks and the first rows do not show it.
@@ -83,7 +86,13 @@ def dask_assign(
         )
     if output_format not in ("parquet", "csv"):
         raise InputError(f"output_format must be 'parquet' or 'csv', not {output_format!r}.")
-    options = ReadOptions(url_column=url_column, keep_non_pages=keep_non_pages, expect="pages")
+    options = ReadOptions(
+        url_column=url_column,
+        title_column=title_column,
+        text_column=text_column,
+        keep_non_pages=keep_non_pages,
+        expect="pages",
+    )
     frame, plan = as_frame(pages, options, blocksize)
     if output is not None:
         _free_folder(os.fspath(output))

@@ -11,14 +11,13 @@ from .._graph.values import as_key
 from .._io.batches import Columns, Findings, mostly_urls
 from .._io.options import ReadOptions
 from .._io.tables import column_names as names
-from .._io.tables.column_names import named
+from .._io.tables.column_names import chosen, named
 from .._io.tables.link_table import is_undirected
 from .._io.tables.page_table import read_page_table
 from .._io.tables.records import frame_table, typed_table
 from .._io.tables.roles import LinkRoles, PageRoles, find_roles
 from .._io.tables.table import SAMPLE_ROWS, Table
 from .._support.errors import InputError, either, import_extra, option, warn
-from .._text.names import plain_name
 from .text_files import TextFile, inspect_file, read_span, spans
 
 # A worker needs some fifty times a block's size while it turns URLs into terms.
@@ -101,8 +100,8 @@ def _read_part(part: tuple[Any, ...], wanted: list[str]) -> pd.DataFrame:
 
 def _roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
     """Find the columns as `read` does, but take no first column for pages unasked."""
-    for choice in (options.url_column, options.source_column, options.target_column):
-        if choice is not None and not named(table.columns, (plain_name(choice),)):
+    for choice in options.columns().values():
+        if chosen(table.columns, choice) is None:
             raise InputError(
                 f"{table.origin}: has no column {choice!r} among {list(table.columns)[:20]}."
             )

@@ -19,3 +19,11 @@ class ReadOptions:
     expect: Literal["pages", "links"] | None = None
     # The table is one of several in a workbook or an archive, of which most hold no pages.
     has_siblings: bool = False
+    title_column: str | int | None = None
+    text_column: str | int | None = None
+
+    def columns(self) -> dict[str, str | int]:
+        """Return the columns that the user named, by their roles."""
+        roles = "url", "source", "target", "title", "text"
+        choices = {role: getattr(self, f"{role}_column") for role in roles}
+        return {role: choice for role, choice in choices.items() if choice is not None}

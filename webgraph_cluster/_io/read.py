@@ -26,6 +26,8 @@ def read(
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
+    title_column: str | int | None = None,
+    text_column: str | int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
@@ -54,6 +56,9 @@ def read(
         Leave out the pages that are known only as targets of links, such as other sites'.
     url_column, source_column, target_column : str or int, optional
         The name of a column, or its place from 0, where a table is ambiguous.
+    title_column, text_column : str or int, optional
+        The columns of a table of pages that become ``title`` and ``text``. By default, those
+        with a known heading, such as "Page Title" and "Abstract".
     separator : str, optional
         The character between fields, where that is ambiguous.
     encoding : str, optional
@@ -80,6 +85,7 @@ def read(
     options = ReadOptions(
         base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
     )
+    options = replace(options, title_column=title_column, text_column=text_column)
     options = replace(options, threads=thread_count(threads))
     return _read_all(
         [(source, options) for source in sources], Folding.of(fold, roll_up), crawled_only
@@ -98,6 +104,8 @@ def read_edgelist(
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
+    title_column: str | int | None = None,
+    text_column: str | int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> nx.MultiDiGraph:
@@ -111,7 +119,7 @@ def read_edgelist(
         A table of pages, whose titles, text, labels and other columns are joined by URL or id.
     base_url, fold, roll_up, keep_non_pages, crawled_only
         As in `read`.
-    url_column, source_column, target_column, encoding
+    url_column, source_column, target_column, title_column, text_column, encoding
         As in `read`.
     separator : str, optional
         The character between the edge list's fields, where that is ambiguous.
@@ -138,6 +146,7 @@ def read_edgelist(
     options = ReadOptions(
         base_url, url_column, source_column, target_column, separator, encoding, keep_non_pages
     )
+    options = replace(options, title_column=title_column, text_column=text_column)
     sources = [] if pages is None else [(pages, replace(options, expect="pages", separator=None))]
     return _read_all(
         [*sources, (path, replace(options, expect="links"))],

@@ -14,7 +14,6 @@ import pandas as pd
 
 from .._support.errors import InputError, either, quoted
 from .._support.files import Source, format_of, opened
-from .._text.names import plain_name
 from .archives import archive_members, is_parquet_folder
 from .batches import Findings, LinkBatch, PageBatch, sparse_columns_of
 from .contents import MAX_FILE_BYTES, MAX_SITEMAP_BYTES, page_text, read_bytes, text_stream
@@ -25,6 +24,7 @@ from .graphs.graph_files import is_node_link, read_graph_file
 from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
 from .tables.bookmarks import BOOKMARKS_START, html_bookmarks
+from .tables.column_names import chosen
 from .tables.delimited import read_delimited
 from .tables.exports import is_list_of_filters, period_of
 from .tables.json_records import json_table, json_values
@@ -90,6 +90,7 @@ class SourceReader:
     def __init__(self) -> None:
         self.findings = Findings()
         self.columns_seen: dict[str, None] = {}
+        self.roles_seen: set[str] = set()  # those whose chosen column some table had
         self.paths: dict[Path, None] = {}
         self.days: tuple[str, str] | None = None  # those of the last table that listed dates
 
@@ -117,11 +118,11 @@ class SourceReader:
 
     def check_columns(self, options: ReadOptions) -> None:
         """Refuse a column that the user named and no table has."""
-        seen = set(map(plain_name, self.columns_seen))
-        for choice in (options.url_column, options.source_column, options.target_column):
-            if isinstance(choice, str) and plain_name(choice) not in seen:
+        for role, choice in options.columns().items():
+            if role not in self.roles_seen:
                 found = ", ".join(map(repr, list(self.columns_seen)[:30]))
-                raise InputError(f"There is no column {choice!r}. Choose among {found}.")
+                place = " in a table of pages" if role in ("title", "text") else ""
+                raise InputError(f"There is no column {choice!r}{place}. Choose among {found}.")
 
     @contextmanager
     def _source(self, name: str) -> Iterator[None]:
@@ -269,6 +270,12 @@ class SourceReader:
         except NoPagesError:
             self.days = period_of(map(str, next(iter(table.columns.values())))) or self.days
             raise
+        self.roles_seen |= {
+            role
+            for role, choice in options.columns().items()
+            if chosen(table.columns, choice) is not None
+            and not (isinstance(roles, LinkRoles) and role in ("title", "text"))
+        }
         self.findings.readings.append(f"{Path(table.origin).name}: {roles}")
         if isinstance(roles, LinkRoles):
             read_link_table(table, roles, options, self.findings)

@@ -53,13 +53,16 @@ ID = _names("id, node, node id, page id, vertex, vertex id")
 TITLE = _names(
     "title, title 1, page title, meta title, title tag, titel, titel 1, seitentitel, seitentitel 1,"
     "titre, titre 1, título, título 1, titolo, titolo 1, tytuł,"
-    "заголовок, タイトル, タイトル 1, 标题"
+    "заголовок, タイトル, タイトル 1, 标题,"
+    "paper title, article title, document title, post title, product title, video title, headline"
 )
 SOURCE_TITLE = _names("referring page title, source title")
 TARGET_TITLE = _names("target title, target page title")
 TEXT = _names(
     "text, body text, page text, content, body, main text, inhalt, texte, texto, testo,"
-    "post content, page content, body html, content html, maintext, markdown"
+    "post content, page content, body html, content html, maintext, markdown, full text, fulltext,"
+    "article text, article body, abstract, abstract note, abstract text, paper abstract, summary,"
+    "synopsis, excerpt, zusammenfassung, résumé, resumen, resumo, аннотация, 摘要"
 )
 LABEL = _names("label")
 EMBEDDING = _names("embedding")
@@ -106,6 +109,16 @@ def named(columns: Iterable[str], names: tuple[str, ...]) -> list[str]:
     """Return the columns that bear one of `names`, the likeliest first."""
     found = [column for column in columns if plain_name(column) in names]
     return sorted(found, key=lambda column: names.index(plain_name(column)))
+
+
+def chosen(columns: Iterable[str], choice: str | int | None) -> str | None:
+    """Return the column that the user named, if it is among these."""
+    columns = list(columns)
+    if isinstance(choice, int):
+        return columns[choice] if 0 <= choice < len(columns) else None
+    if choice is None or choice in columns:
+        return choice
+    return next(iter(named(columns, (plain_name(choice),))), None)
 
 
 def is_beside_page(column: str) -> bool:

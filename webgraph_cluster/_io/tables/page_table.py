@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from ..._graph.values import as_key
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
@@ -47,6 +45,7 @@ from .attributes import (
 )
 from .cells import from_json
 from .column_names import named
+from .content_columns import content_columns
 from .exports import row_exports
 from .roles import PageRoles
 from .table import Table
@@ -56,7 +55,6 @@ from .url_lists import has_several_urls
 _JOINT = "@@"
 _BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://)|,(?=/)")
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
-_WORDS_OF_TEXT = 6
 _COMMON_CODES = frozenset(
     {0, 200, 204, *range(301, 305), 307, 308, *range(400, 411), 429, *range(500, 505)}
 )
@@ -78,15 +76,8 @@ def read_page_table(
     media = next((name for name in table.columns if _holds_media_types(table.sample(name))), None)
     others = [name for name in table.columns if name not in (roles.key, media)]
     outlinks = next((n for n in named(others, names.OUTLINKS) if _holds_lists(table, n)), None)
-    wanted = {"title": names.TITLE, "text": names.TEXT, "label": names.LABEL}
-    renamed = {
-        column: attribute
-        for attribute, known in (wanted | {"embedding": names.EMBEDDING}).items()
-        for column in named(others, known)[:1]
-    }
     used = [roles.key, outlinks, *(_LINK_DETAILS if outlinks else ())]
-    if not table.has_header:
-        renamed |= _unnamed_columns(table, roles, others, found)
+    renamed = content_columns(table, roles, [n for n in others if n not in used], options, found)
     columns = without_markup(attributes(table, used, renamed), found)
     found.skip("short lines, filled with empty cells", len(table.short_rows))
     rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
@@ -136,22 +127,6 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
         else path
         for host, path in zip(hosts, paths, strict=True)
     ]
-
-
-def _unnamed_columns(
-    table: Table, roles: PageRoles, others: list[str], found: Findings
-) -> dict[str, str]:
-    """Name the ids, and the column that holds running text or titles, of a table with no header."""
-    renamed = {roles.id: "id"} if roles.id else {}
-    lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)] or [0]) for n in others}
-    for name in sorted(lengths, key=lengths.__getitem__)[-1:]:
-        cells = list(map(as_key, table.sample(name)))
-        # Labels repeat, and titles hardly do.
-        is_title = lengths[name] > 1 and 2 * len(set(cells)) > len(cells)
-        if lengths[name] >= _WORDS_OF_TEXT or (is_title and any(map(str.islower, "".join(cells)))):
-            renamed[name] = role = "text" if lengths[name] >= _WORDS_OF_TEXT else "title"
-            found.notes.append(f"{table.origin}: has no header, and {name} is taken as the {role}.")
-    return renamed
 
 
 def _without_summaries(

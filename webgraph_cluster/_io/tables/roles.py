@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
 from ..._support.errors import InputError, option
-from ..._text.names import plain_name
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url, host_of
 from ..batches import mostly_urls
@@ -53,7 +52,7 @@ def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
     samples = {name: list(map(as_key, table.sample(name))) for name in table.columns}
     addresses = _address_columns(samples, options.base_url is not None)
     source, target, url = (
-        _chosen(table, choice)
+        names.chosen(table.columns, choice)
         for choice in (options.source_column, options.target_column, options.url_column)
     )
     if not table.has_header and len(table) and _is_matrix(samples):
@@ -257,16 +256,6 @@ def _page_roles(table: Table, key: str, samples: dict[str, list[str]]) -> PageRo
     first = next(iter(table.columns))
     is_numbered = not table.has_header and all(cell.strip().isdigit() for cell in samples[first])
     return PageRoles(key, _first([first] if is_numbered else named(table.columns, names.ID), key))
-
-
-def _chosen(table: Table, choice: str | int | None) -> str | None:
-    """Return the column that the user named, if this table has it."""
-    columns = list(table.columns)
-    if isinstance(choice, int):
-        return columns[choice] if 0 <= choice < len(columns) else None
-    if choice is None or choice in columns:
-        return choice
-    return _first(named(columns, (plain_name(choice),)))
 
 
 def _first(columns: list[str], but: str | None = None) -> str | None:
