@@ -16,6 +16,8 @@ from .._urls.identity import resolve
 from .._urls.terms import host_and_rest
 
 _NOT_INDEXED = re.compile(r"no[nt]?[ -]?index|nicht ind|non ind|niet[ -]ind|^none$|blocked", re.I)
+_ANSWERS = dict.fromkeys(("true", "yes", "y", "1", "ja", "oui", "sí", "sì", "si", "sim"), True)
+_ANSWERS |= dict.fromkeys(("false", "no", "n", "0", "nein", "nee", "non", "não"), False)
 _LATER_PAGE = re.compile(
     r"[/-](?:page|pagina|seite|strona)[/-]?\d+(?:/|\.html?)?(?=\?|$)"
     r"|[?&](?:paged?|pg|pagina|seite|start|offset|[\w-]+[-_]page)=\d+",
@@ -96,8 +98,9 @@ def _host(node: Node) -> str:
 
 
 def _forbids(name: str, page: Mapping[str, Any]) -> bool:
-    if isinstance(page[name], bool):
-        return page[name] == (plain_name(name) == "noindex")
+    answer = _ANSWERS.get(as_key(page[name]).strip().lower())
+    if answer is not None and (isinstance(page[name], bool) or "ind" in plain_name(name)):
+        return answer == (plain_name(name) == "noindex")
     return bool(_NOT_INDEXED.search(as_key(page[name])))
 
 
