@@ -1,6 +1,7 @@
 """Sitemaps, their indexes and feeds, from disk alone."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,11 @@ _ENTRIES = ("url", "sitemap", "item", "entry")
 _DETAILS = {name: name for name in ("loc", "lastmod", "changefreq", "priority", "title", "updated")}
 _DETAILS |= {"link": "loc", "pubdate": "published", "published": "published"}
 _DETAILS |= dict.fromkeys(("description", "summary", "content", "encoded"), "text")
+_WORDPRESS = "//wordpress.org/export/"
+_WORDPRESS_PARTS = re.compile(
+    r"nav_menu_item|attachment|revision|custom_css|customize_changeset|oembed_cache|wp_\w+"
+    r"|acf-.+|wpcf7_contact_form|elementor_library|product_variation|shop_\w+"
+)
 
 
 def read_sitemap(path: Source, encoding: str | None, findings: Findings) -> list[Path]:
@@ -64,7 +70,7 @@ def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[st
     if root == "text":
         entries = [{"loc": line} for line in text.splitlines() if line.strip()]
     elif root in ROOTS:
-        entries = list(_entries(plain_xml(text, str(path)), path))
+        entries = list(_entries(plain_xml(text, str(path)), path, findings))
     else:
         findings.skip("listed files that are no sitemaps", 1, str(path))
         return []
@@ -79,7 +85,7 @@ def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[st
     return []
 
 
-def _entries(document: bytes, path: Source) -> Iterator[dict[str, str]]:
+def _entries(document: bytes, path: Source, findings: Findings) -> Iterator[dict[str, str]]:
     from lxml import etree
 
     try:
@@ -88,13 +94,27 @@ def _entries(document: bytes, path: Source) -> Iterator[dict[str, str]]:
         ):
             # A feed's logo has a <url> too, which holds no element.
             if _name(element) in _ENTRIES and len(element):
-                yield _entry(element)
+                if _is_published(element):
+                    yield _entry(element)
+                else:
+                    findings.skip("WordPress entries that are no published pages")
                 element.clear()
     except etree.XMLSyntaxError as error:
         raise InputError(
             f"{path}, line {error.lineno}: is not well-formed XML ({error.msg}). "
             "Save it again, whole; an & in a URL must be written &amp;."
         ) from error
+
+
+def _is_published(element: Any) -> bool:
+    """A WordPress export has the form of a feed, but lists drafts and the site's own parts too."""
+    own = {
+        _name(child): (child.text or "").strip()
+        for child in element
+        if _WORDPRESS in str(child.tag)
+    }
+    is_part = _WORDPRESS_PARTS.fullmatch(own.get("post_type", ""))
+    return own.get("status", "publish") == "publish" and not is_part
 
 
 def _entry(element: Any) -> dict[str, str]:
