@@ -43,7 +43,8 @@ def find_periods(G: nx.Graph, nodes: Sequence[Node], freq: str | None = None) ->
     """
     examples = {name: value for node in nodes for name, value in G.nodes[node].items()}
     found, errors = [], []
-    for name in sorted(examples, key=lambda name: (date_rank(name), str(name))):
+    ranks = {name: date_rank("time" if name == TIMES else name) for name in examples}
+    for name in sorted(examples, key=lambda name: (ranks[name], str(name))):
         try:
             if _may_hold_dates(name, examples[name]):
                 found.append(periods_of(G, nodes, name, freq))

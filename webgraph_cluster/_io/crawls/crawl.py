@@ -11,6 +11,9 @@ from ..non_pages import REDIRECTS
 from .html_page import HtmlPage
 from .link_targets import LinkTargets
 
+_DATE = "crawl_date"
+_LINK_DETAILS = ("anchor", "nofollow", "position", _DATE)
+
 
 class Crawl:
     """The pages and links of one folder or archive."""
@@ -20,16 +23,20 @@ class Crawl:
         self.pages: list[tuple[Any, ...]] = []
         self.sources: list[str] = []
         self.targets: list[str] = []
-        self.details: dict[str, list[Any]] = {"anchor": [], "nofollow": [], "position": []}
+        self.details: dict[str, list[Any]] = {name: [] for name in _LINK_DETAILS}
         self.link_targets = LinkTargets()
 
-    def add(self, url: str, page: HtmlPage) -> None:
-        """Add a page whose links are resolved as a browser would."""
+    def add(self, url: str, page: HtmlPage, date: str | None) -> None:
+        """Add a page as it was captured on `date`. Its links are resolved as a browser would."""
         base = resolve(url, page.base)
-        self.add_located(url, page, partial(self._resolved, base))
+        self.add_located(url, page, partial(self._resolved, base), date)
 
     def add_located(
-        self, url: str, page: HtmlPage, locate: Callable[[Sequence[str]], list[str]]
+        self,
+        url: str,
+        page: HtmlPage,
+        locate: Callable[[Sequence[str]], list[str]],
+        date: str | None = None,
     ) -> None:
         """Add a page. `locate` turns its links into addresses."""
         destination = page.redirect and locate([page.redirect])[0]
@@ -42,20 +49,21 @@ class Crawl:
         canonical = page.canonical and canonical_url(locate([page.canonical])[0])
         elsewhere = canonical if canonical and canonical != canonical_url(url) else None
         self.pages.append(
-            (url, present(page.title), present(page.text), elsewhere, page.is_noindex or None)
+            (url, present(page.title), present(page.text), elsewhere, page.is_noindex or None, date)
         )
         self.sources += [url] * len(page.links.hrefs)
         self.targets += locate(page.links.hrefs)
         self.details["anchor"] += page.links.anchors
         self.details["nofollow"] += page.links.nofollow
         self.details["position"] += page.links.positions
+        self.details[_DATE] += [date] * len(page.links.hrefs)
 
     def finish(self) -> None:
         """Hand over all that was added."""
         if self.pages:
             urls, *columns = zip(*self.pages, strict=True)
             self.findings.confirm(urls)
-            names = "title", "text", "canonical", "noindex"
+            names = "title", "text", "canonical", "noindex", _DATE
             self.findings.pages.append(
                 PageBatch(self.origin, urls, dict(zip(names, columns, strict=True)))
             )

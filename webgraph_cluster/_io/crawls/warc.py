@@ -1,6 +1,7 @@
 """Web archives, through warcio."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,17 +23,21 @@ _PAGE_RECORDS = ("response", "resource", "conversion", "revisit")
 def read_warc(path: Source, options: ReadOptions, findings: Findings) -> None:
     """Add an archive's responses, or the extracted texts of a WET file, to the findings."""
     crawl = Crawl(str(path), options.keep_non_pages, findings)
-    for url, page in parsed(_markups(path, options, findings), options):
-        crawl.add(url, page)
+    dates: deque[str | None] = deque()  # of the pages that are being parsed, in their order
+    for url, page in parsed(_markups(path, options, findings, dates), options):
+        crawl.add(url, page, dates.popleft())
     crawl.finish()
 
 
-def _markups(path: Source, options: ReadOptions, findings: Findings) -> Iterator[Markup]:
+def _markups(
+    path: Source, options: ReadOptions, findings: Findings, dates: deque[str | None]
+) -> Iterator[Markup]:
     warcio = import_extra("warcio", "warc", "Reading WARC")
     with opened(path) as stream:
         try:
             for record in progress(warcio.ArchiveIterator(stream), "Records"):
                 if markup := _read_record(record, options, findings):
+                    dates.append(record.rec_headers.get_header("WARC-Date"))
                     yield markup
         except (InputError, MemoryError):
             raise

@@ -4,16 +4,21 @@ import copy
 import re
 from typing import Any
 
+from ..._graph.dates import TIMES, UNTIL
 from ..._support.errors import InputError
 
 _GEXF = b"http://www.gexf.net/1.2draft"
 _GEXF_NAMESPACE = re.compile(rb"https?://(?:www\.)?gexf\.net/1\.\d(?:draft)?(?=[\"'/])")
 _WHOLE_TYPES = ("int", "long", "integer")
+# Any other type, such as a list, is read as text.
+_GEXF_TYPES = {name: name for name in (*_WHOLE_TYPES, "float", "double", "boolean")}
+_GEXF_TYPES |= {"byte": "int", "short": "int", "biginteger": "int", "bigdecimal": "double"}
+_MOMENT = r"[\w.:+-]+"
 _WHOLE_AS_FLOAT = re.compile(r"\s*([-+]?\d+)\.0*\s*")
 
 
 def plain_gexf(document: bytes) -> bytes:
-    """Return a directed graph in one namespace, with whole numbers written as such."""
+    """Return a directed graph in one namespace, with only types that networkx knows."""
     from lxml import etree
 
     root = _parsed(_GEXF_NAMESPACE.sub(_GEXF, document), _GEXF.decode())
@@ -23,7 +28,12 @@ def plain_gexf(document: bytes) -> bytes:
         for edge in list(graph.iter("{*}edge")):
             if edge.attrib.pop("type", default) != "directed":
                 _add_reverse(edge)
+        graph.set("timeformat", "date")  # which networkx leaves as text
+        for entry in graph.iter("{*}attribute"):
+            declared_type = entry.get("type", "").lower()
+            entry.set("type", _GEXF_TYPES.get(declared_type, "string"))
         for kind in ("node", "edge"):
+            _gather_times(graph, kind)
             declared = graph.iterfind(f"{{*}}attributes[@class='{kind}']/{{*}}attribute")
             whole = {entry.get("id") for entry in declared if entry.get("type") in _WHOLE_TYPES}
             for value in graph.iterfind(f".//{{*}}{kind}/{{*}}attvalues/{{*}}attvalue"):
@@ -66,6 +76,38 @@ def _parsed(document: bytes, namespace: str) -> Any:
             if not element.tag.startswith("{"):
                 element.tag = f"{{{namespace}}}{element.tag}"
     return root
+
+
+def _gather_times(graph: Any, kind: str) -> None:
+    """Put each node's or edge's timestamps and intervals, however written, in one attribute."""
+    from lxml import etree
+
+    def child(parent: Any, tag: str, attributes: dict[str, str]) -> Any:
+        return etree.SubElement(parent, f"{{{_GEXF.decode()}}}{tag}", attributes)
+
+    key = "webgraph_cluster.times"
+    declarations = child(graph, "attributes", {"class": kind})
+    child(declarations, "attribute", {"id": key, "title": TIMES, "type": "string"})
+    for element in graph.findall(f".//{{*}}{kind}"):
+        spells = element.findall("{*}spells/{*}spell") + element.findall("{*}slices/{*}slice")
+        times = [time for spell in spells or [element] for time in _times(spell)]
+        for group in {spell.getparent() for spell in spells}:
+            element.remove(group)
+        if times:
+            values = next(element.iterfind("{*}attvalues"), None)
+            values = child(element, "attvalues", {}) if values is None else values
+            child(values, "attvalue", {"for": key, "value": "\n".join(times)})
+
+
+def _times(element: Any) -> list[str]:
+    """Read attributes such as ``start``, ``timestamps="<[1, 2]>"`` and ``intervals="<[1, 2]>"``."""
+    ends = [element.get(end) or element.get(f"{end}open", "") for end in ("start", "end")]
+    listed = re.findall(f"({_MOMENT}), *({_MOMENT})", element.get("intervals", ""))
+    intervals = [
+        UNTIL.join("" if "inf" in end.lower() else end for end in both) for both in [ends, *listed]
+    ]
+    moments = re.findall(_MOMENT, element.get("timestamp") or element.get("timestamps", ""))
+    return moments + [interval for interval in intervals if interval != UNTIL]
 
 
 def _add_reverse(edge: Any) -> None:
