@@ -48,6 +48,7 @@ def test_stored_edges_bring_their_options(shop, count, options):
     direct = wc.cluster(shop, count, **options)
     stored = wc.cluster(with_edges(shop, **options), count, measure="edges")
     assert (stored, stored.weights, stored.scores) == (direct, direct.weights, direct.scores)
+    assert wc.cluster(with_edges(shop, **options), count, measure="edges", **options) == direct
 
 
 def test_translations_give_the_same_topics_from_stored_edges(corpora):

@@ -79,17 +79,23 @@ def extract_features(
     Stored edges of the combined measure bring the options that they were made with.
     """
     made_with = record_of(G, COMBINED_EDGES) if settings.measure == "edges" else {}
-    if not made_with or settings.weights:
+    if not made_with:
         content = Content(pages, settings.semantic, settings.weights, settings.threads)
         if not content.names and similarity_weights(G, pages.nodes, needed=False).nnz:
             settings = settings._replace(measure="edges")
         return content, settings, None
-    chosen = {} if settings.semantic == "auto" else {"semantic": settings.semantic}
-    content = Content.as_recorded(pages, made_with | chosen, settings.threads)
+    if settings.semantic == "auto" and not settings.weights:
+        content = Content.as_recorded(pages, made_with, settings.threads)
+    else:
+        semantic = made_with["semantic"] if settings.semantic == "auto" else settings.semantic
+        weights = dict.fromkeys(made_with.get("ignored", ()), 0.0) | dict(settings.weights or {})
+        content = Content(pages, semantic, weights, settings.threads)
     across = made_with["across"] if settings.across is None else settings.across
     known = {name: made_with["shares"].get(name, 0.0) for name in content.names}
     is_whole = known.keys() >= {name for name, share in made_with["shares"].items() if share}
-    shares = known if is_whole else shares_of(known, {}) if any(known.values()) else None
+    shares: dict[str, float] | None = known
+    if settings.weights or not is_whole:  # a view may hide a signal, such as the links
+        shares = shares_of(known, content.given) if any(known.values()) else None
     return content, settings._replace(across=across), shares
 
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups
@@ -13,11 +12,11 @@ from ..._support.top import best_entries
 from ..settings import Settings
 from .chance import Chance
 from .examples import grow_examples
+from .islands import with_whole_islands
 from .merging import Merger, filled, renumbered
 from .runs import Groups, Runs, stability
 
 _FIRST_RESOLUTION, _SEARCH_STEPS = 0.4, 10
-_WHOLE_GRAPH = 0.99
 
 
 class Division(NamedTuple):
@@ -76,7 +75,7 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
     if np.mean(labels >= 0) < 0.5:
         # Noise is steadiest in scraps. Where it sets the scale, a real topic is torn up too.
         labels, runs = max((labels, runs), tested(1.0), key=lambda found: np.sum(found[0] >= 0))
-    labels, runs = _with_whole_islands(runner, chance, labels, runs, settings)
+    labels, runs = with_whole_islands(runner, chance, labels, runs, settings.threads)
     is_real = labels >= 0
     count = min(round((labels.max() + 1) * settings.resolution), int(is_real.sum()))
     if count and count != labels.max() + 1:
@@ -103,38 +102,6 @@ def _real_only(graph: sparse.csr_array, groups: Groups, is_real: np.ndarray) -> 
         ).nonzero()
         numbers[fringes] = homes
     return renumbered(numbers[groups.labels])
-
-
-def _with_whole_islands(
-    runner: Runs, chance: Chance, labels: np.ndarray, runs: list[np.ndarray], settings: Settings
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Where the graph falls into real parts with no edge between, keep whole those of one topic.
-
-    One scale cannot suit a huge island and a small one. The pieces of an island stand only if some
-    of them beat a shuffled copy of that island alone.
-    """
-    island_of = connected_components(runner.graph, directed=False)[1].astype(np.int64)
-    islands = runner.described(island_of, [island_of])
-    largest, n_real = islands.sizes.argmax(), np.bincount(island_of, labels >= 0)
-    has_pieces = (
-        np.bincount(np.unique(island_of * (labels.max() + 2) + labels + 1) // (labels.max() + 2))
-        > 1
-    )
-    # An island that is all but the whole graph has had its test.
-    has_pieces[largest] &= islands.volumes[largest] < _WHOLE_GRAPH
-    is_broken = (islands.sizes >= tuning.LEAST_TOPIC) & (has_pieces | (n_real == 0))
-    if np.sum(islands.sizes >= tuning.LEAST_TOPIC) < 2 or not is_broken.any():
-        return labels, runs
-    is_real = chance.is_beaten_by(islands, 2, plainly=False)
-    is_real[largest] = np.delete(is_real, largest).any()
-    parents = np.where((is_real & is_broken)[island_of], island_of, -1)
-    if parents.max() < 0:
-        return labels, runs
-    pieces = Runs.of(chance.graph.weights, parents, 0, 1).described(labels, runs)
-    inner = Chance(chance.graph, parents, tuning.SAMPLE, settings.threads).is_beaten_by(pieces, 2)
-    is_whole = (parents >= 0) & ~np.isin(parents, parents[inner[pieces.labels]])
-    labels, *runs = (np.where(is_whole, own.max() + 1 + parents, own) for own in (labels, *runs))
-    return renumbered(labels), runs
 
 
 def _with_count(
