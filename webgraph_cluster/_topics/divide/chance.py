@@ -45,16 +45,16 @@ class Chance:
     limit: int
     threads: int | None
 
-    def is_beaten_by(self, groups: Groups, least: float, *, plainly: bool = True) -> np.ndarray:
+    def is_beaten_by(self, groups: Groups, least: float, *, alone: bool = False) -> np.ndarray:
         """Tell which groups of `least` nodes hold together better than those of the null model.
 
         Each gets a z-score among the null groups of its own size. It passes alone if it is well
         above the best of those. If it is merely above their median, it passes only if it and its
-        siblings are significant together, by Stouffer's sum. Unless `plainly` is False, a plain
-        partition needs no such test.
+        siblings are significant together, by Stouffer's sum. A plain partition needs no test.
+        With `alone`, only the first way counts.
         """
         strengths = _strengths(groups, self.graph.weights)
-        passes = _are_plain(groups, groups.sizes >= least) & plainly
+        passes = _are_plain(groups, groups.sizes >= least) & (not alone)
         is_tested = (groups.sizes >= max(least, tuning.LEAST_TOPIC)) & (groups.volumes > 0)
         for parent in np.unique(groups.parents[is_tested & ~passes]):
             own = np.flatnonzero(is_tested & (groups.parents == parent))
@@ -64,7 +64,7 @@ class Chance:
             found = zip(groups.volumes[own], shared.toarray(), strict=True)
             usual, spread, best = np.array([_by_chance(*rivals, *group) for group in found]).T
             passes[own] |= strengths[own] > best + np.log(tuning.CLEAR_LEAD)
-            if self.graph.is_model_doubted:
+            if alone or self.graph.is_model_doubted:
                 continue
             # One strong group must not vouch for many weak ones, nor many for a slight bias. The
             # last group of a partition follows from the others, and so adds no evidence.
