@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
-from .._graph.arrays import sorted_nodes, source_files
+from .._graph.arrays import Node, sorted_nodes, source_files
 from .._graph.values import is_number, present
 from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
 from .._io.metrics import is_additive, traffic_column
@@ -14,6 +15,7 @@ from .._io.tables.renumbered import AS_WRITTEN, as_written
 from .._io.write.delimited import beside, write_columns
 from .._results.audit import Audit
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
+from .._sites.changes.figures import grouped, page_figures
 from .._support.errors import InputError
 from .._support.files import PathLike
 from .._support.masking import masked_value
@@ -21,6 +23,7 @@ from .._support.output_folder import OutputFolder
 from .._topics.given import as_clustering
 from .audit import audited_pages, finding_tables
 from .changes import change_tables, is_comparison
+from .queries import hidden_columns, top_queries
 from .result_columns import result_columns
 
 # Features, which would fill a spreadsheet's cells past their limit.
@@ -39,7 +42,7 @@ def write_tables(
 
     ``pages.csv`` has each URL as it was typed, its cluster and scores, and the user's own
     columns, all but ``text`` and ``embedding``. ``clusters.csv`` is `Clustering.to_frame` with
-    the totals of such columns as clicks.
+    the totals of such columns as clicks, their CTR and weighted position, and ``top_queries``.
 
     Parameters
     ----------
@@ -51,7 +54,8 @@ def write_tables(
     folder : path
         Made if it is missing.
     totals : iterable of str, optional
-        The columns to sum for each cluster. By default those named like counts of traffic.
+        The columns to sum for each cluster. By default those named like counts of traffic, which
+        are followed by their rates.
     force : bool
         Replace tables that were edited, or that came from elsewhere. See `OutputFolder`.
 
@@ -106,18 +110,23 @@ def _cluster_tables(
         paths = tree.paths
         ours["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
     ours[AS_WRITTEN] = as_written(numbers, results["cluster_name"])
-    pages = beside(ours, {name: values for name, values in own.items() if name not in _LEFT_OUT})
+    left_out = (*_LEFT_OUT, *hidden_columns(G))
+    pages = beside(ours, {name: values for name, values in own.items() if name not in left_out})
     frame = clustering.to_frame().reset_index()
     clusters: Columns = {n: masked_value(c.tolist()) for n, c in frame.items()}
     clusters["size"] = _sums([1] * len(nodes), numbers, len(clustering))
     summed = [totals] if isinstance(totals, str) else totals
-    sums = {}
+    sums: Columns = {}
     for name in filter(is_additive, map(str, own)) if summed is None else summed:
         values = list(map(present, own.get(name, ())))
         if any(map(is_number, values)):
             sums[name] = _sums(values, numbers, len(clustering))
         elif summed is not None:
             raise InputError(f"No page has a number under {name!r}. Choose among {list(own)[:20]}.")
+    if summed is None:
+        sums |= _rates(G, nodes, numbers, len(clustering))
+    if any(queries := top_queries(G, nodes, numbers, len(clustering))):
+        clusters["top_queries"] = list(map("; ".join, queries))
     traffic = own.get(traffic_column(G) or "", [0] * len(nodes))
     order = sorted(
         range(len(nodes)), key=lambda row: -traffic[row] if is_number(traffic[row]) else 0
@@ -126,6 +135,15 @@ def _cluster_tables(
         order.sort(key=lambda row: (numbers[row] is None, numbers[row] or 0))
     pages = {name: [cells[row] for row in order] for name, cells in pages.items()}
     return {"pages.csv": pages, "clusters.csv": beside(clusters, sums)}
+
+
+def _rates(
+    G: nx.Graph, nodes: Sequence[Node], numbers: Sequence[int | None], count: int
+) -> Columns:
+    """Return each cluster's CTR, position and other rates, weighted as in a comparison."""
+    labels = np.array([-1 if number is None else number for number in numbers], int)
+    figures = grouped(page_figures(G, nodes), labels).reindex(range(count))
+    return _columns(figures.drop(columns=list(filter(is_additive, figures))))
 
 
 def _sums(values: Sequence[Any], numbers: Sequence[int | None], count: int) -> list[float]:

@@ -16,6 +16,7 @@ from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._io.metrics import is_additive
 from ..._links.authority import hits_scores
 from ..._text.names import plain_name
+from ..queries import hidden_columns
 from .packing import packed, shown_text
 
 _LEFT_OUT = ("title", "text", "embedding", URL_AS_TYPED, OTHER_SPELLINGS)
@@ -42,7 +43,8 @@ def own_columns(
 ) -> tuple[list[Column], dict[str, np.ndarray], list[str]]:
     """Return the columns at `rows`; all the values of those that add up; and those left out."""
     pages = [G.nodes[node] for node in nodes]
-    names = sorted({name for page in pages for name in page}.difference(_LEFT_OUT), key=str)
+    hidden = {*_LEFT_OUT, *hidden_columns(G)}
+    names = sorted({name for page in pages for name in page} - hidden, key=str)
     first_page = {name: place for place, name in enumerate(pages[0])} if pages else {}
     names.sort(key=lambda n: (n != label, not is_additive(n), first_page.get(n, len(first_page))))
     room = min(max(_MOST_CELLS // max(len(rows), 1), _SHOWN_AT_FIRST), _MOST_COLUMNS)

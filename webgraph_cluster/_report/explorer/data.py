@@ -28,6 +28,7 @@ from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
 from ..._topics.partitions import labels_for
 from ..._version import __version__
+from ..queries import top_queries
 from .columns import link_columns, own_columns
 from .levels import groups_above, levels_below, levels_of_tree
 from .links import link_data, within_limit
@@ -65,9 +66,10 @@ def explorer_data(
     columns, amounts, hidden_columns = own_columns(G, whole.nodes, rows, label)
     omitted = np.where(np.isin(np.arange(len(whole)), rows), -1, places[numbers])
     links, shown = within_limit(pages.links), shared_nodes(whole.nodes)
+    queries = top_queries(G, whole.nodes, numbers.tolist(), len(groups))
     data = {
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
-        "clusters": _clusters(groups, tree, listed, numbers, omitted, amounts),
+        "clusters": _clusters(groups, tree, listed, numbers, omitted, amounts, queries),
         "otherNames": [
             name
             for name, place in zip(masked_nodes(groups.names), places, strict=False)
@@ -125,6 +127,7 @@ def _clusters(
     numbers: np.ndarray,
     omitted: np.ndarray,
     amounts: dict[str, np.ndarray],
+    queries: list[list[str]],
 ) -> list[dict[str, Any]]:
     """Describe the listed clusters. `omitted` has the place of each page that is not shown."""
     colors, names, clusters = cluster_colors(groups), masked_nodes(groups.names), []
@@ -137,6 +140,7 @@ def _clusters(
                 "name": names[number],
                 "color": colors[number],
                 "keywords": [word for word, _ in summary.keywords],
+                "queries": queries[number],
                 "pattern": summary.pattern,
                 "regex": regexes[number],
                 "stability": summary.stability,

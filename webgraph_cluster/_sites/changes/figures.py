@@ -26,6 +26,10 @@ def page_figures(G: nx.Graph, nodes: Sequence[Node]) -> pd.DataFrame:
     for name in names:
         if weight_of(name, counts):
             columns[name] = np.array([rate_number(page.get(name)) for page in pages], float)
+    has_ctr = any(clicks_of(name, counts) for name in columns if name not in counts)
+    if not has_ctr and clicks_of("CTR", counts) and (shown := weight_of("CTR", counts)):
+        impressions = pd.Series(columns[shown], dtype=float).replace(0, np.nan)
+        columns["CTR"] = columns[str(clicks_of("CTR", counts))] / impressions
     return pd.DataFrame(columns, index=range(len(pages)))
 
 

@@ -32,6 +32,7 @@ export function clusterTable(store, opened) {
     const clusters = store.partition.inUse;
     const texts = [
       text("keywords", "Keywords", ({ keywords }) => keywords.join(", ")),
+      text("queries", "Top queries", ({ queries }) => queries.join("; ")),
       text("pattern", "Pattern", pattern, "code"),
       text("regex", "Regex", ({ regex }) => regex ?? "", "code"),
     ];

@@ -37,6 +37,7 @@ function selectionDetails(store, rows) {
     above: [
       totalsOf(corpus, rows),
       cluster && element("p", { dir: "auto" }, cluster.keywords.join(", ")),
+      cluster?.queries?.length > 0 && element("p", {}, "Top queries: ", userText(cluster.queries.join("; "))),
       cluster?.pattern && cluster.pattern !== cluster.name && element("code", {}, cluster.pattern),
     ],
     below: [

@@ -60,14 +60,17 @@ export class Partition {
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
-    Object.assign(kept, { name, pattern: "", stability: null });
+    Object.assign(kept, { name, pattern: "", stability: null, queries: [] });
     this.clusterOf = this.clusterOf.map((number) => this.heirOf(number).number);
   }
 
   move({ rows, name }) {
     const { number } = this.named(name) ?? this.addCluster(name);
     for (const row of rows) {
-      if (this.clusterOf[row] !== number) this.isMoved[row] = 1;
+      if (this.clusterOf[row] === number) continue;
+      // Top queries are of the members that a cluster had, and the pages' own are not here.
+      this.of(row).queries = this.clusters[number].queries = [];
+      this.isMoved[row] = 1;
       this.clusterOf[row] = number;
     }
     const filled = new Set(this.clusterOf);
@@ -78,7 +81,7 @@ export class Partition {
     const number = this.clusters.length;
     const color = name === UNPLACED ? "#bbbbbb" : NEW_COLORS[(number - this.corpus.clusters.length) % NEW_COLORS.length];
     const omittedTotals = this.corpus.totals.map(() => 0);
-    this.clusters.push({ number, name, color, keywords: [], pattern: "", groups: [], omittedPages: 0, omittedTotals });
+    this.clusters.push({ number, name, color, keywords: [], queries: [], pattern: "", groups: [], omittedPages: 0, omittedTotals });
     return this.clusters[number];
   }
 }
