@@ -20,6 +20,7 @@ AUDIT_FILES = (
     "orphans.csv",
     "misfiled.csv",
     "duplicates.csv",
+    "competing.csv",
 )
 COMPARISON_FILES = ("changes.csv", "changed_pages.csv", "report.html")
 

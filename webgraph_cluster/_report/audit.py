@@ -10,9 +10,10 @@ from .._graph.arrays import Node
 from .._io.batches import URL_AS_TYPED
 from .._results.audit import Audit
 from .._results.clustering import Clustering
+from .._support.errors import counted
 from .explorer.packing import shown_text
 
-_PAGE_COLUMNS = ("url", "source", "target", "link_from", "linked_as")
+_PAGE_COLUMNS = ("url", "source", "target", "link_from", "linked_as", "keep")
 _LISTED = 200
 # What is said beside a page in the report's list, by the column that holds it.
 _REMARKS = {
@@ -61,6 +62,8 @@ def findings_data(audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
         return list(dict.fromkeys(row_of[page] for page in pages if page in row_of))
 
     def remark(name: str, record: dict[str, Any]) -> str:
+        if name == "competing":
+            return _share_of_query(record)
         told = (
             n for n in _REMARKS if pd.notna(record.get(n)) and (n != "topic" or name == "misfiled")
         )
@@ -75,11 +78,16 @@ def findings_data(audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
             "name": finding.heading,
             "meaning": finding.meaning,
             "count": len(table),
+            "queries": table["query"].nunique() if "query" in table else None,
             "pages": int(totals.at[finding.name, "pages"]),
             "traffic": audit.traffic and float(totals.at[finding.name, audit.traffic]),
             "rows": rows(table[finding.column]),
             "listed": [
-                [row_of[record[finding.column]], remark(finding.name, record)]
+                [
+                    row_of[record[finding.column]],
+                    remark(finding.name, record),
+                    shown_text(record["query"]) if _is_kept(record) else "",
+                ]
                 for record in table.head(_LISTED).to_dict("records")
                 if record[finding.column] in row_of
             ],
@@ -93,6 +101,16 @@ def findings_data(audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
         "remarks": audit._remarks(),
         "types": parts(audit.page_types),
     }
+
+
+def _is_kept(record: dict[str, Any]) -> bool:
+    return "keep" in record and record["url"] == record["keep"]
+
+
+def _share_of_query(record: dict[str, Any]) -> str:
+    figures = [counted(record["clicks"], "click"), counted(record["impressions"], "impression")]
+    figures += [f"position {record['position']:.1f}"] * pd.notna(record["position"])
+    return "keep: " * _is_kept(record) + ", ".join(figures)
 
 
 def _short(value: Any) -> str:

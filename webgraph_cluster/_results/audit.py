@@ -17,6 +17,8 @@ class Finding(NamedTuple):
     heading: str
     meaning: str
     column: str = "url"
+    # It goes before the name of the pages' traffic, in a table that has clicks of its own.
+    prefix: str = ""
 
 
 FINDINGS = (
@@ -26,6 +28,7 @@ FINDINGS = (
     Finding(
         "link_suggestions", "Links to add", "pages that a link in the content would help", "target"
     ),
+    Finding("competing", "Competing pages", "pages that split a query", prefix="page_"),
 )
 
 
@@ -35,7 +38,7 @@ class Audit:
 
     Attributes
     ----------
-    orphans, duplicates, misfiled, link_suggestions, cluster_links : pandas.DataFrame
+    orphans, duplicates, misfiled, link_suggestions, competing, cluster_links : pandas.DataFrame
         Empty if nothing was found, or if the input cannot show it.
     topics : Clustering
         Of the site's own pages.
@@ -59,6 +62,7 @@ class Audit:
     duplicates: pd.DataFrame
     misfiled: pd.DataFrame
     link_suggestions: pd.DataFrame
+    competing: pd.DataFrame
     cluster_links: pd.DataFrame
     topics: Clustering
     page_types: Clustering | None
@@ -83,7 +87,8 @@ class Audit:
         for finding, table in self._checked():
             pages = table.drop_duplicates(finding.column)
             rows[finding.name] = [finding.meaning, len(table), len(pages)]
-            rows[finding.name] += [pages[self.traffic].sum()] if self.traffic else []
+            if self.traffic:
+                rows[finding.name].append(pages[finding.prefix + self.traffic].sum())
         columns = ["meaning", "rows", "pages", *filter(None, [self.traffic])]
         return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("finding")
 

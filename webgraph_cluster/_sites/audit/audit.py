@@ -10,7 +10,7 @@ from ..._graph.arrays import SOURCES, node_url, require_graph, source_files
 from ..._graph.values import is_number
 from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
-from ..._results.audit import FINDINGS, Audit
+from ..._results.audit import FINDINGS, Audit, Finding
 from ..._results.clustering import Clustering
 from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import COUNT_OPTION, InputError, check_count, option
@@ -23,6 +23,7 @@ from ..page_kinds import indexed_pages, own_pages
 from ..suggestions.suggest_links import suggest_links
 from ..templates.url_templates import url_templates
 from . import findings
+from .competing import competing, query_rows, with_pages
 
 _LEAST_SCORE = 0.05
 _NO_LINKS = (
@@ -33,6 +34,11 @@ _NO_FOLDERS = (
     "No check of folders against topics: most pages need a URL, and a title, text or links."
 )
 _NO_WORDS = "No near-duplicates: the input has no text and no titles."
+_NO_QUERIES = (
+    "No check of competing pages: it needs impressions by page and query, as in Search Console's "
+    "API or bulk export."
+)
+_NO_TABLE = "No check of competing pages: give traffic=, from read_traffic of the same files."
 _ONLY_TITLES = "The input has no text, so duplicates are pages with the same title."
 _FLOWS = ["source", "source_name", "target", "target_name", "weight", "share"]
 
@@ -42,6 +48,7 @@ def audit(
     *,
     n_clusters: int | None = None,
     partition: Any = None,
+    traffic: pd.DataFrame | None = None,
     top: int = 5,
     semantic: Semantic = "auto",
     threads: int | None = None,
@@ -58,6 +65,8 @@ def audit(
         The number of topics, which is found if not given.
     partition : optional
         Your own topics, in any form that `from_partition` takes. Other pages are placed in them.
+    traffic : pandas.DataFrame, optional
+        The table of `read_traffic`. Its queries show which pages are `competing`.
     top : int
         The most links to suggest from one page, or 0 for none.
     semantic, threads
@@ -84,6 +93,7 @@ def audit(
     if partition is not None and n_clusters is not None:
         raise InputError(f"{option('partition')} gives the topics, so leave out {COUNT_OPTION}.")
     site = G.subgraph(own_pages(G)).copy()
+    searches = with_pages(site, query_rows(traffic))
     has_links, indexed = not nx.is_empty(link_view(site)), indexed_pages(site)
     has_text, has_titles = (any(v for _, v in site.nodes(data=name)) for name in ("text", "title"))
     content = link_view(site, sitewide=False).copy()
@@ -113,6 +123,9 @@ def audit(
     )
     unchecked |= {} if ignores_urls and types is not None else {"misfiled": _NO_FOLDERS}
     unchecked |= {} if has_text or has_titles else {"duplicates": _NO_WORDS}
+    if searches.empty:
+        is_forgotten = traffic is None and any("top_query" in p for p in site.nodes.values())
+        unchecked["competing"] = _NO_TABLE if is_forgotten else _NO_QUERIES
     suggestions = suggest_links(
         site if has_links and top else nx.DiGraph(), top=top or 1, threads=threads
     )
@@ -127,10 +140,11 @@ def audit(
         else findings.same_titles(wanted),
         "misfiled": findings.misfiled(found, indexed * ("misfiled" not in unchecked)),
         "link_suggestions": suggestions,
+        "competing": competing(searches, indexed),
     }
-    traffic = traffic_column(site)
+    count = traffic_column(site)
     for finding in FINDINGS:
-        table = _described(tables[finding.name], finding.column, site, topics, traffic)
+        table = _described(tables[finding.name], finding, site, topics, count)
         tables[finding.name] = table.reset_index(drop=True)
     flows = nx.to_pandas_edgelist(cluster_graph(content, topics)).reindex(columns=_FLOWS)
     flows = flows.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
@@ -138,32 +152,38 @@ def audit(
     for table in tables.values():
         table.attrs[SOURCES] = source_files(G)
     notes = _notes(len(G) - len(site), len(site) - len(indexed), tables["orphans"], types)
+    if n_unknown := searches.loc[searches["page"].isna(), "url"].nunique():
+        notes += (
+            f"URLs with queries that are no page here, and so compete with none: {n_unknown:,}.",
+        )
     notes += (_ONLY_TITLES,) * (has_titles and not has_text)
     return Audit(
-        **tables, topics=topics, page_types=types, unchecked=unchecked, traffic=traffic, notes=notes
+        **tables, topics=topics, page_types=types, unchecked=unchecked, traffic=count, notes=notes
     )
 
 
 def _described(
-    table: pd.DataFrame, column: str, G: nx.Graph, topics: Clustering, traffic: str | None
+    table: pd.DataFrame, finding: Finding, G: nx.Graph, topics: Clustering, traffic: str | None
 ) -> pd.DataFrame:
     """Add titles and traffic to a table, and topics to one of pages, whose busiest come first."""
-    table, names = table.copy(), topics.names
+    table, names, column = table.copy(), topics.names, finding.column
 
     def attribute(pages: pd.Series, name: str) -> list[Any]:
         return [G.nodes[page].get(name) for page in pages]
 
     if column == "url":
-        table.insert(1, "topic", [names[topics.membership[page]] for page in table["url"]])
+        place = list(table).index("url") + 1
+        table.insert(place, "topic", [names[topics.membership[page]] for page in table["url"]])
     if any(title for _, title in G.nodes(data="title")):
         if column == "url":
-            table.insert(1, "title", attribute(table["url"], "title"))
+            table.insert(place, "title", attribute(table["url"], "title"))
         for end in () if column == "url" else ("source", "target"):
             table[f"{end}_title"] = attribute(table[end], "title")
     if not traffic:
         return table
-    table[traffic] = [n if is_number(n) else 0 for n in attribute(table[column], traffic)]
-    if column == "url":
+    counts = attribute(table[column], traffic)
+    table[finding.prefix + traffic] = [n if is_number(n) else 0 for n in counts]
+    if column == "url" and "query" not in table:
         table = table.sort_values(traffic, ascending=False, kind="stable")
     if "group" in table:
         totals = table.groupby("group")[traffic].transform("sum")

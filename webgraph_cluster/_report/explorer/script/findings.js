@@ -3,7 +3,7 @@ import { button, element, userText } from "./dom.js";
 import { counted, formatted } from "./numbers.js";
 import { pageButton } from "./page_links.js";
 
-const [LEADING_SHARE, MOST_LEADING, FIRST_LISTED] = [0.8, 8, 3];
+const [LEADING_SHARE, MOST_LEADING, FIRST_LISTED, FIRST_QUERIES] = [0.8, 8, 3, 2];
 
 /** Show the first items, and fold the rest. */
 function leadingAndRest(items, count, more = false) {
@@ -19,15 +19,22 @@ function card(heading, ...content) {
   return element("div", { class: "wgc-card" }, element("h2", {}, heading), content);
 }
 
-function findingCard(store, { name, meaning, count, pages, traffic, rows, listed, file }, show) {
+function findingCard(store, { name, meaning, count, queries, pages, traffic, rows, listed, file }, show) {
   const { traffic: unit } = store.corpus.audit;
-  const items = listed.map(([row, remark]) => element("li", {}, element("div", {}, pageButton(store, row), userText(remark, { class: "wgc-remark" }))));
-  const more = count > listed.length && element("p", { class: "wgc-note" }, `All ${formatted(count)} are in ${file}.`);
+  // The pages of one query are one item, and the first of them bears the query.
+  const groups = [];
+  for (const [row, remark, query] of listed) {
+    if (!queries || query) groups.push([query && element("b", {}, userText(`“${query}”`))]);
+    groups.at(-1)?.push(element("div", {}, pageButton(store, row), userText(remark, { class: "wgc-remark" })));
+  }
+  const items = groups.map((group) => element("li", {}, element("div", {}, group.filter(Boolean))));
+  const found = queries ? `${formatted(queries)} ${queries === 1 ? "query" : "queries"}` : formatted(count);
+  const more = count > listed.length && element("p", { class: "wgc-note" }, `All ${found} are in ${file}.`);
   return card(
-    `${name}: ${formatted(count)}`,
+    `${name}: ${found}`,
     element("p", { class: "wgc-note" }, count ? meaning.replace("pages", counted(pages, "page")) : `No ${meaning}`, count > 0 && unit && [`, with ${formatted(traffic)} `, userText(unit)], "."),
     rows.length > 0 && button(`Select ${counted(rows.length, "page")}`, () => show(name, rows)),
-    leadingAndRest(items, FIRST_LISTED, more),
+    leadingAndRest(items, queries ? FIRST_QUERIES : FIRST_LISTED, more),
   );
 }
 
