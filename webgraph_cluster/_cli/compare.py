@@ -41,6 +41,7 @@ def compare(options: Namespace) -> None:
         wc.write_tables(before, table, scratch)
         title = options.title or report_title(sides, "Comparison")
         wc.write_report(before, table, scratch / "report.html", title=title)
+    _print_periods(table)
     _print_changes(table, before.graph.get("traffic_column", ""))
     print(
         f"\nWrote changes.csv and changed_pages.csv\nOpen {printable(folder.path / 'report.html')}"
@@ -54,6 +55,7 @@ def _print_changes(table: pd.DataFrame, traffic: str) -> None:
         "added": "added",
         "removed": "removed",
     }
+    counts |= {name.replace("_", " "): name for name in table if name.startswith("not_listed_")}
     shown = table[(table.index < _PRINTED_ROWS) | table["is_new"]]
 
     def column(name: str, form: str) -> list[str]:
@@ -63,8 +65,23 @@ def _print_changes(table: pd.DataFrame, traffic: str) -> None:
     columns |= {heading: column(name, "{:,}") for heading, name in counts.items()}
     # One file has a range of dates in each heading, and the table does not.
     for name in table.columns[table.columns.str.endswith("_change")]:
-        if name.removesuffix("_change") in traffic and table[name].notna().all():
-            columns[name.replace("_", " ")] = column(name, "{:+,.0f}")
+        if (count := name.removesuffix("_change")) in traffic and table[name].notna().all():
+            if (per_day := f"{count}_per_day_change") in table:
+                columns[f"{count} change per day"] = column(per_day, "{:+,.2f}")
+            else:
+                columns[f"{count} change"] = column(name, "{:+,.0f}")
     print_table(list(columns), list(zip(*columns.values(), strict=True)), list(columns)[1:])
     if len(shown) < len(table):
         print(f"The total includes {len(table) - len(shown):,} more in changes.csv.")
+    if "not_listed_after" in table:
+        print("An export stops at its limit of rows. Pages that it does not list may still exist.")
+
+
+def _print_periods(table: pd.DataFrame) -> None:
+    if "period_before" not in table or table.empty:
+        return
+    for end in ("before", "after"):
+        period, days = table[[f"period_{end}", f"days_{end}"]].iloc[0]
+        length = "" if pd.isna(days) else f" ({days:,} day{'s' * int(days > 1)})"
+        print(f"{end.title()}: {'no dates in the files' if pd.isna(period) else period}{length}")
+    print()

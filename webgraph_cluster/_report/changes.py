@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from .._io.metrics import is_additive, is_position, main_count
-from .._sites.changes.figures import grouped, side_by_side
+from .._sites.changes.figures import PER_DAY, figure_names, grouped, side_by_side, with_per_day
+from .._support.errors import counted
 from .explorer.packing import shown_text
 
 _LISTS = ["added_pages", "removed_pages", "changed_pages"]
 _COUNTS = ["pages_before", "pages_after", "added", "removed"]
+_UNLISTED = ["not_listed_before", "not_listed_after"]
+_PERIODS = ["period_before", "period_after", "days_before", "days_after"]
 _PAGES_SHOWN = 25
 
 
@@ -30,18 +33,24 @@ def changes_page(changes: pd.DataFrame, title: str) -> str:
     """Return a chart of the clusters that gained and lost, and the pages behind each."""
     import jinja2
 
-    figures, total = _figures(changes), _with_total(changes).iloc[-1]
+    figures, total = figure_names(changes), _with_total(changes).iloc[-1]
     known = [name for name in figures if changes[f"{name}_change"].notna().any()]
     main = main_count(known) or "pages"
+    if main + PER_DAY in known:
+        # Totals over unequal periods would show a change where there is none.
+        main, known = main + PER_DAY, sorted(known, key=lambda name: not name.endswith(PER_DAY))
     table = changes.assign(pages_change=changes["pages_after"] - changes["pages_before"])
     total["pages_change"] = table["pages_change"].sum()
     table = table.sort_values(f"{main}_change", ascending=False, kind="stable")
     template = files(__package__).joinpath("changes.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True)
-    environment.filters |= {"shown": shown_text, "figure": _formatted}
+    environment.filters |= {"shown": shown_text, "heading": _heading, "figure": _formatted}
     return environment.from_string(template).render(
         title=title,
         verdict=_verdict,
+        periods={end: _period(total, end) for end in ("before", "after")},
+        is_per_day=main.endswith(PER_DAY),
+        has_lengths=all(pd.notna(total.get(f"days_{end}")) for end in ("before", "after")),
         main=main,
         figures=["pages", *known],
         of_pages=[name for name in known if name == main or is_position(name)],
@@ -54,19 +63,31 @@ def changes_page(changes: pd.DataFrame, title: str) -> str:
     )
 
 
-def _figures(changes: pd.DataFrame) -> list[str]:
-    return [name.removesuffix("_change") for name in changes if name.endswith("_change")]
+def _heading(name: str) -> str:
+    return "Pages" if name == "pages" else shown_text(name.replace(PER_DAY, " per day"))
+
+
+def _period(total: pd.Series, end: str) -> str:
+    period, days = total.get(f"period_{end}"), total.get(f"days_{end}")
+    if pd.isna(period):
+        return "no dates in the files"
+    return period if pd.isna(days) else f"{period} ({counted(int(days), 'day')})"
 
 
 def _with_total(changes: pd.DataFrame) -> pd.DataFrame:
-    table, names = changes.drop(columns=_LISTS), _figures(changes)
+    table, every = changes.drop(columns=_LISTS), figure_names(changes)
+    names = [name for name in every if name not in [count + PER_DAY for count in every]]
 
     def total_of(side: str) -> pd.DataFrame:
         figures = table[[f"{name}_{side}" for name in names]].set_axis(names, axis=1)
         return grouped(figures.dropna(axis=1, how="all"), np.zeros(len(table), int))
 
     total = side_by_side(total_of("before"), total_of("after"), pd.RangeIndex(1))
-    total = total.assign(name="Total", is_new=False, **table[_COUNTS].sum())
+    counts = table.filter([*_COUNTS, *_UNLISTED]).sum()
+    total = total.assign(name="Total", is_new=False, **counts)
+    total = total.join(table.filter(_PERIODS).head(1).reset_index(drop=True))
+    if names != every:
+        total = with_per_day(total, (total["days_before"][0], total["days_after"][0]))
     return pd.concat([table, total], ignore_index=True)[table.columns]
 
 
@@ -91,7 +112,9 @@ def _verdict(row: Any, name: str) -> str:
         return ""
     if is_position(name):
         return "better" if change < 0 else "worse"
-    is_count = name == "pages" or is_additive(name)
+    if f"{name}{PER_DAY}_change" in row:
+        return ""
+    is_count = name == "pages" or is_additive(name.removesuffix(PER_DAY))
     return f"{change / before:+.0%}".replace("-", "−") if is_count else ""
 
 
@@ -99,6 +122,8 @@ def _formatted(value: Any, name: str, is_change: bool = False) -> str:
     if value is None or pd.isna(value):
         return ""
     sign = "+" if is_change and value else ""
+    if name.endswith(PER_DAY):
+        return f"{value:{sign},.2f}".replace("-", "−")
     if name == "pages" or is_additive(name):
         return f"{value:{sign},.0f}".replace("-", "−")
     return (f"{value:{sign}.1f}" if is_position(name) else f"{value:{sign}.2%}").replace("-", "−")

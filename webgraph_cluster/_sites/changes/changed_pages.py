@@ -16,10 +16,12 @@ from ..._io.tables import column_names as names
 from ..._results.clustering import Clustering
 from ..._topics.assign import place
 from ..page_kinds import indexability, tells_indexability
-from .figures import grouped, side_by_side
+from .coverage import Coverage, unequal_days
+from .figures import PER_DAY, figure_names, grouped, side_by_side, with_per_day
 
 # Search Console's means wander by less than this with no cause.
 _LEAST_SHIFT = 0.1
+NOT_LISTED = "not listed"
 
 
 class Side(NamedTuple):
@@ -30,6 +32,7 @@ class Side(NamedTuple):
     keys: pd.Index
     labels: np.ndarray
     figures: pd.DataFrame
+    covered: Coverage
 
 
 def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None) -> pd.DataFrame:
@@ -39,16 +42,30 @@ def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None)
     was, now = before.reindex(keys), after.reindex(keys)
     was_page, is_page = was["cluster"].notna(), now["cluster"].notna()
     figures = side_by_side(grouped(old.figures, old.keys), grouped(new.figures, new.keys), keys)
-    changes = {name: figures[f"{name}_change"].abs() for name in _figure_names(figures)}
-    counts = [name for name in changes if is_additive(name)]
+    days = unequal_days(old.covered, new.covered)
+    measured, figures = figure_names(figures), with_per_day(figures, days)
+    counts = list(filter(is_additive, measured))
+    unit = PER_DAY if days else ""
+    changes = {n: figures[f"{n}{unit * (n in counts)}_change"].abs() for n in measured}
     positions = [name for name in changes if is_position(name)]
-    marks = {"added": is_page & ~was_page, "removed": was_page & ~is_page}
+    marks = {
+        "added": is_page & ~was_page & (not old.covered.lacks_pages),
+        "removed": was_page & ~is_page & (not new.covered.lacks_pages),
+    }
+    unlisted = {"before": _unlisted(old, new, keys), "after": _unlisted(new, old, keys)}
+    marks[NOT_LISTED] = unlisted["before"] | unlisted["after"]
     both = was_page & is_page
     marks["moved"] = both & (was["address"] != now["address"])
     for kind, shifts, least in (("traffic", counts, 1e-9), ("position", positions, _LEAST_SHIFT)):
         marks[kind] = both & (pd.DataFrame({n: changes[n] for n in shifts}, keys) >= least).any(
             axis=1
         )
+    marks["traffic"] &= ~marks[NOT_LISTED]
+    # Past an export's last row, a page's figures are unknown, and not 0.
+    for end, is_unknown in unlisted.items():
+        if is_unknown.any():
+            unknown = [name for name in figures if name.endswith((f"_{end}", "_change"))]
+            figures[unknown] = figures[unknown].astype(object).mask(is_unknown, axis=0)
     table = pd.DataFrame({"url": now["url"].fillna(was["url"])})
     table["cluster"] = now["cluster"].fillna(was["cluster"]).fillna(-1).astype(int)
     table = table.join(figures)
@@ -75,8 +92,12 @@ def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None)
     return table[table["change"] != ""]
 
 
-def _figure_names(figures: pd.DataFrame) -> list[str]:
-    return [name.removesuffix("_change") for name in figures.columns[2::3]]
+def _unlisted(side: Side, other: Side, keys: pd.Index) -> pd.Series:
+    """Mark the pages that only the other side has figures for, where this one's export is cut."""
+    is_missing = ~keys.isin(side.keys) & side.covered.lacks_pages
+    is_silent = keys.isin(side.keys) & ~keys.isin(side.keys[~side.covered.is_unlisted])
+    has_figures = keys.isin(other.keys[other.figures.fillna(0).any(axis=1).to_numpy()])
+    return pd.Series(keys.isin(other.keys) & is_missing | is_silent & has_figures, keys)
 
 
 def _facts(side: Side) -> pd.DataFrame:

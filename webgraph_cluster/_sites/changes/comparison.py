@@ -10,14 +10,15 @@ from ..._graph.arrays import SOURCES, require_graph, source_files
 from ..._graph.pages import Pages
 from ..._results.audit import Audit
 from ..._results.summary import UNPLACED_NAME
-from ..._support.errors import check_count, quoted, warn
+from ..._support.errors import check_count, counted, quoted, warn
 from ..._support.matrices import rows_by_label
 from ..._topics.assign import place
 from ..._topics.given import as_clustering
 from ..audit.audit import audit
 from ..page_kinds import own_pages
 from .changed_pages import Side, changed_pages
-from .figures import grouped, page_figures, side_by_side
+from .coverage import Coverage, coverage, unequal_days
+from .figures import grouped, page_figures, side_by_side, with_per_day
 from .new_topics import new_topics
 from .sides import page_keys, two_periods
 
@@ -62,6 +63,11 @@ def compare(
         ``added_pages`` and ``removed_pages``, and ``changed_pages`` with a dict for each.
         `write_tables` and `write_report` take it in the place of a clustering.
 
+        Where the files give dates, there are ``period_before``, ``days_before`` and the same for
+        after. If the lengths differ, each count also has ``clicks_per_day_before`` and so on.
+        Where an export stops at its limit of rows, the pages that it lacks are counted as
+        ``not_listed_before`` or ``not_listed_after``, and not as added or removed.
+
     See Also
     --------
     audit, match_urls, timeline
@@ -102,7 +108,9 @@ def compare(
     label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
     old_labels[:] = [label_of[key] for key in old_keys]
     new_labels[~is_added] = [label_of[key] for key in new_keys[~is_added]]
-    is_unknown = is_added & (groups._rows(new.nodes) < 0)
+    covered = coverage(before, old.nodes), coverage(after, new.nodes)
+    # A page that an export had no room for is not known to be new.
+    is_unknown = is_added & (groups._rows(new.nodes) < 0) & (not covered[0].lacks_pages)
     gone = np.flatnonzero(is_removed)
     topics, new_names = new_topics(
         new.joined(old.take(gone)),
@@ -116,8 +124,9 @@ def compare(
         topics[: len(new)] >= 0, len(groups._fitted) + topics[: len(new)], new_labels
     )
 
-    first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes))
-    last = Side(after, new, new_keys, new_labels, page_figures(after, new.nodes))
+    first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes), covered[0])
+    last = Side(after, new, new_keys, new_labels, page_figures(after, new.nodes), covered[1])
+    _warn_of_other_lengths(*covered)
     _warn_of_other_headings(first.figures, last.figures)
     changed = changed_pages(first, last, groups, threads)
     names = [*groups.names[: len(groups._fitted)], *new_names]
@@ -141,6 +150,13 @@ def _by_cluster(
         return [[side.pages.nodes[row] for row in rows] for rows in rows_by_label(alone, count)]
 
     added, removed = listed(new, new_labels, old), listed(old, old_labels, new)
+    unlisted = {}
+    if old.covered.lacks_pages or new.covered.lacks_pages:
+        unlisted = {"not_listed_before": [0] * count, "not_listed_after": [0] * count}
+    if old.covered.lacks_pages:
+        unlisted["not_listed_before"], added = list(map(len, added)), [[] for _ in names]
+    if new.covered.lacks_pages:
+        unlisted["not_listed_after"], removed = list(map(len, removed)), [[] for _ in names]
     counts = {
         "name": names,
         "pages_before": np.bincount(old_labels, minlength=count),
@@ -148,6 +164,7 @@ def _by_cluster(
         "added": list(map(len, added)),
         "removed": list(map(len, removed)),
         "is_new": [name in new_names for name in names],
+        **unlisted,
     }
     figures = side_by_side(
         grouped(old.figures, old_labels), grouped(new.figures, new_labels), index
@@ -164,8 +181,20 @@ def _by_cluster(
         "removed_pages": removed,
         "changed_pages": [[rows[n] for n in own] for own in places],
     }
+    figures = with_per_day(figures, unequal_days(old.covered, new.covered))
     table = pd.DataFrame(counts, index).join(figures)
+    if old.covered.period or new.covered.period:
+        table["period_before"], table["period_after"] = old.covered.period, new.covered.period
+        table["days_before"], table["days_after"] = old.covered.days, new.covered.days
     return table.assign(**{name: pd.Series(own, index, object) for name, own in lists.items()})
+
+
+def _warn_of_other_lengths(before: Coverage, after: Coverage) -> None:
+    if days := unequal_days(before, after):
+        warn(
+            f"The periods differ in length: {before.period} has {counted(days[0], 'day')}, "
+            f"and {after.period} has {days[1]:,}. Compare the figures per day."
+        )
 
 
 def _warn_of_other_headings(before: pd.DataFrame, after: pd.DataFrame) -> None:

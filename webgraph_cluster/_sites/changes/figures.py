@@ -12,6 +12,8 @@ from ..._graph.values import is_number, present
 from ..._io.metrics import clicks_of, is_additive, is_metric_or_rate, weight_of
 from ..._io.traffic_rows import rate_number
 
+PER_DAY = "_per_day"
+
 
 def page_figures(G: nx.Graph, nodes: Sequence[Node]) -> pd.DataFrame:
     """Return a row for each page: its counts, then its positions and click-through rates."""
@@ -64,3 +66,20 @@ def side_by_side(before: pd.DataFrame, after: pd.DataFrame, index: pd.Index) -> 
         columns |= {f"{name}_before": first, f"{name}_after": last}
         columns[f"{name}_change"] = (last - first).round(6)
     return pd.DataFrame(columns, index)
+
+
+def figure_names(table: pd.DataFrame) -> list[str]:
+    """Return the figures that stand side by side in a table."""
+    return [name.removesuffix("_change") for name in table if name.endswith("_change")]
+
+
+def with_per_day(table: pd.DataFrame, days: tuple[int, int] | None) -> pd.DataFrame:
+    """Add each count per day, given the lengths of two periods that differ."""
+    if days is None:
+        return table
+    columns = {}
+    for name in filter(is_additive, figure_names(table)):
+        first, last = table[f"{name}_before"] / days[0], table[f"{name}_after"] / days[1]
+        for end, values in (("before", first), ("after", last), ("change", last - first)):
+            columns[f"{name}{PER_DAY}_{end}"] = values.round(6)
+    return table.assign(**columns)

@@ -13,6 +13,7 @@ from ..._support.errors import InputError, either, warn
 from ..._urls.folding import Folding
 from ..redirects.destinations import Destinations
 from ..redirects.match_table import settled_moves
+from .coverage import TRAFFIC
 
 
 def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
@@ -28,6 +29,8 @@ def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
 
     def period(renamed: dict[str, str]) -> nx.Graph:
         side = G.copy()
+        # Every row has both periods, so a page with no traffic in one is known to have had none.
+        side.graph.pop(TRAFFIC, None)
         for node, page in list(side.nodes.items()):
             figures = {plain: page[name] for name, plain in renamed.items() if name in page}
             for name in list(filter(is_metric_or_rate, page)):
