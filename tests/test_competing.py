@@ -73,6 +73,16 @@ def test_links_to_sections_add_clicks_and_no_impressions():
     assert any("no page here" in note and note.endswith(": 1.") for note in found.notes)
 
 
+def test_exports_that_overlap_count_a_query_once():
+    G, rows = audited([])[0], searches([("q", A, 5, 100, 4), ("q", B, 6, 100, 9)])
+    by_country = rows.assign(country="uk", impressions=90, source="countries.csv")
+    for is_apart in (False, True):
+        parts = [rows.assign(source=name, is_apart=is_apart) for name in ("may.csv", "june.csv")]
+        traffic = pd.concat([*parts, by_country.assign(is_apart=True)])
+        found = wc.audit(G, traffic=traffic, partition=[set(G)], semantic=False)
+        assert found.competing["clicks"].tolist() == [12, 10]
+
+
 ROW = st.tuples(
     st.sampled_from("xyz"),
     st.sampled_from([A, B, C]),

@@ -25,7 +25,9 @@ def query_rows(traffic: Any) -> pd.DataFrame:
     if not isinstance(traffic, pd.DataFrame) or "url" not in traffic:
         raise InputError("traffic must be the table that read_traffic gives, with a url column.")
     figures = ["clicks", "impressions", "position"]
-    rows = traffic.reindex(columns=["query", "url", *figures]).dropna(subset=["query", "url"])
+    rows = traffic.reindex(columns=list(dict.fromkeys([*traffic, "query", *figures])))
+    rows = _counted_once(rows.dropna(subset=["query", "url", "impressions"]))
+    rows = rows[["query", "url", *figures]]
     try:
         rows = rows.astype({"query": str, "url": str} | dict.fromkeys(figures, float))
     except (TypeError, ValueError) as error:
@@ -33,7 +35,18 @@ def query_rows(traffic: Any) -> pd.DataFrame:
             "The clicks, impressions and position of traffic must be numbers. "
             "Read the table with read_traffic."
         ) from error
-    return rows[(rows["query"].str.strip() != "") & rows["impressions"].notna()]
+    return rows[rows["query"].str.strip() != ""]
+
+
+def _counted_once(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of exports that cover the same searches with other columns, keep one kind."""
+    if "is_apart" not in rows or not rows["is_apart"].any():
+        return rows
+    if not rows["is_apart"].all():
+        return rows[~rows["is_apart"]]
+    filled = rows.drop(columns="source").notna().groupby(rows["source"]).any()
+    kinds = rows["source"].map(filled.groupby(list(filled)).ngroup())
+    return rows[kinds == rows["impressions"].groupby(kinds).sum().idxmax()]
 
 
 def with_pages(G: nx.Graph, rows: pd.DataFrame) -> pd.DataFrame:
