@@ -8,6 +8,8 @@ import webgraph_cluster as wc
 
 from .samples import SITE, shop, site
 
+COUNTS_OF_ONE_SIDE = ("^added$|not_listed_before", "^removed$|not_listed_after")
+
 
 def assert_adds_up(table, before, after):
     assert (table["pages_before"].sum(), table["pages_after"].sum()) == (len(before), len(after))
@@ -76,6 +78,8 @@ def test_a_shops_two_periods(corpora, method):
     files = sorted((corpora / "exports").glob("leather_search_console_*"))
     before, after = map(wc.read, files)
     table = wc.compare(before, after, method(before))
-    assert_adds_up(table, before, after)
+    assert (table["pages_before"].sum(), table["pages_after"].sum()) == (len(before), len(after))
+    came, went = (table.filter(regex=n).sum(axis=None) for n in COUNTS_OF_ONE_SIDE)
+    assert (came, went) == (len(after.nodes - before.nodes), len(before.nodes - after.nodes))
     first, last = (pd.read_csv(file)["Clicks"].sum() for file in files)
     assert (table["Clicks_before"].sum(), table["Clicks_change"].sum()) == (first, last - first)

@@ -99,3 +99,21 @@ def test_a_crawl_beside_a_cut_export_tells_what_was_removed(tmp_path):
     total, pages, _ = compared(before, after, tmp_path)
     assert pages["change"].to_dict() == {"fell": "not listed", "gone": "removed"}
     assert total["removed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("later", "earlier", "expected"),
+    [
+        (
+            "2/1/25 - 2/28/25",
+            "1/1/25 - 1/31/25",
+            ["2025-01-01 to 2025-01-31", "2025-02-01 to 2025-02-28", 31, 28],
+        ),
+        ("Last 28 days", "Previous 28 days", ["Previous 28 days", "Last 28 days", 28, 28]),
+        ("2/1/25 - 2/2/25", "1/1/25 - 1/2/25", ["1/1/25 - 1/2/25", "2/1/25 - 2/2/25", None, None]),
+    ],
+)
+def test_one_export_names_both_its_periods(later, earlier, expected, write):
+    G = wc.read(write(f"Top pages,{later} Clicks,{earlier} Clicks\n{SITE}/a,28,31\n"))
+    table = wc.compare(G, clustering=[set(G)])
+    assert table.filter(regex="^(period|days)_").iloc[0].tolist() == expected

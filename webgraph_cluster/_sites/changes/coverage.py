@@ -1,6 +1,7 @@
 """What a side's exports of traffic cover: which days, and whether all pages."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
@@ -8,13 +9,18 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from ..._graph.arrays import Node
+from ..._graph.dates import is_on_calendar, time_spans
 from ..._graph.values import is_number, present
 from ..._io.metrics import is_additive, traffic_column
+from ..._support.errors import InputError
 from ..page_kinds import tells_indexability
 
 TRAFFIC = "traffic"
+_DAY = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{1,4}")
+_DAYS = re.compile(r"(\d+) days")
 
 
 class Coverage(NamedTuple):
@@ -41,6 +47,24 @@ def coverage(G: nx.Graph, nodes: Sequence[Node]) -> Coverage:
     return Coverage(*_period(exports), is_unlisted, not is_crawled)
 
 
+def ranges_of_dates(labels: list[str]) -> list[dict[str, Any]]:
+    """Describe the ranges that an export's headings name, such as "Last 28 days", as exports."""
+    written = [_DAY.findall(label) for label in labels]
+    try:
+        spans = time_spans({day for days in written for day in days}, "date", as_shown=True)
+    except InputError:  # the day or the month may come first
+        spans = {}
+    exports: list[dict[str, Any]] = []
+    for label, days in zip(labels, written, strict=True):
+        if days and all(day in spans and is_on_calendar(spans[day]) for day in days):
+            start, end = (pd.Timestamp(spans[days[n]][0], unit="s").date() for n in (0, -1))
+            exports.append({"start": str(start), "end": str(end)})
+        else:
+            length = _DAYS.search(label)
+            exports.append({"label": label, "days": int(length[1]) if length else None})
+    return exports
+
+
 def unequal_days(before: Coverage, after: Coverage) -> tuple[int, int] | None:
     """Return the lengths of the two periods, if they are known to differ."""
     if before.days and after.days and before.days != after.days:
@@ -53,7 +77,7 @@ def _period(exports: list[dict[str, Any]]) -> tuple[str | None, int | None]:
     dated = [export for export in exports if export.get("start") and export.get("end")]
     spans = sorted({(date.fromisoformat(e["start"]), date.fromisoformat(e["end"])) for e in dated})
     if not spans:
-        return None, None
+        return next(((e["label"], e["days"]) for e in exports if "label" in e), (None, None))
     gaps = [(later[0] - earlier[1]).days - 1 for earlier, later in pairwise(spans)]
     runs = spans if any(gaps) else [(spans[0][0], spans[-1][1])]
     text = ", ".join(f"{first} to {last}" for first, last in runs)

@@ -1,5 +1,6 @@
 """The two sides of a comparison, and what makes a page of one a page of the other."""
 
+import json
 from typing import Any
 
 import networkx as nx
@@ -13,7 +14,7 @@ from ..._support.errors import InputError, either, warn
 from ..._urls.folding import Folding
 from ..redirects.destinations import Destinations
 from ..redirects.match_table import settled_moves
-from .coverage import TRAFFIC
+from .coverage import TRAFFIC, ranges_of_dates
 
 
 def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
@@ -27,10 +28,10 @@ def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
             "Console's export that compares two ranges of dates."
         )
 
-    def period(renamed: dict[str, str]) -> nx.Graph:
+    def period(renamed: dict[str, str], export: dict[str, Any]) -> nx.Graph:
         side = G.copy()
-        # Every row has both periods, so a page with no traffic in one is known to have had none.
-        side.graph.pop(TRAFFIC, None)
+        # Every row has both periods, so neither is cut: a page with no traffic in one had none.
+        side.graph[TRAFFIC] = json.dumps([export])
         for node, page in list(side.nodes.items()):
             figures = {plain: page[name] for name, plain in renamed.items() if name in page}
             for name in list(filter(is_metric_or_rate, page)):
@@ -40,7 +41,9 @@ def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
                 side.remove_node(node)
         return side
 
-    return period(ranges[0]), period(ranges[1])
+    headings = (next(iter(renamed.items())) for renamed in ranges)
+    exports = ranges_of_dates([name.replace(plain, "").strip(" :-()") for name, plain in headings])
+    return period(ranges[0], exports[0]), period(ranges[1], exports[1])
 
 
 def page_keys(
