@@ -300,9 +300,12 @@ def test_threads_may_read_long_fields_at_once(write):
 
 def test_real_exports_reconcile_with_their_own_totals(corpora):
     periods = sorted((corpora / "exports").glob("leather_search_console_*"))
-    G = wc.read(*periods)
+    with pytest.raises(wc.InputError, match="do not say for which days"):
+        wc.read(*periods)
+    tables = [pd.read_csv(file).assign(Period=file.name) for file in periods]
+    G = wc.read(*tables)
     for name in ("Clicks", "Impressions"):
-        assert total(G, name) == sum(pd.read_csv(file)[name].sum() for file in periods)
+        assert total(G, name) == sum(table[name].sum() for table in tables)
     for file in (corpora / "exports").glob("*_internal_all.csv.gz"):
         G = wc.read(file)
         assert len(G) + sum(json.loads(G.graph["skipped"] or "{}").values()) == len(

@@ -1,4 +1,4 @@
-"""Traffic counts once, adds up over periods, and is otherwise kept apart."""
+"""Traffic counts once, adds up over periods, and is otherwise kept apart or refused."""
 
 import json
 import zipfile
@@ -51,15 +51,10 @@ def report(segment, month, rows):
     return f"# \n# {segment}\n{dates}Page path,Views\n{rows}\n"
 
 
-def test_equal_figures_count_once(write, january):
-    crawl = f"Address,Status Code,Clicks,Impressions\n{A},200,300,1000\n{B},200,60,600\n{C},200,,\n"
-    wc.write_tables(wc.read(january), [{A, B}], january.parent / "out")
+def test_what_repeats_whole_counts_once(write, january):
     for sources in (
-        [january, write(crawl, "crawl.csv")],
         [january, write(HEADER + JANUARY, "copy.csv")],
-        [january, write(HEADER + JANUARY.splitlines()[0], "top.csv")],
         [january, pd.read_csv(january)],
-        [january, january.parent / "out" / "pages.csv"],
         [write(2 * (HEADER + JANUARY), "twice.csv")],
         [write(HEADER + 2 * JANUARY, "rows_twice.csv")],
     ):
@@ -72,21 +67,17 @@ def test_equal_figures_count_once(write, january):
 
 def test_periods_add_up_and_rates_are_weighted_again(write, january, february):
     copy = write(HEADER + JANUARY, "more.csv")
-    wc.write_tables(wc.read(january, february), [{A, B, C}], january.parent / "out")
+    rows = (f"{m},{r}\n" for m, t in enumerate((JANUARY, FEBRUARY), 1) for r in t.splitlines())
     for sources in (
         [january, february],
         [january, february, copy],
-        [write(HEADER + JANUARY + HEADER + FEBRUARY, "both.csv")],
-        [write(HEADER + JANUARY + FEBRUARY, "rows.csv")],
-        [january, february, january.parent / "out" / "pages.csv"],
+        [write(f"Month,{HEADER}{''.join(rows)}", "rows.csv")],
+        [write(HEADER + JANUARY, "2026-01.csv"), write(HEADER + FEBRUARY, "2026-02.csv")],
     ):
         G = read(*sources)
         assert column(G, "Clicks") == {A: 400, B: 120, C: 7}
         assert column(G, "CTR") == {A: "10%", B: "10%", C: "10%"}
         assert column(G, "Position") == {A: 5, B: 5, C: 9}
-        assert [
-            "added up as different periods" in note for note in G.graph["notes"].splitlines()
-        ] == [True]
     assert read(january, february).graph["notes"].splitlines() == [
         "'Clicks' and 'Impressions' of february.csv and january.csv were added up as different "
         "periods."
@@ -98,7 +89,7 @@ def test_periods_add_up_and_rates_are_weighted_again(write, january, february):
 )
 def test_a_rate_keeps_its_scale(first, second, both):
     rows = [(300, 1000, first), (100, 3000, second)]
-    sources = ([{"url": A, "clicks": c, "impressions": i, "ctr": r}] for c, i, r in rows)
+    sources = ([{"url": A, "week": c, "clicks": c, "impressions": i, "ctr": r}] for c, i, r in rows)
     assert read(*sources).nodes[A]["ctr"] == both
 
 
@@ -152,7 +143,6 @@ def test_segments_of_one_period_never_add_up(write):
     everyone = write(report("All Users", "02", "/a,300"), "all.csv")
     for sources in (
         [everyone, write(report("Mobile", "02", "/a,200"), "mobile.csv")],
-        [everyone, write(report("All Users", "02", "/a,200"), "filtered.csv")],
         [write("Page path,Segment,Views\n/a,Mobile,200\n/a,All Users,300\n", "column.csv")],
         [write("Page path,Views\n/a,300\n\nMobile\nPage path,Views\n/a,200\n", "titled.csv")],
     ):
@@ -164,62 +154,154 @@ def test_dates_tell_periods_even_with_equal_figures(write):
     stacked = report("All Users", "01", "/a,300") + report("All Users", "02", "/a,300")
     G = wc.read(write(stacked), base_url=SITE)
     assert G.nodes[A]["Views"] == 600
-    assert "2026-02-01 to 2026-02-28" in G.graph["notes"]
+    assert "2026-01-01 to 2026-02-28" in G.graph["notes"]
 
 
-@pytest.mark.parametrize(("month", "clicks"), [("01", 300), ("02", 400)])
+@pytest.mark.parametrize(("month", "clicks"), [("01", None), ("02", 400)])
 def test_the_dates_in_search_consoles_archive(tmp_path, month, clicks):
     for name, rows, days in (("a.zip", JANUARY, "01"), ("b.zip", f"{A},100,200,50%,1\n", month)):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
             archive.writestr("Pages.csv", HEADER + rows)
             archive.writestr("Dates.csv", f"Date,Clicks\n2026-{days}-01,1\n2026-{days}-28,2\n")
-    assert read(tmp_path / "a.zip", tmp_path / "b.zip").nodes[A]["Clicks"] == clicks
-
-
-def month(clicks, pages=range(20)):
-    """Page 1 has 5 clicks in every month."""
-    return "".join(f"{SITE}/{n},{5 if n == 1 else clicks}\n" for n in pages)
+    if clicks:
+        assert read(tmp_path / "a.zip", tmp_path / "b.zip").nodes[A]["Clicks"] == clicks
+    else:
+        with pytest.raises(wc.InputError, match=r"a\.zip.*b\.zip.*same days"):
+            wc.read(tmp_path / "a.zip", tmp_path / "b.zip")
 
 
 def total(G, name="Clicks"):
     return sum(column(G, name).values())
 
 
-# 195, 1,905 and 19,005 clicks.
-MONTHS = {"a": month(10), "b": month(100, range(1, 21)), "c": month(1000, range(1, 21))}
-MONTHS["e"] = MONTHS["a"].replace(",10", ",9", 1)
+@pytest.mark.parametrize("rows", [FEBRUARY, JANUARY.splitlines()[0], JANUARY.replace("300", "301")])
+@pytest.mark.parametrize("name", ["b.csv", "export-2026-03-01.csv", "february.csv"])
+def test_undated_exports_of_the_same_pages_are_refused(write, rows, name):
+    with pytest.raises(wc.InputError, match=f"a.csv and {name} both.*files' names"):
+        wc.read(write(HEADER + JANUARY, "a.csv"), write(HEADER + rows, name))
 
 
-def pasted(write, files):
-    texts = {name: "".join(map(MONTHS.get, name)) for name in files.split()}
-    return [write("Page,Clicks\n" + text, f"{name}.csv") for name, text in texts.items()]
+def test_rows_of_one_export_add_up_and_a_note_says_so(write):
+    G = wc.read(write(HEADER + JANUARY + FEBRUARY))
+    assert column(G, "Clicks") == {A: 400, B: 120, C: 7}
+    assert "nothing tells some rows apart" in G.graph["notes"]
 
 
-@pytest.mark.parametrize("files", ["ab a", "ab b", "ab a b", "aba", "abab", "aba b"])
-def test_a_period_counts_once_wherever_it_is_pasted(write, files):
-    assert total(read(*pasted(write, files))) == 2100
+def test_a_written_table_adds_nothing_to_its_sources(january, february):
+    wc.write_tables(wc.read(january, february), [{A, B, C}], january.parent / "out")
+    assert total(wc.read(january, february, january.parent / "out" / "pages.csv")) == 527
+
+
+@pytest.mark.parametrize("months", [("2026-01", "2026-02"), ("January", "February"), (1, 2)])
+def test_equal_months_are_no_copies(write, months):
+    assert (
+        total(read(*(write(f"Page,Month,Clicks\n{A},{m},5\n", f"{m}.csv") for m in months))) == 10
+    )
+
+
+def test_a_comparison_in_one_file_is_no_second_period(write):
+    banner = "# ------\n# Pages\n# ------\n"
+    now = report("All Users", "02", "/a,300")
+    earlier = report("All Users", "02", "/a,500").replace("2026", "2025")
+    for text in (now + earlier, banner + now + earlier):
+        G = wc.read(write(text), base_url=SITE)
+        assert sorted(G.nodes[A].values(), key=str) == [300, 500]
+        assert G.nodes[A]["Views"] == 300
+        assert json.loads(G.graph["traffic"])[0]["start"] == "2026-02-01"
+    assert total(wc.read(write(banner + now + banner + earlier), base_url=SITE), "Views") == 800
+
+
+@pytest.mark.parametrize("amounts", [("$1,200.50", "$300.00"), ("1.200,50 €", "300,00 €")])
+def test_revenue_with_its_currency(write, amounts):
+    text = 'Page,Device,Revenue\n{0},mobile,"{1}"\n{0},desktop,"{2}"\n'
+    assert total(wc.read(write(text.format(A, *amounts))), "Revenue") == 1500.5
+    with pytest.raises(wc.InputError, match="Convert them"):
+        wc.read(write(text.format(A, amounts[0], "£3")))
+
+
+def test_search_consoles_bulk_export(write):
+    page = wc.read(DATA / "bigquery_position.csv").nodes["https://shop.example/boots"]
+    assert [page[n] for n in ("clicks", "sum_position", "position")] == [6, 160, 5]
+    assert (page["top_query"], page["top_query_position"]) == ("hiking boots", 4)
+    header, row = (DATA / "bigquery_position.csv").read_text("utf-8").splitlines(True)[:2]
+    assert total(wc.read(write(header + row + row)), "clicks") == 4
 
 
 @pytest.mark.parametrize(
-    ("files", "clicks", "apart"),
-    [("a e", 195, {"e": 194}), ("a b e", 2100, {"e": 194}), ("ab bc", 20910, {"ab": 2100})],
+    "name", ["search_api_keys.json", "search_api_keys_csv.csv", "bing_page_stats.json"]
 )
-def test_near_copies_are_no_periods(write, files, clicks, apart):
-    G = read(*pasted(write, files))
-    assert total(G) == clicks
-    assert {name: total(G, f"Clicks (from {name}.csv)") for name in apart} == apart
+def test_the_answers_of_search_engines_apis(name):
+    table = wc.read_traffic(DATA / name)
+    clicks = {"https://shop.example/boots": 4, "https://shop.example/tents": 2}
+    assert table.groupby("url")["clicks"].sum().to_dict() == clicks
+    G = wc.read(DATA / name)
+    assert column(G, G.graph["traffic_column"]) == clicks
+    if "bing" in name:
+        assert (table["start"][0], table["position"][0]) == (pd.Timestamp("2024-05-10"), 4)
+    else:
+        assert table["query"].tolist() == ["hiking boots", "winter boots", "dome tent"]
 
 
-@pytest.mark.parametrize("files", ["ae", "aae", "abca"])
-def test_copies_that_cannot_be_told_from_periods_are_refused(write, files):
-    with pytest.raises(wc.InputError, match="a file or a header of its own"):
-        wc.read(*pasted(write, files))
+def test_users_do_not_add_up_across_events(write):
+    rows = ["page_view,mobile,90,40", "scroll,mobile,30,20", "page_view,desktop,10,5"]
+    text = "Page,Event name,Device,Event count,Total users\n" + "".join(f"{A},{r}\n" for r in rows)
+    G = wc.read(write(text))
+    assert (total(G, "Event count"), total(G, "Total users")) == (130, 45)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Keyword,Position,Previous position,Search Volume,URL,Traffic",
+        "Keyword,Current position,Previous position,Volume,Current URL,Organic traffic",
+    ],
+)
+def test_a_rank_tracker_gives_a_page_its_best_keyword(write, header):
+    keyword, position, _, volume, _, traffic = header.split(",")
+    page = wc.read(write(f"{header}\nshoes,92,90,9000,{A},1\nacme,1,2,500,{A},400\n")).nodes[A]
+    assert [page[n] for n in (keyword, position, volume, traffic)] == ["acme", 1, 500, 401]
+    assert (page["top_query"], page["top_query_position"]) == ("acme", 1)
+    assert page["queries"] == '{"acme": 400, "shoes": 1}'
+
+
+def test_queries_beside_the_table_of_pages(write, january):
+    rows = f"{A},boots,5,10,2\n{A},tents,5,90,8\n{B},tents,1,5,3\n"
+    queries = write("Page,Query,Clicks,Impressions,Position\n" + rows, "queries.csv")
+    G = read(january, queries)
+    assert column(G, "Clicks") == {A: 300, B: 60}
+    assert column(G, "top_query_position") == {A: 8, B: 3}
+    table = wc.read_traffic(january, queries)
+    assert table.groupby("is_apart")["clicks"].sum().tolist() == [360, 11]
+
+
+def test_assets_are_no_pages_and_a_full_export_is_cut(write):
+    rows = "".join(f"{SITE}/{n}{'.jpg' * (n < 3)},2,9,22%,1\n" for n in range(1_000))
+    path = write(HEADER + rows, "pages_2026-01-01_2026-03-31.csv")
+    G = wc.read(path)
+    assert (len(G), len(wc.read_traffic(path)), total(G)) == (997, 997, 1_994)
+    days = {"start": "2026-01-01", "end": "2026-03-31"}
+    assert json.loads(G.graph["traffic"]) == [
+        {"source": path.name, **days, "rows": 1_000, "is_cut": True, "asset_clicks": 6}
+    ]
+    assert len(wc.read(path, keep_non_pages=True)) == 1_000
+    assert "traffic" not in wc.read([A]).graph
+
+
+def test_the_long_table_has_plain_headings(write):
+    header = "Seite,Datum,Source,Klicks,Impressionen,CTR,Position\n"
+    table = wc.read_traffic(write(f"{header}{A}#x,2026-01-05,web,3,30,10%,2\n", "de.csv"))
+    day = pd.Timestamp("2026-01-05")
+    assert table.pop("query").isna().all()
+    assert table.to_dict("records") == [
+        {"url": A, "start": day, "end": day, "source_original": "web", "source": "de.csv"}
+        | {"clicks": 3, "impressions": 30, "ctr": 0.1, "position": 2}
+    ]
+    with pytest.raises(wc.InputError, match="other traffic"):
+        wc.read_traffic([A])
 
 
 @pytest.mark.parametrize("date", ["2026-01-0{}", "2026010{}", "Jan {} 2026"])
-@pytest.mark.parametrize(
-    ("second", "clicks"), [({2: 200, 3: 200}, 600), ({2: 150, 3: 9}, 409), ({3: 200}, 600)]
-)
+@pytest.mark.parametrize(("second", "clicks"), [({2: 200, 3: 200}, 600), ({3: 200}, 600)])
 def test_a_day_in_two_files_counts_once(write, date, second, clicks):
     files = (
         "".join(f"{A},{date.format(d)},{n}\n" for d, n in days.items())
@@ -238,8 +320,8 @@ def test_a_total_stands_for_its_parts(write):
         wc.read(write(header + rows.replace("Total,10", "Total,7")))
 
 
-def test_notes_reach_the_summary_and_the_report(write, tmp_path):
-    assert main(["audit", *map(str, pasted(write, "a b")), "-o", str(tmp_path / "out")]) == 0
+def test_notes_reach_the_summary_and_the_report(january, february, tmp_path):
+    assert main(["audit", str(january), str(february), "-o", str(tmp_path / "out")]) == 0
     for name in ("summary.txt", "report.html"):
         assert "added up as different periods" in (tmp_path / "out" / name).read_text("utf-8")
 
@@ -250,7 +332,11 @@ def test_a_second_dimension_adds_up(write):
     assert (G.nodes[f"{SITE}/tents/dome"]["Views"], "notes" in G.graph) == (340, False)
     assert wc.read(write(f"Page,Query,Clicks\n{A},x,5\n{A},y,5\n")).nodes[A]["Clicks"] == 10
     rows = [{"url": A, "query": "x", "clicks": 1}, {"url": A, "query": "y", "clicks": 5}]
-    assert wc.read(rows).nodes[A] == wc.read(rows[::-1]).nodes[A] == {"query": "y", "clicks": 6}
+    assert (
+        wc.read(rows).nodes[A]
+        == wc.read(rows[::-1]).nodes[A]
+        == {"query": "y", "clicks": 6, "top_query": "y", "queries": '{"y": 5, "x": 1}'}
+    )
     with pytest.raises(wc.InputError, match="base_url"):
         wc.read(DATA / "second_dimension.csv")
 
@@ -297,18 +383,33 @@ def test_figures_with_no_rule_are_all_kept(write, name):
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(
-    st.lists(
-        st.dictionaries(st.sampled_from([B, f"{B}/", C]), st.integers(1, 3)), min_size=1, max_size=3
+    st.dictionaries(
+        st.tuples(
+            st.sampled_from([A, B, f"{B}/"]),
+            st.sampled_from(["2026-01", "2026-02"]),
+            st.sampled_from(["boots", "total", ""]),
+            st.sampled_from(["mobile", "desktop"]),
+        ),
+        # Figures are often equal by chance. The last number is the row's file.
+        st.tuples(st.integers(0, 2), st.integers(2, 3), st.integers(1, 2), st.integers(0, 3)),
+        min_size=1,
     ),
     st.randoms(use_true_random=False),
 )
-def test_totals_are_those_of_the_periods_whatever_is_copied_or_shuffled(periods, random):
-    # One page differs in every period, and the others are often equal by chance.
-    periods = [clicks | {A: 10 + n} for n, clicks in enumerate(periods)]
-    tables = [[{"url": url, "clicks": n} for url, n in clicks.items()] for clicks in periods]
-    tables = [random.randint(1, 2) * rows for rows in tables for _ in range(random.randint(1, 2))]
-    for items in (tables, *tables):
-        random.shuffle(items)
-    G = wc.read(*tables, fold=True)
-    assert sum(column(G, "clicks").values()) == sum(sum(own.values()) for own in periods)
-    assert ("notes" in G.graph) == (len(periods) > 1)
+def test_totals_are_a_plain_sum_however_a_table_is_split(tmp_path_factory, rows, random):
+    names = ["Page", "Month", "Query", "Device", "Clicks", "Impressions", "Position", "file"]
+    table = pd.DataFrame([(*key, *figures) for key, figures in rows.items()], columns=names)
+    folder = tmp_path_factory.mktemp("split")
+    for number, part in table.groupby("file"):
+        for copy in range(random.randint(1, 2)):
+            shuffled = part.drop(columns="file").sample(frac=1, random_state=copy)
+            shuffled.to_csv(folder / f"{number}_{copy}.csv", index=False)
+    files = random.sample(sorted(folder.iterdir()), len(list(folder.iterdir())))
+    long = wc.read_traffic(*files).groupby("url")["clicks"].sum()
+    assert long.to_dict() == table.groupby("Page")["Clicks"].sum().to_dict()
+    table["Position"] *= table["Impressions"]
+    sums = table.groupby(table["Page"].str.rstrip("/"))[names[4:7]].sum()
+    sums["Position"] /= sums["Impressions"]
+    G = wc.read(*files, fold=True)
+    for name in sums:
+        assert column(G, name) == pytest.approx(sums[name].to_dict())

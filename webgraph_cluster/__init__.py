@@ -17,6 +17,7 @@ from ._graph.views import link_view, similarity_view
 from ._io.build import add_pages, from_pages
 from ._io.datasets import load_dataset
 from ._io.read import read, read_edgelist
+from ._io.traffic.read import read_traffic
 from ._io.write.delimited import write_csv
 from ._links.hits import hits
 from ._plotting.dendrogram import plot_dendrogram
@@ -106,6 +107,7 @@ __all__ = [
     "rank_correlation",
     "read",
     "read_edgelist",
+    "read_traffic",
     "similar_pages",
     "similarity_matrix",
     "similarity_view",

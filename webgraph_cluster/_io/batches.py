@@ -25,9 +25,9 @@ _BYTES_PER_CELL = 24
 
 @dataclass(eq=False)
 class Export:
-    """One report of traffic. Those with the same `headings` and `segment` are of one kind."""
+    """One report of traffic: a table, or a part of it. `columns` are those of the whole table."""
 
-    headings: frozenset[str]
+    columns: Columns
     segment: str = ""
     period: tuple[str, str] | None = None  # its first and last day, where it gives them
     is_crawl: bool = False
@@ -83,7 +83,7 @@ class Findings:
     examples: dict[str, str] = field(default_factory=dict)
     cases: dict[str, list[str]] = field(default_factory=dict)
 
-    def skip(self, reason: str, count: int = 1, example: str = "") -> None:
+    def skip(self, reason: str, count: Any = 1, example: str = "") -> None:
         """Count what is left out or merged, to be told to the user once."""
         if count:
             self.skipped[reason] += count

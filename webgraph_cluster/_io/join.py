@@ -1,5 +1,6 @@
 """Joining what sources say into one graph, with one node a page and one edge a link."""
 
+import json
 import os
 import re
 from collections import Counter, defaultdict
@@ -34,13 +35,14 @@ from .join_pages import PageJoiner
 from .metrics import main_count
 from .non_pages import ASSETS, ERRORS, UNFETCHED
 from .resolver import Resolver
+from .traffic.table import Traffic
 
 # A skipped value may itself name a file, as file:///home/ann/a.html and C:\Users\ann\a.html do.
 _LOCAL_FOLDER = r"(?:file:|[A-Za-z]:\\)[^'\"]*[/\\]"
 
 
-def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None:
-    """Add the findings to `G`, and tell the user once what was skipped or merged."""
+def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traffic | None:
+    """Add the findings to `G`, tell the user once what was skipped, and return the traffic."""
     # A user's own graph may spell its nodes in any way.
     known = {canonical_url(str(node)) or str(node): node for node in G}
     resolver = Resolver(findings, folding_of(G), known)
@@ -60,10 +62,12 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
         for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
         add_pages(pages.pages())
-        counts = pages.traffic.joined.names
-        in_order = [name for batch in findings.pages for name in batch.columns if name in counts]
-        if count := main_count(list(dict.fromkeys([*in_order, *sorted(counts)]))):
-            G.graph["traffic_column"] = count
+        if pages.traffic:
+            counts = (name for h in pages.traffic.rows["headings"].unique() for name in h.counts)
+            if count := main_count(list(dict.fromkeys(counts))):
+                G.graph["traffic_column"] = count
+            if files := pages.traffic.files():
+                G.graph["traffic"] = json.dumps(files)
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(pages, all_ends)
         if crawled_only:
@@ -92,6 +96,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> None
             f"links. {either('crawled_only=True', '--crawled-only')} leaves them out."
         )
     _tell(G, findings)
+    return pages.traffic
 
 
 def describe_skipped(findings: Findings) -> str:

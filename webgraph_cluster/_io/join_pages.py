@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from .._graph.dates import is_date_name, is_full_date
 from .._graph.pages import ONLY_LINKED
@@ -11,18 +14,27 @@ from .._graph.values import ALL_VALUES, as_key, is_number
 from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted
 from .._text.names import plain_name
-from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Export, PageBatch, row_attributes
-from .join_traffic import Row, TrafficJoiner
-from .metrics import is_additive, is_metric
+from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, Export, PageBatch, row_attributes
+from .metrics import SUM_POSITION, is_additive, is_metric, rate_number
+from .non_pages import ASSETS
 from .resolver import Resolver
-from .traffic_rows import rate_number
+from .traffic.observations import Headings, observations
+from .traffic.table import ASSET, DEAD, MOVED, Traffic
 
 _MAX_SPELLINGS = 20
 # What stands between the words of pages that are rolled up into one.
 _JOINTS = {"title": " | ", "text": "\n"}
 _SPELLINGS = (URL_AS_TYPED, OTHER_SPELLINGS)
-_OF_DEAD_URLS = "of URLs that are no pages"
 _NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|column \d+")
+
+
+class Row(NamedTuple):
+    """What one row says of a page, less its traffic. A report's rows have a `rank` by that."""
+
+    export: Export
+    attributes: dict[str, Any]
+    rank: tuple[float, float] | None
+    has_query: bool
 
 
 class PageJoiner:
@@ -31,13 +43,12 @@ class PageJoiner:
     def __init__(self, resolver: Resolver, keys_by_source: defaultdict[int, set[str]]) -> None:
         self.resolver, self.findings = resolver, resolver.findings
         self.keys_by_source = keys_by_source
-        self.rows: dict[str, Row] = {}
+        self.rows: dict[str, list[Row]] = {}
         # The pages whose every row, from a graph or its file, says that only links name them.
         self.only_linked: set[str] = set()
-        # All the rows of each page that has several or has a redirect's, and of each dead URL.
-        self.several: dict[Hashable, list[Row]] = {}
-        self.with_moves: dict[Hashable, None] = {}
-        self.traffic = TrafficJoiner(self.findings)
+        self.observed: list[tuple[pd.DataFrame, pd.DataFrame]] = []
+        self.traffic: Traffic | None = None
+        self.places: dict[str, int] = {}  # of the columns, in the order that they came
         self.unmerged: Counter[str] = Counter()
         resolver.listed = self.rows
         # Files may write "Clicks" and "clicks" for one count.
@@ -49,56 +60,90 @@ class PageJoiner:
 
     def add(self, batch: PageBatch) -> None:
         """Take the rows of one batch."""
-        resolver, names = self.resolver, list(batch.columns)
-        if len(set(respelled := [self.usual.get(name, name) for name in names])) == len(names):
-            names = respelled
+        resolver, columns = self.resolver, self._columns(batch.columns)
         keys = [resolver.key(typed, batch) for typed in batch.keys]
         for name, key in zip(batch.ids, keys, strict=False):
             if name.strip() and resolver.by_id.setdefault(name.strip(), key) != key:
                 self.findings.skip("ids used twice, whose first page is kept", 1, quoted(name))
         self._count_stray_cells(batch)
-        sources, cells = self.findings.source_names, batch.columns.values()
-        exports = batch.exports or [Export(frozenset(map(plain_name, names)))] * len(keys)
-        source = sources[batch.source] if sources else batch.origin
-        self.traffic.note(exports, dict(zip(names, cells, strict=True)), source)
-        named = self.keys_by_source[batch.source] if len(sources) > 1 else None
-        for key, typed, export, *values in zip(keys, batch.keys, exports, *cells, strict=True):
+        exports = batch.exports or [Export(batch.columns)] * len(keys)
+        if not keys:
+            return
+        headings = Headings(self._columns(exports[0].columns), exports[0].is_crawl)
+        for name in columns:
+            self.places.setdefault(name, len(self.places))
+        is_report = bool(headings.figures) and not exports[0].is_crawl
+        named = self.keys_by_source[batch.source] if len(self.findings.source_names) > 1 else set()
+        observed = {}
+        for place, (key, typed, *values) in enumerate(
+            zip(keys, batch.keys, *columns.values(), strict=True)
+        ):
             if key is None:
                 continue
-            given = row_attributes(names, values) if names else {}
+            given = row_attributes(columns, values) if columns else {}
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
-            if page:
-                self._take_mark(page, given)
-            if page != key or batch.is_rejected:
-                given = {n: v for n, v in given.items() if self.traffic.holds(export, n, v)}
+            named.add(page or key)
+            rank = headings.rank(given) if is_report else None
+            figures = [given.pop(name) for name in headings.figures if name in given]
+            if headings.figures:
+                fate = ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
+                fate = "" if page == key else MOVED if page else fate
+                observed[place] = page or key, typed.strip(), exports[place], fate
             if page != key:
-                self.with_moves[page or (key,)] = None
                 self._count_non_page(typed, batch, is_moved=page is not None)
-            elif typed != key and key != resolver.by_id.get(typed) and "://" in key:
-                given.setdefault(URL_AS_TYPED, without_credentials(typed.strip()))
-            if named is not None:
-                named.add(page or key)
-            row = Row(export, typed, given, page != key)
-            if page is None:
-                self.several.setdefault((key,), []).append(row)
-            elif page == key or any(given.values()) or not batch.is_rejected:
-                if (first := self.rows.setdefault(page, row)) is not row:
-                    self.several.setdefault(page, [first]).append(row)
-                elif row.is_moved:
-                    self.several[page] = [row]
+            if page is None or (page != key and batch.is_rejected and not any(figures)):
+                continue
+            self._take_mark(page, given)
+            rows = self.rows.setdefault(page, [])
+            if page == key:
+                given = {} if batch.is_rejected else given
+                if typed != key and key != resolver.by_id.get(typed) and "://" in key:
+                    given.setdefault(URL_AS_TYPED, without_credentials(typed.strip()))
+                rows.append(Row(exports[place], given, rank, bool(headings.query)))
+        if observed:
+            self._observe(batch, columns, headings, observed)
+
+    def _columns(self, given: Columns) -> Columns:
+        """Spell each count in one way, and work out the positions of a bulk export."""
+        columns = {self.usual.get(name, name): cells for name, cells in given.items()}
+        columns = columns if len(columns) == len(given) else dict(given)
+        plain = {plain_name(name): cells for name, cells in columns.items()}
+        if {SUM_POSITION, "impressions"} <= plain.keys() and "position" not in plain:
+            columns["position"] = [
+                total / n + 1 if is_number(total) and is_number(n) and n else None
+                for total, n in zip(plain[SUM_POSITION], plain["impressions"], strict=True)
+            ]
+        return columns
+
+    def _observe(
+        self, batch: PageBatch, columns: Columns, headings: Headings, observed: dict[int, Any]
+    ) -> None:
+        sources = self.findings.source_names
+        rows = pd.DataFrame(observed.values(), columns=["url", "typed", "export", "fate"]).assign(
+            file=batch.source,
+            # Notes and headings are sent to others, so they hold no folder.
+            source=PurePath(sources[batch.source] if sources else batch.origin).name,
+            is_built=not batch.exports,
+            lists_pages=not batch.exports or batch.exports[0].is_crawl,
+        )
+        cells = pd.DataFrame(
+            {n: [columns[n][row] for row in observed] for n in headings.cells}, dtype=object
+        )
+        self.observed.append((observations(rows, cells, headings, batch.origin), cells))
 
     def pages(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each page's key and attributes."""
-        self.traffic.join(self.several)
-        for page in self.with_moves:
-            fate = (
-                "moved from redirects to their destinations" if page in self.rows else _OF_DEAD_URLS
-            )
-            for name, value in self.traffic.moved(page).items():
-                self.findings.skip(f"{name} {fate}", value)
-        for key, row in self.rows.items():
-            rows = self.several.get(key, [])
-            yield key, self._merged(key, rows) if rows else self.traffic.as_given(row)
+        self.traffic = Traffic(self.observed, self.findings) if self.observed else None
+        totals = self.traffic.pages() if self.traffic else {}
+        for key, rows in self.rows.items():
+            page = rows[0].attributes if len(rows) == 1 else self._merged(key, rows)
+            if key in totals:
+                page = page | totals[key]
+                page = {
+                    n: page[n]
+                    for n in sorted(page, key=lambda n: self.places.get(n, len(self.places)))
+                }
+            yield key, page
         self.findings.traffic_notes += [
             f"{name!r} is no known count or rate, and has several values for {counted(n, 'page')}. "
             f"The column has the largest, and {name + ALL_VALUES!r} has them all."
@@ -126,29 +171,32 @@ class PageJoiner:
             example = f"first in {batch.origin}: {quoted(typed)}"
             self.findings.skip(f"listed URLs that {fate}", 1, example)
 
-    def _merged(self, key: str, rows: list[Row]) -> dict[str, Any]:
-        listed = [row for row in rows if not row.is_moved]
+    def _merged(self, key: str, listed: list[Row]) -> dict[str, Any]:
         self.findings.skip("repeated pages", len(listed) - len({row.export for row in listed}))
         rolls_up = self.resolver.fold.rolls_up
         if rolls_up:  # the home page first, in whatever order the rows came
             listed.sort(key=lambda row: (len(url := row.attributes.get(URL_AS_TYPED, key)), url))
-        figures = self.traffic.of(key) or {}
-        cells = self._other_cells(listed, figures)
-        if cells and figures and not rolls_up and all(map(self.traffic.is_report, listed)):
-            listed.sort(key=self.traffic.rank)
-            cells = self._other_cells(listed, figures)
-        merged = {name: values[0] for name, values in cells.items()} | figures
+        else:
+            places = [place for place, row in enumerate(listed) if row.rank]
+            reports = sorted(
+                (listed[place] for place in places), key=lambda row: (row.rank, str(row.attributes))
+            )
+            for place, row in zip(places, reports, strict=True):
+                listed[place] = row
+        cells = defaultdict(list)
+        for row in listed:
+            for name, value in row.attributes.items():
+                cells[name].append(value)
+        merged = {name: values[0] for name, values in cells.items()}
         for name, values in cells.items():
-            if name in figures:
-                values.append(figures[name])
             if rolls_up and name in _JOINTS:
                 merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
             elif len(values) == 1 or name in _SPELLINGS or len(set(map(as_key, values))) == 1:
                 continue
-            elif name not in figures and _are_dates(name, values):
+            elif _are_dates(name, values):
                 dates = sorted({*map(as_key, values)})
                 merged |= {name: min(values, key=as_key), f"{name}{ALL_VALUES}": "; ".join(dates)}
-            elif name not in figures and _are_figures(name, values, listed):
+            elif _are_figures(name, values, listed):
                 # Perhaps a count in a language that is not known here, so none may be lost.
                 values.sort(key=lambda value: (rate_number(value), as_key(value)), reverse=True)
                 merged |= {name: values[0], name + ALL_VALUES: "; ".join(map(as_key, values))}
@@ -157,15 +205,6 @@ class PageJoiner:
                 example = f"{quoted(name)} of {quoted(key)}"
                 self.findings.skip("values that differ, of which the first is kept", 1, example)
         return _with_spellings(key, merged, [row.attributes for row in listed])
-
-    def _other_cells(self, rows: list[Row], figures: dict[str, Any]) -> dict[str, list[Any]]:
-        """Return the values of each attribute, less those that went into the figures."""
-        cells, holds = defaultdict(list), self.traffic.holds
-        for row in rows:
-            for name, value in (row.attributes if figures else self.traffic.as_given(row)).items():
-                if not (figures and holds(row.export, name, value)):
-                    cells[name].append(value)
-        return cells
 
 
 def _spelling(name: str) -> str:
@@ -177,8 +216,8 @@ def _are_dates(name: str, values: list[Any]) -> bool:
 
 
 def _are_figures(name: str, values: list[Any], rows: list[Row]) -> bool:
-    """Tell whether values might be traffic, unlike labels, or a crawler's sizes and times."""
-    if any(row.export.is_crawl and name in row.attributes for row in rows):
+    """Tell whether values might be traffic, unlike labels, a crawler's sizes or query volumes."""
+    if any((row.export.is_crawl or row.has_query) and name in row.attributes for row in rows):
         return False
     is_named_otherwise = not isinstance(name, str) or _NO_FIGURES.fullmatch(plain_name(name))
     return not is_named_otherwise and None not in map(rate_number, values)

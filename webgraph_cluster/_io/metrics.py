@@ -1,14 +1,20 @@
 """What a heading says of its figures: a count of traffic, or a rate and what it is a rate of."""
 
+import math
 import re
 from collections.abc import Collection
 from datetime import date
 from functools import lru_cache
+from typing import Any
 
 import networkx as nx
 
 from .._graph.values import is_number
 from .._text.names import plain_name
+
+TOP_QUERY, TOP_POSITION = "top_query", "top_query_position"
+# Search Console's bulk export adds up positions, and counts them from 0.
+SUM_POSITION = "sum position"
 
 
 def _words(spaced: str, unspaced: str) -> re.Pattern[str]:
@@ -36,10 +42,13 @@ _IMPRESSIONS = _words(
     r" wyswietlenia zobrazeni visninger tayangan",
     "表示回数 展示 曝光 노출",
 )
+_USERS = _words(
+    "users visitors nutzer utilisateurs usuarios utenti gebruikers uzytkownicy пользователи",
+    r"ユーザー数?$ 用户数?$ 使用者$ 사용자$",
+)
 _OTHER_COUNTS = _words(
-    r"hits users conversions revenue entrances transactions events event\scount nutzer"
-    r" ereignisanzahl utilisateurs usuarios utenti gebruikers uzytkownicy пользователи",
-    r"ユーザー数?$ イベント数 用户数?$ 使用者$ 사용자$",
+    r"hits conversions revenue entrances transactions events event\scount ereignisanzahl",
+    "イベント数",
 )
 _SESSIONS = _words("sessions visits sitzungen sesiones sessoes sessioni sessies", "セッション 세션")
 _POSITION = _words(
@@ -70,6 +79,36 @@ _RANGE = re.compile(
     re.IGNORECASE,
 )
 _APART = re.compile(r" \(from .*\)$")
+_CHANGE = re.compile(r"\b(?:diff\w*|change)\b")
+_TOTAL = re.compile(
+    r"\(?(?:(?:grand |sub)?total[es]?|all(?: devices| users)?"
+    r"|alle nutzer|tous les utilisateurs|todos los usuarios|tutti gli utenti|すべてのユーザー"
+    r"|gesamt|summe|totaal|итого|合計|总计)\)?",
+    re.IGNORECASE,
+)
+_RATE = re.compile(r"(-?\d+(?:[.,]\d+)?)(\s*%)?")
+_CLOCK = re.compile(r"\d+(?::\d\d){1,2}")
+
+
+def rate_number(value: Any) -> float | None:
+    """Return the number in a rate: a percentage as a fraction, and a duration in seconds."""
+    if not isinstance(value, str):
+        return value if type(value) in (int, float) and math.isfinite(value) else None
+    if match := _RATE.fullmatch(value):
+        return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    if _CLOCK.fullmatch(value):
+        return sum(int(part) * 60**place for place, part in enumerate(value.split(":")[::-1]))
+    return None
+
+
+def numbers_in(cells: Any) -> Any:
+    """Return the figures in a Series or a DataFrame as numbers."""
+    return cells.map(rate_number).astype(float)
+
+
+def is_total(cell: str) -> bool:
+    """Tell whether a dimension's value stands for all its values."""
+    return bool(_TOTAL.fullmatch(cell))
 
 
 def kept_apart(column: str, source: str) -> str:
@@ -79,6 +118,8 @@ def kept_apart(column: str, source: str) -> str:
 
 def _heading(column: object) -> str:
     """Return the words of a heading that say what it measures."""
+    if column == TOP_POSITION:  # which is no figure of the whole page
+        return ""
     return plain_name(_SLASH.sub(" per ", _APART.sub("", str(column))).replace("%", " percent "))
 
 
@@ -92,16 +133,40 @@ def is_metric(column: str) -> bool:
 def is_additive(column: str) -> bool:
     """Tell whether a column's numbers make sense summed, as clicks do and positions do not."""
     name = _heading(column)
-    return _names_count(name) and not any(p.search(name) for p in (_PER, _RATIO, _CTR, _POSITION))
+    is_rate = any(words.search(name) for words in (_PER, _RATIO, _CTR, _POSITION))
+    return name == SUM_POSITION or (_names_count(name) and not is_rate)
+
+
+def counts_visitors(column: str) -> bool:
+    """Tell whether a count is of users or sessions, each of which may be in several rows."""
+    return bool(_matching(_USERS, [column]) or _matching(_SESSIONS, [column]))
 
 
 def main_count(counts: Collection[str]) -> str | None:
     """Return the count to sort pages by: their clicks or, failing those, their visits."""
-    # The shortest heading is the plain count, and not a part of it or a column kept apart.
-    ranked = sorted(filter(is_additive, counts), key=lambda name: (len(name), name))
-    if ranges := compared_ranges(counts):
-        ranked = [name for name in ranked if name not in ranges[0]]
+    ranked = list(filter(is_additive, _plainest_first(counts)))
     return next(iter(_matching(_CLICKS, ranked) or _matching(_VISITS, ranked)), None)
+
+
+def search_figures(columns: Collection[str]) -> dict[str, str]:
+    """Return a table's headings for "clicks", "impressions" and "position", if any."""
+    ranked = _plainest_first(columns)
+    counts = list(filter(is_additive, ranked))
+    found = {
+        "clicks": _matching(_CLICKS, counts),
+        "impressions": [name for name in counts if name in impressions_among(counts)],
+        "position": [n for n in ranked if is_position(n) and "click" not in _heading(n)],
+    }
+    return {name: headings[0] for name, headings in found.items() if headings}
+
+
+def _plainest_first(columns: Collection[str]) -> list[str]:
+    """The shortest heading is the plain figure, and not a part of it or a column kept apart."""
+    earlier = (compared_ranges(columns) or [{}])[0]
+    return sorted(
+        (name for name in columns if name not in earlier),
+        key=lambda n: (bool(_CHANGE.search(_heading(n)) or _EARLIER.search(n)), len(n), n),
+    )
 
 
 def traffic_column(G: nx.Graph) -> str | None:
@@ -146,7 +211,7 @@ def is_metric_or_rate(column: object) -> bool:
 
 def is_position(column: str) -> bool:
     """Tell whether a heading names a page's mean position in search results."""
-    return bool(_POSITION.search(_heading(column)))
+    return bool(_POSITION.search(_heading(column))) and not is_additive(column)
 
 
 def _dates(text: str, is_day_first: bool) -> list[date]:
@@ -171,11 +236,13 @@ def impressions_among(counts: Collection[str]) -> list[str]:
 def weight_of(column: str, counts: Collection[str]) -> str | None:
     """Return the count that a column is a mean over, if it is a rate and the table has that."""
     name = _heading(column)
-    if column in counts or re.search(r"\b(?:diff\w*|change)\b", name):
+    if column in counts or _CHANGE.search(name):
         return None
     if per := _PER.search(name):
         unit = _stems(per["after"] or per["before"])
         return _nearest(name, [count for count in counts if _stems(_heading(count)) == unit])
+    if "click position" in name:
+        return _nearest(name, _matching(_CLICKS, counts))
     if _CTR.search(name) or _POSITION.search(name):
         return _nearest(name, impressions_among(counts))
     return _nearest(name, _matching(_SESSIONS, counts)) if _OF_SESSIONS.search(name) else None
@@ -188,7 +255,9 @@ def clicks_of(column: str, counts: Collection[str]) -> str | None:
 
 
 def _names_count(name: str) -> bool:
-    return any(words.search(name) for words in (_CLICKS, _VISITS, _IMPRESSIONS, _OTHER_COUNTS))
+    return any(
+        words.search(name) for words in (_CLICKS, _VISITS, _IMPRESSIONS, _USERS, _OTHER_COUNTS)
+    )
 
 
 def _matching(words: re.Pattern[str], columns: Collection[str]) -> list[str]:

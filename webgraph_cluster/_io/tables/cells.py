@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..._graph.values import present
+from ..._support.errors import InputError
 from ..._text.names import plain_name
 from ..metrics import is_additive
 
@@ -20,6 +21,7 @@ _POINT = re.compile(rf"(?:{_WHOLE}|[-+]?[1-9]\d{{0,2}}(?:[,'\s]\d{{3}}){{1,4}})(
 _COMMA = re.compile(rf"(?:{_WHOLE}|[-+]?[1-9]\d{{0,2}}(?:[.'\s]\d{{3}}){{1,4}})(?:,\d+)?")
 _BY_MARK = {".": _POINT, ",": _COMMA}
 _NUMBERS = (_POINT, _COMMA, _PLAIN)
+_CURRENCY = re.compile(r"\s*(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|zł|kr\.?|Kč|円)\s*")
 _ID_NAME = re.compile(r"\b(?:id|ids|sku|isbn|ean|gtin|zip|postcode|phone|hash|version)\b")
 _MISSING = frozenset({"", "-", "–", "n/a", "na", "#n/a", "nan", "null", "none"})
 _ALWAYS_TEXT = frozenset({"title", "text", "label", "anchor", "cluster name", "url as typed"})
@@ -55,13 +57,22 @@ def parse_column(
         if all(text.lower() in _TRUTHS for text in given.values()):
             parsed = {cell: _TRUTHS[text.lower()] for cell, text in given.items()}
         elif is_additive(name):
-            numeric = {c: t for c, t in given.items() if any(p.fullmatch(t) for p in _NUMBERS)}
+            amounts = _without_currency(name, given)
+            numeric = {c: t for c, t in amounts.items() if any(p.fullmatch(t) for p in _NUMBERS)}
             counts = numeric and _numbers(numeric, decimal_mark, likely_mark, are_counts=True)
             parsed = given | counts if counts else None
         else:
             parsed = _numbers(given, decimal_mark, likely_mark, are_counts=False)
             parsed = None if parsed and _are_versions(given, parsed) else parsed
     return list(map((parsed or values).get, cells))
+
+
+def _without_currency(name: str, texts: dict[str, str]) -> dict[str, str]:
+    amounts = (text for text in texts.values() if re.search(r"\d", text))
+    signs = sorted({sign.strip() for text in amounts for sign in _CURRENCY.findall(text)})
+    if len(signs) > 1:
+        raise InputError(f"{name!r} has amounts in {' and '.join(signs)}. Convert them to one.")
+    return {cell: _CURRENCY.sub("", text) for cell, text in texts.items()} if signs else texts
 
 
 def is_missing(cell: Any) -> bool:

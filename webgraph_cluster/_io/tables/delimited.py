@@ -14,7 +14,7 @@ from ..._support.errors import InputError
 from ..batches import Findings, columns_of, mostly_urls
 from ..contents import MAX_FIELD_LENGTH
 from .column_names import header_evidence
-from .records import typed_table
+from .records import typed_table, with_keys_split
 from .table import (
     SAMPLE_ROWS,
     Layout,
@@ -71,7 +71,9 @@ def read_delimited(
             f"{origin}: has no header, and was split at its commas. If those belong to the URLs, "
             "put the line 'url' above them."
         )
-    return replace(table, likely_mark="," if separator == ";" else ".")
+    return replace(
+        table, columns=with_keys_split(table.columns), likely_mark="," if separator == ";" else "."
+    )
 
 
 def find_dialect(stream: IO[str], origin: str, separator: str | None) -> Dialect:
@@ -219,7 +221,7 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     full = [row for row in data if len(row) >= 2]
     columns = [[row[place] for row in full if place < len(row)] for place in range(min(width, 60))]
     url_columns = sum(map(mostly_urls, columns))
-    evidence = header_evidence(header or ())
+    evidence = header_evidence(header or ()) + ("keys" in (header or ()))
     even = sum(len(row) == width for row in data) / max(len(data), 1)
     # Titles have any number of spaces and bars in them, and Markdown puts marks around a URL.
     is_ragged = not url_columns or (separator in " |" and (even < 1 or header))

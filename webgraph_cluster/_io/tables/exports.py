@@ -1,4 +1,4 @@
-"""Which export each row of a table of traffic comes from: its kind, its segment and its dates."""
+"""Which export each row of a table of traffic comes from: its segment and its dates."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,24 +6,37 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..._graph.values import as_key
-from ..._text.names import plain_name
-from ..batches import Export
+from ..batches import Columns, Export
 from . import column_names as names
 from .column_names import named
 from .table import Table, is_address
 
 _MOST_FILTERS = 10
 _DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
+# One date in a file's name is that of the download, so only a range or a month is a period.
+_NAMED_RANGE = re.compile(r"\d{8}[-_]\d{8}|\d{4}-\d\d-\d\d[ _-]+(?:to[ _-])?\d{4}-\d\d-\d\d")
+_NAMED_MONTH = re.compile(r"(?<!\d)20\d\d-(?:0[1-9]|1[0-2])(?![-_]?\d)")
+_MONTH = re.compile(
+    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+)
 
 
-def row_exports(table: Table, keys: Sequence[str], is_crawl: bool) -> list[Export]:
-    """Return each row's export. A repeated header begins another, as does each segment or day."""
-    headings = frozenset(map(plain_name, table.columns))
+def row_exports(
+    table: Table, keys: Sequence[str], columns: Columns, is_crawl: bool
+) -> list[Export]:
+    """Return each row's export. A repeated header begins another, as does each segment."""
     exports: list[Export] = []
     parts = [(0, table.comments), *table.parts]
     ends = [*(start for start, _ in table.parts), len(keys)]
+    main = None
     for (start, lines), end in zip(parts, ends, strict=True):
-        export = Export(headings, _segment(lines), period_of(lines), is_crawl)
+        export = Export(columns, _segment(lines), period := period_of(lines), is_crawl)
+        # Analytics begins a download with a banner, and puts a compared range below the main one.
+        if not main or _has_banner(lines):
+            main = period
+        elif period and (period < main or (period != main and _has_banner(table.comments))):
+            export.segment = f"{export.segment} {' to '.join(period)}".strip()
         exports += [export] * (min(end, len(keys)) - start)
     for column in named(table.columns, names.SEGMENT)[:1]:
         segments = list(map(as_key, table.columns[column]))
@@ -32,15 +45,19 @@ def row_exports(table: Table, keys: Sequence[str], is_crawl: bool) -> list[Expor
             pairs = list(zip(exports, segments, strict=True))
             split = {pair: replace(pair[0], segment=pair[1]) for pair in set(pairs)}
             exports = [split[pair] for pair in pairs]
-    for column in () if is_crawl else named(table.columns, names.DAY)[:1]:
-        days = list(map(as_key, table.columns[column]))
-        # With one date for each page, it may be the day of publication.
-        if len(set(days)) == 1 or len(set(zip(keys, days, strict=True))) > len(set(keys)):
-            spans = {day: period_of([day, day]) or (day, day) for day in set(days) if day}
-            dated = [(e, spans.get(day, e.period)) for e, day in zip(exports, days, strict=True)]
-            by_day = {pair: replace(pair[0], period=pair[1]) for pair in set(dated)}
-            exports = [by_day[pair] for pair in dated]
     return exports
+
+
+def period_in_name(name: str) -> tuple[str, str] | None:
+    """Return the range of days, or of months, that a file's name gives."""
+    months = _NAMED_MONTH.findall(name)
+    return period_of(_NAMED_RANGE.findall(name)) or ((min(months), max(months)) if months else None)
+
+
+def month_in_name(name: str) -> str:
+    """Return the one month that a file's name spells out, with any year."""
+    months = _MONTH.findall(name.lower())
+    return " ".join([months[0][:3], *re.findall(r"20\d\d", name)]) if len(months) == 1 else ""
 
 
 def period_of(texts: Iterable[str]) -> tuple[str, str] | None:
@@ -55,6 +72,10 @@ def is_list_of_filters(table: Table) -> bool:
     if len(others) != 1 or len(table) > _MOST_FILTERS or any(map(is_address, first)):
         return False
     return not any(map(str.isdigit, first)) and not named(table.columns, names.URL + names.TARGET)
+
+
+def _has_banner(lines: Sequence[str]) -> bool:
+    return any("---" in line for line in lines)
 
 
 def _segment(lines: Sequence[str]) -> str:

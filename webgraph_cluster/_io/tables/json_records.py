@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..._graph.dates import is_full_date, time_span
 from ..._support.errors import InputError, quoted
 from ..batches import Findings, mostly_urls, sparse_columns_of
 from ..contents import MAX_PAGE_BYTES
@@ -68,7 +69,14 @@ def _flat(record: dict[str, Any]) -> dict[str, Any]:
     """Lift the fields that scrapers keep under "metadata", and WordPress under "rendered"."""
     if isinstance(record.get("metadata"), dict) and not named(record, names.URL):
         record = record["metadata"] | {k: v for k, v in record.items() if k != "metadata"}
-    return {k: v.get("rendered", v) if isinstance(v, dict) else v for k, v in record.items()}
+    return {name: _bare(value) for name, value in record.items()}
+
+
+def _bare(value: Any) -> Any:
+    # Bing's dates would pass for paths.
+    if isinstance(value, str) and value.startswith("/Date(") and is_full_date(value):
+        return str(pd.Timestamp(time_span(value)[0], unit="s").round("D").date())
+    return value.get("rendered", value) if isinstance(value, dict) else value
 
 
 def _by_column(document: dict[str, Any]) -> pd.DataFrame | None:
@@ -120,7 +128,9 @@ def _names_a_page(item: Any) -> bool:
     if not isinstance(item, dict):
         return isinstance(item, str) and is_address(item)
     values = _flat(item).values()
-    cells = (value[0] if isinstance(value, list) and value else value for value in values)
+    cells = (
+        cell for value in values for cell in (value[:5] if isinstance(value, list) else [value])
+    )
     return any(isinstance(cell, str) and is_address(cell) for cell in cells)
 
 

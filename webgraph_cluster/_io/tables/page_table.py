@@ -83,7 +83,9 @@ def read_page_table(
     rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
     traffic = any(map(is_additive, columns))
     is_crawl = bool(media or status_column(table, by_content=False))
-    exports = row_exports(table, keys, is_crawl)
+    exports = row_exports(table, keys, columns, is_crawl)
+    if traffic and not (is_crawl or options.keep_non_pages):
+        rows = _without_assets(keys, columns.get("title"), rows, found)
     if traffic and len(rows) < len(keys):
         rest = sorted(set(range(len(keys))).difference(rows))
         rejected = PageBatch(table.origin, pick(keys, rest), pick_rows(columns, rest))
@@ -127,6 +129,16 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
         else path
         for host, path in zip(hosts, paths, strict=True)
     ]
+
+
+def _without_assets(
+    keys: list[str], titles: Sequence[Any] | None, rows: Sequence[int], found: Findings
+) -> Sequence[int]:
+    """Drop the images that a report of traffic lists. What has a title is a page about one."""
+    assets = {row for row in rows if is_asset_url(keys[row]) and not (titles and titles[row])}
+    for row in sorted(assets):
+        found.reject(keys[row], ASSETS)
+    return [row for row in rows if row not in assets] if assets else rows
 
 
 def _without_summaries(

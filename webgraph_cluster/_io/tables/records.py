@@ -1,13 +1,16 @@
 """Tables that are not delimited text: DataFrames, Parquet and workbooks."""
 
+import ast
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
 from ..._support.errors import InputError, import_extra
 from ..._text.names import plain_name
@@ -29,9 +32,7 @@ def frame_table(frame: pd.DataFrame, origin: str = "the DataFrame") -> Table:
 
 def typed_table(origin: str, columns: Columns, has_header: bool = True) -> Table:
     """Return a table of values. Scrapy's lists of one URL or one title become that value."""
-    single = named(
-        columns, names.URL + names.SOURCE + names.TARGET + names.TITLE + names.STATUS + ("keys",)
-    )
+    single = named(columns, names.URL + names.SOURCE + names.TARGET + names.TITLE + names.STATUS)
     for name, cells in columns.items():
         if not {list, np.ndarray} & set(map(type, cells)) or plain_name(name) == "embedding":
             continue
@@ -40,7 +41,27 @@ def typed_table(origin: str, columns: Columns, has_header: bool = True) -> Table
         if is_single and all(len(cell) <= 1 for cell in cells if isinstance(cell, list)):
             cells = [next(iter(cell), None) if isinstance(cell, list) else cell for cell in cells]
         columns[name] = cells
-    return Table(origin, columns, has_header)
+    return Table(origin, with_keys_split(columns), has_header)
+
+
+def with_keys_split(columns: Columns) -> Columns:
+    """Give a column to each dimension that Search Console's API lists, unnamed, under "keys"."""
+    if "keys" not in columns or "clicks" not in columns:
+        return columns
+    found: Columns = {}
+    with suppress(ValueError, SyntaxError, TypeError):
+        lists = [ast.literal_eval(c) if isinstance(c, str) else c for c in columns["keys"]]
+        for cells in list(zip(*lists, strict=True)):
+            forms = {
+                "page": all("://" in cell for cell in cells),
+                "date": all(map(is_full_date, cells)),
+                "device": set(cells) <= {"DESKTOP", "MOBILE", "TABLET"},
+                "country": all(len(cell) == 3 and cell.islower() for cell in cells),
+                "query": True,
+            }
+            free = (name for name, fits in forms.items() if fits and name not in found)
+            found[next(free, f"key_{len(found) + 1}")] = list(cells)
+    return found | {n: c for n, c in columns.items() if n != "keys"} if found else columns
 
 
 def parquet_table(source: bytes | Path, origin: str) -> Table:

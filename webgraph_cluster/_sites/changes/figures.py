@@ -9,8 +9,7 @@ import pandas as pd
 
 from ..._graph.arrays import Node
 from ..._graph.values import is_number, present
-from ..._io.metrics import clicks_of, is_additive, is_metric_or_rate, weight_of
-from ..._io.traffic_rows import rate_number
+from ..._io.metrics import clicks_of, is_additive, is_metric_or_rate, rate_number, weight_of
 
 PER_DAY = "_per_day"
 

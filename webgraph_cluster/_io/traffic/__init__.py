@@ -1,0 +1,1 @@
+"""Traffic as one long table, and the totals of its pages."""

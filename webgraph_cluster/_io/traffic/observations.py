@@ -1,0 +1,122 @@
+"""One table's rows of traffic: what each counts, for which days, and its figures."""
+
+import re
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..._graph.dates import is_on_calendar, time_spans
+from ..._graph.values import as_key, is_number
+from ..._support.errors import InputError
+from ..._text.names import plain_name
+from .. import metrics
+from ..batches import RARE, Columns, Export
+from ..tables import column_names as names
+from ..tables.column_names import named
+from ..tables.exports import month_in_name, period_in_name
+
+_DATES = (*names.DAY, "data date", "month", "year month", "monat", "mois", "mes", "period")
+_TIMES = (*_DATES, "year", "quarter", "week", "year week", "hour", "date hour")
+_EVENTS = ("event name", "ereignisname", "nom de l evenement", "nombre del evento", "イベント名")
+_NO_DIMENSION = re.compile(r"text|embedding|column \d+|unnamed \d+")
+
+
+class Headings:
+    """What the columns of a table measure. `rates` has the count that weighs each."""
+
+    def __init__(self, columns: Columns, is_crawl: bool) -> None:
+        def has_numbers(name: str) -> bool:
+            return any(metrics.rate_number(cell) is not None for cell in columns[name])
+
+        self.counts = [
+            n for n in columns if metrics.is_additive(n) and any(map(is_number, columns[n]))
+        ]
+        self.rates = {n: weight for n in columns if (weight := metrics.weight_of(n, self.counts))}
+        self.search = metrics.search_figures(
+            [n for n in columns if metrics.is_metric_or_rate(n) and has_numbers(n)]
+        )
+        # A table that was written from a corpus has a page's totals beside its best query.
+        queries = [] if is_crawl or metrics.TOP_QUERY in columns else named(columns, names.QUERY)
+        self.query = next(iter(queries), None)
+        ranks = [self.search["position"]] if self.query and "position" in self.search else []
+        self.figures = list(dict.fromkeys([*self.counts, *self.rates, *ranks]))
+        self.main = metrics.main_count(self.counts) or next(iter(self.counts), None)
+        others = [n for n in columns if n != RARE and not _NO_DIMENSION.fullmatch(plain_name(n))]
+        self.kind = "\t".join(sorted(map(plain_name, others)))
+        self.cells = sorted(
+            self.figures if is_crawl or not self.figures else others, key=plain_name
+        )
+        self.dimensions = [
+            name
+            for name in self.cells
+            if name not in (*self.figures, *queries[:1], "title", "label")
+            and (plain_name(name) in _TIMES or not has_numbers(name))
+        ]
+
+    def rank(self, cells: dict[str, Any]) -> tuple[float, float]:
+        """Put first the row that has the most traffic, and then the best position."""
+        count, position = (
+            metrics.rate_number(cells.get(n or ""))
+            for n in (self.main, self.search.get("position"))
+        )
+        return -(count or 0), position or np.inf
+
+
+def observations(
+    rows: pd.DataFrame, cells: pd.DataFrame, headings: Headings, origin: str
+) -> pd.DataFrame:
+    """Add to each row's ``url``, ``typed`` address and ``export`` what tells it from other rows.
+
+    ``first`` and ``last`` are in Unix time, and infinite where the file does not say. ``content``
+    is a hash of all else in the row.
+    """
+    name = PurePath(origin).name
+    named_period = period_in_name(name) or period_in_name(rows["source"].iloc[0])
+    spans = {export: _span(export, named_period) for export in set(rows["export"])}
+    rows[["first", "last"]] = [spans[export] for export in rows["export"]]
+    texts = cells.map(as_key)
+    # Beside its title, a page's one date is likely that of its publication.
+    is_catalogue = "title" in cells and rows["typed"].is_unique
+    for date in [] if is_catalogue else named(headings.dimensions, _DATES)[:1]:
+        if days := _days(set(texts[date]), date):
+            rows[["first", "last"]] = [days[text] for text in texts.pop(date)]
+    dimensions = [name for name in headings.dimensions if name in texts]
+    events = named(dimensions, _EVENTS)
+    rows["query"] = texts[headings.query] if headings.query else ""
+    rows["event"] = texts[events[0]] if events else ""
+    rows["dimensions"] = _hashes(
+        texts[[name for name in dimensions if name not in events]], rows["query"]
+    )
+    rows["content"] = _hashes(texts, rows["typed"])
+    rows["total_level"] = texts[dimensions].map(metrics.is_total).sum(axis=1)
+    rows["segment"] = ["" if metrics.is_total(e.segment) else e.segment for e in rows["export"]]
+    rows["is_crawl"] = [export.is_crawl for export in rows["export"]]
+    rows["month"] = "" if np.isfinite(rows["first"]).all() else month_in_name(name)
+    shown = [tuple(dimensions)] * len(rows)
+    source = rows["source"].iloc[0]
+    where = name if name.startswith(source) else f"{source}/{name}"
+    return rows.assign(origin=where, kind=headings.kind, headings=headings, shown=shown)
+
+
+def _hashes(texts: pd.DataFrame, first: pd.Series) -> pd.Series:
+    return pd.util.hash_pandas_object(
+        pd.concat([first, texts], axis=1, ignore_index=True), index=False
+    )
+
+
+def _span(export: Export, named_period: tuple[str, str] | None) -> tuple[float, float]:
+    period = export.period or named_period
+    days = _days(set(period or ()), "date")
+    return (days[period[0]][0], days[period[1]][1]) if period and days else (-np.inf, np.inf)
+
+
+def _days(texts: set[str], heading: str) -> dict[str, tuple[float, float]]:
+    """Return the span of each date, or nothing if one is no date, as a bare "January" is none."""
+    with suppress(InputError):  # which comes first, the day or the month, may not be known
+        spans = time_spans(texts, heading, as_shown=True)
+        if all(map(is_on_calendar, spans.values())):
+            return spans
+    return {}

@@ -1,0 +1,178 @@
+"""The traffic of all sources in one long table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..._text.names import plain_name
+from .. import metrics
+from ..batches import Findings
+from ..metrics import numbers_in
+from ..non_pages import ASSETS
+from . import overlaps
+from .totals import best_queries, figures_of, page_totals, plain_number
+
+# What became of a row's URL, where that is not the page itself.
+MOVED = "moved from redirects to their destinations"
+DEAD = "of URLs that are no pages"
+ASSET = f"of {ASSETS}"
+_ON_PAGES = ("", MOVED)
+
+# Search Console's page and its API stop at these numbers of rows, and Analytics at the last.
+_ROW_LIMITS = (1_000, 25_000, 50_000, 100_000)
+_SEARCH = ["clicks", "impressions", "position"]
+
+
+class Traffic:
+    """`rows` say what each observation counts, and `cells` are as the file had them."""
+
+    def __init__(self, tables: list[tuple[pd.DataFrame, pd.DataFrame]], findings: Findings) -> None:
+        rows, self.cells = (
+            pd.concat(part, ignore_index=True) for part in zip(*tables, strict=True)
+        )
+        rows["block"] = pd.factorize(rows["export"])[0]
+        rows["series"] = rows.groupby(overlaps.SERIES).ngroup()
+        self.given = rows
+        rows = overlaps.without_copies(rows, findings)
+        overlaps.refuse_shared_days(rows)
+        self.rows = overlaps.without_parts(rows, self.cells, findings)
+        overlaps.drop_section_impressions(self.rows, self.cells)
+        self.apart = overlaps.labels_apart(self.rows, self.cells)
+        self.findings = findings
+
+    def pages(self) -> dict[str, dict[str, Any]]:
+        """Return the attributes that traffic gives each page, and note what went elsewhere."""
+        figures, pages = figures_of(self.rows, self.cells, self.apart), {}
+        if len(figures):
+            pages = page_totals(figures[figures["fate"].isin(_ON_PAGES)])
+            counts = figures[(figures["fate"] != "") & figures["weight"].isna()]
+            for (name, fate), amount in counts.groupby(["name", "fate"])["amount"].sum().items():
+                self.findings.skip(f"{name} {fate}", plain_number(amount))
+        self._note()
+        rows = self.rows[(self.rows["query"] != "") & self.rows["fate"].isin(_ON_PAGES)]
+        # Two series that overlap would count a query twice.
+        is_apart = self._is_apart(rows)
+        rows = rows[rows["series"] == rows["series"].min()] if is_apart.all() else rows[~is_apart]
+        tables = []
+        ranks: dict[str, str] = {}
+        for headings, own in rows.groupby("headings", sort=False):
+            columns = {"clicks": headings.main} | headings.search
+            numbers = {
+                n: numbers_in(self.cells.loc[own.index, c])
+                for n, c in columns.items()
+                if c in headings.figures
+            }
+            tables.append(own[["url", "query"]].assign(**dict.fromkeys(_SEARCH, np.nan) | numbers))
+            if "position" in columns and columns["position"] not in headings.rates:
+                ranks |= dict.fromkeys(own["url"], columns["position"])
+        for url, found in best_queries(pd.concat(tables)).items() if tables else ():
+            if url in ranks and metrics.TOP_POSITION in found:
+                pages.setdefault(url, {}).setdefault(
+                    ranks[url], plain_number(found[metrics.TOP_POSITION])
+                )
+            pages.setdefault(url, {}).update(found)
+        return pages
+
+    def files(self) -> list[dict[str, Any]]:
+        """Describe each file of traffic."""
+        found = []
+        for _, rows in self.given[~self.given["is_built"]].groupby("file"):
+            # A comparison's other range is not in the totals, so its days are not the file's.
+            main = rows[rows["segment"] == rows["segment"].min()]
+            start, end = _period(main)
+            assets = main[main["fate"] == ASSET].groupby("headings", sort=False)
+            clicks = (
+                numbers_in(self.cells.loc[own.index, h.main]).sum() for h, own in assets if h.main
+            )
+            sizes = rows[~rows["is_crawl"]].groupby("block").size()
+            found.append(
+                {
+                    "source": rows["source"].iloc[0],
+                    "start": start,
+                    "end": end,
+                    "rows": len(rows),
+                    "is_cut": bool(sizes.isin(_ROW_LIMITS).any()),
+                    "asset_clicks": plain_number(sum(clicks)),
+                }
+            )
+        return found
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the table of `read_traffic`."""
+        rows = self.rows[self.rows["fate"].isin(_ON_PAGES)]
+        table = pd.DataFrame(
+            {"url": rows["url"], "start": _days(rows["first"]), "end": _days(rows["last"])}
+        )
+        table["query"] = rows["query"].where(rows["query"] != "")
+        dimensions, figures = [], []
+        for (headings, shown), own in rows.groupby(["headings", "shown"], sort=False):
+            cells, plain = self.cells.loc[own.index], {c: n for n, c in headings.search.items()}
+            dimensions.append(cells[list(shown)].rename(columns=_plain))
+            figures.append(
+                numbers_in(cells[headings.figures]).rename(
+                    columns=lambda n, plain=plain: plain.get(n) or _plain(n)
+                )
+            )
+        table = table.join(_stacked(dimensions).infer_objects())
+        if (rows["segment"] != "").any():
+            table["segment"] = rows["segment"].where(rows["segment"] != "")
+        if self.apart:
+            table["is_apart"] = self._is_apart(rows)
+        table["source"] = rows["source"]
+        numbers = _stacked(figures)
+        is_whole = (numbers % 1 == 0).all()
+        numbers = numbers.astype(
+            {n: int for n in numbers if is_whole[n] and metrics.is_additive(n)}
+        )
+        return _stacked([pd.concat([table, numbers], axis=1)]).reset_index(drop=True)
+
+    def _is_apart(self, rows: pd.DataFrame) -> pd.Series:
+        return rows["series"].isin([series for series, _ in self.apart])
+
+    def _note(self) -> None:
+        notes, rows = self.findings.traffic_notes, self.rows
+        again = rows[rows.duplicated(["series", "typed", "dimensions", "event"], keep=False)]
+        for _, own in again.groupby("series"):
+            counts, files = own["headings"].iloc[0].counts, own["source"].unique()
+            is_dated = own.groupby(overlaps.PERIOD).ngroups > 1
+            how = "as different periods" if is_dated else "though nothing tells some rows apart"
+            if all(days := _period(own)):
+                how += f", from {days[0]} to {days[1]}"
+            notes += [
+                f"{_listed([*map(repr, counts)])} of {_listed([*files])} were added up {how}."
+            ] * bool(counts)
+        if apart := [
+            repr(metrics.kept_apart(name, label)) for (_, name), label in self.apart.items()
+        ]:
+            notes.append(
+                f"Kept apart, and added to nothing: {_listed(apart)}. Another export has the same "
+                "heading, and other columns or another segment."
+            )
+
+
+def _days(seconds: pd.Series) -> pd.Series:
+    return pd.to_datetime(seconds.where(np.isfinite(seconds)) // 86_400, unit="D")
+
+
+def _period(rows: pd.DataFrame) -> list[str | None]:
+    days = _days(pd.Series([rows["first"].min(), rows["last"].max()]))
+    return [None if pd.isna(day) else day.date().isoformat() for day in days]
+
+
+def _plain(heading: str) -> str:
+    name = plain_name(str(heading).replace("%", " percent ")).replace(" ", "_")
+    return (
+        f"{name}_original" if name in ("url", "start", "end", "query", "source", *_SEARCH) else name
+    )
+
+
+def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([f.loc[:, ~f.columns.duplicated()] for f in frames] or [pd.DataFrame()])
+
+
+def _listed(names: list[str], most: int = 6) -> str:
+    names = sorted(names)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
