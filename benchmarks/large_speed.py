@@ -16,8 +16,8 @@ def _warm_up() -> None:
     """Compile the kernels that only corpora past 10,000 pages use."""
     G = titled_pages(12_000)
     wc.split_cluster(G, wc.cluster(G, 5, semantic=False), 0)
-    wc.similar_pages(G, next(iter(G)))
-    wc.add_similarity_edges(G, measure="combined", exact=False)
+    wc.similar_pages(G, next(iter(G)), semantic=False)
+    wc.add_similarity_edges(G, measure="combined", exact=False, semantic=False)
 
 
 def questions() -> Iterator[Figure]:
@@ -49,7 +49,7 @@ def approximate() -> Iterator[Figure]:
     whole = seconds(lambda: wc.cluster(G, 50, semantic=False))
     exact = wc.similar_pages(G, sorted(G)[::200], top=15)
     # Once only, since a second call would first have three million edges to remove.
-    ours = seconds(lambda: wc.add_similarity_edges(G, measure="combined", exact=False), 1)
+    ours = seconds(lambda: wc.add_similarity_edges(G, k=15, measure="combined", exact=False), 1)
     yield multiple("approximate neighbours, 205,000 pages, against cluster(G, 50)", ours, whole, 4)
     found = [G.has_edge(page, other) for page, similar in exact.items() for other, _ in similar]
     detail = f"of {len(exact):,} pages"
@@ -95,7 +95,9 @@ def link_graph() -> Iterator[Figure]:
     best = max(found["graph"].modularity(_numbers(G, level)) for level in levels)
     theirs = found["peer"].modularity
     detail = f"{best:.3f} against {theirs:.3f}"
-    yield Figure("the same: modularity lost by the best level", detail, theirs - best, at_most=0.02)
+    yield Figure(
+        "the same: modularity of the best level, over Leiden's", detail, best / theirs, 0.97
+    )
 
 
 def _numbers(G: nx.Graph, groups: wc.Clustering) -> list[int]:

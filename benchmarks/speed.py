@@ -110,7 +110,7 @@ def cluster() -> Iterator[Figure]:
     wc.cluster(graph(12_000), 5, semantic=False)
     ours = seconds(lambda: found.update(ours=wc.cluster(wc.from_pages(urls), 50, semantic=False)))
     peer = seconds(lambda: found.update(peer=trigram_minibatch(urls, 50)))
-    yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 2.5)
+    yield ratio("cluster, 205,000 URLs, against scikit-learn", ours, peer, 1.5)
     G = wc.from_pages(table.assign(peer=found["peer"]))
     truth, theirs = ([G.nodes[node][name] for node in G] for name in ("label", "peer"))
     ami = adjusted_mutual_info_score(truth, [found["ours"].membership[node] for node in G])

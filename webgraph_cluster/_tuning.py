@@ -1,4 +1,4 @@
-"""All tuned values of the default method and its features. docs/method.md tells the steps."""
+"""The main tuned values of the default method and its features. docs/method.md tells the steps."""
 
 # Features
 

@@ -66,15 +66,11 @@ def kmeans(points: Any, k: int, seed: int, n_init: int = 1, max_iter: int = 50) 
         return fill_clusters(model.fit_predict(points).astype(np.int64), k)
 
 
-def fill_clusters(labels: np.ndarray, k: int, is_free: np.ndarray | None = None) -> np.ndarray:
-    """Give each unused label one row of the largest cluster, as needed when rows are equal.
-
-    Only rows marked in `is_free` may move.
-    """
+def fill_clusters(labels: np.ndarray, k: int) -> np.ndarray:
+    """Give each unused label one row of the largest cluster, as needed when rows are equal."""
     sizes = np.bincount(labels, minlength=k)
-    rows = np.arange(len(labels))[::-1] if is_free is None else np.flatnonzero(is_free)[::-1]
     for empty in np.flatnonzero(sizes == 0):
-        row = rows[sizes[labels[rows]].argmax()]
+        row = len(labels) - 1 - sizes[labels[::-1]].argmax()
         sizes[labels[row]] -= 1
         labels[row], sizes[empty] = empty, 1
     return labels
