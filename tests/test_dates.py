@@ -17,6 +17,7 @@ FORMS = [
     *("%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S", "%Y%m%d", "%Y-%m-%d", "%Y.%m.%d", "%d.%m.%Y"),
     *("%a %b %d %H:%M:%S +0000 %Y", "%a, %d %b %Y %H:%M:%S GMT", "%B %d, %Y %I:%M %p"),
     *("%Y-%m-%dT%H:%M:%S.000Z", "%Y-%m-%d %H:%M:%S UTC", "%d.%m.%Y, %H:%M Uhr", "%d-%b-%Y"),
+    *("%Y-%m-%d %H:%M:%S +0000 UTC", "%Y-%m-%dT%H:%M:%S+00:00[Europe/London]"),
     "%a %b %d %Y %H:%M:%S GMT+0000 (Coordinated Universal Time)",
 ]
 

@@ -53,7 +53,8 @@ _SPELLED = re.compile(rf"(?=.*\b{_YEAR}\b).*\b[A-Za-z]{{3}}.*")
 _SHORT_YEAR = re.compile(r"^((?:\d\d?[ -])?[A-Za-z]{3}-|\d\d?[/.-]\d\d?[/.-])(\d\d)(?![\d/.-])")
 _TIME_ZONE = re.compile(
     r"(?<=\d:\d\d)(?P<seconds>(?::[\d.]+)?(?: ?[AP]M)?) ?(?:Z|[A-Z]{3,5})?"
-    r"(?:(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?(?: \(.*\))?(?= \d{4}$|$)"
+    r"(?:(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
+    r"(?: [A-Z]{3,5}| \(.*\)|\[.*\])?(?= \d{4}$|$)"
 )
 _LONGEST_DATE = 100
 _MONTHS = 12
