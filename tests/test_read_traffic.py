@@ -258,10 +258,20 @@ def test_users_do_not_add_up_across_events(write):
 )
 def test_a_rank_tracker_gives_a_page_its_best_keyword(write, header):
     keyword, position, _, volume, _, traffic = header.split(",")
-    page = wc.read(write(f"{header}\nshoes,92,90,9000,{A},1\nacme,1,2,500,{A},400\n")).nodes[A]
+    path = write(f"{header}\nshoes,92,90,9000,{A},1\nacme,1,2,500,{A},400\n")
+    page = wc.read(path).nodes[A]
+    table = wc.read_traffic(path)
+    assert table[["position", "previous_position"]].to_numpy().tolist() == [[92, 90], [1, 2]]
     assert [page[n] for n in (keyword, position, volume, traffic)] == ["acme", 1, 500, 401]
     assert (page["top_query"], page["top_query_position"]) == ("acme", 1)
     assert page["queries"] == '{"acme": 400, "shoes": 1}'
+
+
+def test_records_of_equal_days_add_up_and_part_of_a_graph_adds_nothing(january):
+    G = wc.from_pages({"url": A, "date": f"2026-01-0{day}", "clicks": 5} for day in (1, 2))
+    assert total(G, "clicks") == 10
+    table = pd.read_csv(january)
+    assert total(read(table, wc.read(table).subgraph([A]))) == 360
 
 
 def test_queries_beside_the_table_of_pages(write, january):

@@ -74,7 +74,7 @@ class PageJoiner:
             self.places.setdefault(name, len(self.places))
         is_report = bool(headings.figures) and not exports[0].is_crawl
         named = self.keys_by_source[batch.source] if len(self.findings.source_names) > 1 else set()
-        observed = {}
+        observed, totalled = {}, [*headings.counts, *headings.rates]
         for place, (key, typed, *values) in enumerate(
             zip(keys, batch.keys, *columns.values(), strict=True)
         ):
@@ -84,7 +84,7 @@ class PageJoiner:
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
             named.add(page or key)
             rank = headings.rank(given) if is_report else None
-            figures = [given.pop(name) for name in headings.figures if name in given]
+            figures = [given.pop(name) for name in totalled if name in given]
             if headings.figures:
                 fate = ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
                 fate = "" if page == key else MOVED if page else fate

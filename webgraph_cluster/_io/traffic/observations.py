@@ -1,6 +1,7 @@
 """One table's rows of traffic: what each counts, for which days, and its figures."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
@@ -28,33 +29,27 @@ class Headings:
     """What the columns of a table measure. `rates` has the count that weighs each."""
 
     def __init__(self, columns: Columns, is_crawl: bool) -> None:
-        def has_numbers(name: str) -> bool:
-            return any(metrics.rate_number(cell) is not None for cell in columns[name])
-
         self.counts = [
             n for n in columns if metrics.is_additive(n) and any(map(is_number, columns[n]))
         ]
         self.rates = {n: weight for n in columns if (weight := metrics.weight_of(n, self.counts))}
-        self.search = metrics.search_figures(
-            [n for n in columns if metrics.is_metric_or_rate(n) and has_numbers(n)]
-        )
+        others = [n for n in columns if n != RARE and not _NO_DIMENSION.fullmatch(plain_name(n))]
+        named_so = filter(metrics.is_metric_or_rate, others)
+        self.search = metrics.search_figures([n for n in named_so if _are_numbers(columns[n])])
         # A table that was written from a corpus has a page's totals beside its best query.
         queries = [] if is_crawl or metrics.TOP_QUERY in columns else named(columns, names.QUERY)
         self.query = next(iter(queries), None)
         ranks = [self.search["position"]] if self.query and "position" in self.search else []
         self.figures = list(dict.fromkeys([*self.counts, *self.rates, *ranks]))
         self.main = metrics.main_count(self.counts) or next(iter(self.counts), None)
-        others = [n for n in columns if n != RARE and not _NO_DIMENSION.fullmatch(plain_name(n))]
         self.kind = "\t".join(sorted(map(plain_name, others)))
+        # A crawl's other columns describe a page, and never tell its rows apart.
         self.cells = sorted(
-            self.figures if is_crawl or not self.figures else others, key=plain_name
+            others if self.figures and not is_crawl else self.figures, key=plain_name
         )
-        self.dimensions = [
-            name
-            for name in self.cells
-            if name not in (*self.figures, *queries[:1], "title", "label")
-            and (plain_name(name) in _TIMES or not has_numbers(name))
-        ]
+        rest = [n for n in self.cells if n not in (*self.figures, self.query, "title", "label")]
+        self.numbers = [n for n in rest if plain_name(n) not in _TIMES and _are_numbers(columns[n])]
+        self.dimensions = [name for name in rest if name not in self.numbers]
 
     def rank(self, cells: dict[str, Any]) -> tuple[float, float]:
         """Put first the row that has the most traffic, and then the best position."""
@@ -80,9 +75,11 @@ def observations(
     texts = cells.map(as_key)
     # Beside its title, a page's one date is likely that of its publication.
     is_catalogue = "title" in cells and rows["typed"].is_unique
+    rows["date"] = ""
     for date in [] if is_catalogue else named(headings.dimensions, _DATES)[:1]:
         if days := _days(set(texts[date]), date):
             rows[["first", "last"]] = [days[text] for text in texts.pop(date)]
+            rows["date"] = date
     dimensions = [name for name in headings.dimensions if name in texts]
     events = named(dimensions, _EVENTS)
     rows["query"] = texts[headings.query] if headings.query else ""
@@ -95,10 +92,15 @@ def observations(
     rows["segment"] = ["" if metrics.is_total(e.segment) else e.segment for e in rows["export"]]
     rows["is_crawl"] = [export.is_crawl for export in rows["export"]]
     rows["month"] = "" if np.isfinite(rows["first"]).all() else month_in_name(name)
-    shown = [tuple(dimensions)] * len(rows)
     source = rows["source"].iloc[0]
     where = name if name.startswith(source) else f"{source}/{name}"
-    return rows.assign(origin=where, kind=headings.kind, headings=headings, shown=shown)
+    return rows.assign(origin=where, kind=headings.kind, headings=headings)
+
+
+def _are_numbers(cells: Sequence[Any]) -> bool:
+    """Tell whether most cells are numbers, as those of a figure are beside a few such as "<10"."""
+    given = [metrics.rate_number(cell) is not None for cell in cells if cell is not None]
+    return any(given) and 2 * sum(given) >= len(given)
 
 
 def _hashes(texts: pd.DataFrame, first: pd.Series) -> pd.Series:

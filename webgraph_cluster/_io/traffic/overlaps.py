@@ -20,7 +20,10 @@ def without_copies(rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
     # Search Console's bulk export does not merge its rows, so equal ones are different searches.
     n_pasted = n_equal.groupby(rows["block"]).transform(np.gcd.reduce)
     n_pasted[rows["kind"].str.contains(SUM_POSITION)] = 1
-    is_restated = rows["lists_pages"] & rows.duplicated([*SERIES, "content"])
+    reports_first = rows.sort_values("lists_pages", kind="stable")
+    is_restated = (
+        rows["lists_pages"] & reports_first.duplicated([*SERIES, *PERIOD, "content"]).sort_index()
+    )
     kept = rows[(equal.cumcount() < n_equal // n_pasted) & ~is_restated]
     by_day = kept.groupby(["block", *SERIES, *PERIOD])
     days = by_day["content"].sum().reset_index()
@@ -43,7 +46,12 @@ def refuse_shared_days(rows: pd.DataFrame) -> None:
     rows = rows.drop_duplicates([*key, "block", *PERIOD[:2]]).sort_values("first", kind="stable")
     earlier = rows.groupby(key)[["last", "origin"]].shift()
     for row in rows[rows["first"] <= earlier["last"]].head(1).itertuples():
-        both = " and ".join(sorted([earlier["origin"][row.Index], row.origin]))
+        first, second = sorted([earlier["origin"][row.Index], row.origin])
+        both = (
+            f"{first} and another table of that name"
+            if first == second
+            else f"{first} and {second}"
+        )
         start = f"{both} both have traffic for {quoted(row.url)}"
         if np.isfinite([row.first, earlier["last"][row.Index]]).all():
             raise InputError(
@@ -111,7 +119,9 @@ def labels_apart(rows: pd.DataFrame, cells: pd.DataFrame) -> dict[tuple[int, str
         if label in labels.values():
             label += f" {len(set(labels.values())) + 1}"
         for name in dict.fromkeys(
-            n for headings in series["headings"].unique() for n in headings.figures
+            n
+            for headings in series["headings"].unique()
+            for n in [*headings.counts, *headings.rates]
         ):
             if any(_overlap(series, other) for other in added.setdefault(name, [])):
                 labels[series["series"].iloc[0], name] = label

@@ -50,28 +50,8 @@ class Traffic:
             for (name, fate), amount in counts.groupby(["name", "fate"])["amount"].sum().items():
                 self.findings.skip(f"{name} {fate}", plain_number(amount))
         self._note()
-        rows = self.rows[(self.rows["query"] != "") & self.rows["fate"].isin(_ON_PAGES)]
-        # Two series that overlap would count a query twice.
-        is_apart = self._is_apart(rows)
-        rows = rows[rows["series"] == rows["series"].min()] if is_apart.all() else rows[~is_apart]
-        tables = []
-        ranks: dict[str, str] = {}
-        for headings, own in rows.groupby("headings", sort=False):
-            columns = {"clicks": headings.main} | headings.search
-            numbers = {
-                n: numbers_in(self.cells.loc[own.index, c])
-                for n, c in columns.items()
-                if c in headings.figures
-            }
-            tables.append(own[["url", "query"]].assign(**dict.fromkeys(_SEARCH, np.nan) | numbers))
-            if "position" in columns and columns["position"] not in headings.rates:
-                ranks |= dict.fromkeys(own["url"], columns["position"])
-        for url, found in best_queries(pd.concat(tables)).items() if tables else ():
-            if url in ranks and metrics.TOP_POSITION in found:
-                pages.setdefault(url, {}).setdefault(
-                    ranks[url], plain_number(found[metrics.TOP_POSITION])
-                )
-            pages.setdefault(url, {}).update(found)
+        for url, queries in self._queries().items():
+            pages.setdefault(url, {}).update(queries)
         return pages
 
     def files(self) -> list[dict[str, Any]]:
@@ -106,26 +86,35 @@ class Traffic:
         )
         table["query"] = rows["query"].where(rows["query"] != "")
         dimensions, figures = [], []
-        for (headings, shown), own in rows.groupby(["headings", "shown"], sort=False):
-            cells, plain = self.cells.loc[own.index], {c: n for n, c in headings.search.items()}
-            dimensions.append(cells[list(shown)].rename(columns=_plain))
-            figures.append(
-                numbers_in(cells[headings.figures]).rename(
-                    columns=lambda n, plain=plain: plain.get(n) or _plain(n)
-                )
+        for (headings, date), own in rows.groupby(["headings", "date"], sort=False):
+            cells = self.cells.loc[own.index, headings.cells].drop(
+                columns=[date, headings.query], errors="ignore"
             )
+            plain = {c: _plain(c) for c in cells} | {c: n for n, c in headings.search.items()}
+            numbers = [c for c in cells if c in headings.figures or c in headings.numbers]
+            dimensions.append(cells.drop(columns=numbers).rename(columns=plain))
+            figures.append(numbers_in(cells[numbers]).rename(columns=plain))
         table = table.join(_stacked(dimensions).infer_objects())
         if (rows["segment"] != "").any():
             table["segment"] = rows["segment"].where(rows["segment"] != "")
         if self.apart:
             table["is_apart"] = self._is_apart(rows)
-        table["source"] = rows["source"]
-        numbers = _stacked(figures)
-        is_whole = (numbers % 1 == 0).all()
-        numbers = numbers.astype(
-            {n: int for n in numbers if is_whole[n] and metrics.is_additive(n)}
-        )
-        return _stacked([pd.concat([table, numbers], axis=1)]).reset_index(drop=True)
+        amounts = _stacked(figures)
+        whole = [n for n in amounts if metrics.is_additive(n) and (amounts[n] % 1 == 0).all()]
+        parts = [table, rows["source"], amounts.astype(dict.fromkeys(whole, int))]
+        return _stacked([pd.concat(parts, axis=1)]).reset_index(drop=True)
+
+    def _queries(self) -> dict[str, dict[str, Any]]:
+        rows = self.rows[(self.rows["query"] != "") & self.rows["fate"].isin(_ON_PAGES)]
+        # Two series that overlap would count a query twice.
+        is_apart = self._is_apart(rows)
+        rows = rows[rows["series"] == rows["series"].min()] if is_apart.all() else rows[~is_apart]
+        table = rows[["url", "query"]].assign(**dict.fromkeys(_SEARCH, np.nan))
+        for headings, own in rows.groupby("headings", sort=False):
+            for name, column in ({"clicks": headings.main} | headings.search).items():
+                if column:
+                    table.loc[own.index, name] = numbers_in(self.cells.loc[own.index, column])
+        return best_queries(table) if len(table) else {}
 
     def _is_apart(self, rows: pd.DataFrame) -> pd.Series:
         return rows["series"].isin([series for series, _ in self.apart])
