@@ -84,6 +84,38 @@ def test_compare(run, option):  # noqa: F811
     assert set(pd.read_csv("old/changed_pages.csv")["url"]) == {p for p in after if "tents" in p}
 
 
+def test_an_audit_finds_the_queries_among_its_inputs(run):  # noqa: F811
+    boot, other = sorted(page for page in shop() if "boots" in page)[:2]
+    old = f"{SITE}/old"
+    Path("moved.csv").write_text(f"Address,Status Code,Redirect URL\n{old},301,{other}\n")
+    Path("queries.csv").write_text(
+        "page,query,clicks,impressions,position\n"
+        f"{boot},red boots,9,100,4\n{boot}#sizes,red boots,1,80,4\n"
+        f"{other},red boots,2,40,8\n{old},red boots,1,20,11\n{other},wide boots,4,50,3\n"
+    )
+    status, out, _ = run("audit shop.csv moved.csv queries.csv -o audit -k 3")
+    assert (status, "competing.csv: pages that split a query: 2" in out) == (0, True)
+    table = pd.read_csv("audit/competing.csv")
+    assert table[["query", "url", "clicks", "impressions", "position", "keep"]].values.tolist() == [
+        ["red boots", boot, 10, 100, 4, boot],
+        ["red boots", other, 3, 60, 9, boot],
+    ]
+    assert "red boots; wide boots" in set(pd.read_csv("audit/clusters.csv")["top_queries"])
+    run("audit shop.csv -o audit -k 3")
+    assert not Path("audit/competing.csv").exists()
+
+
+def test_compare_tells_of_periods_and_of_cut_exports(run):  # noqa: F811
+    for name, month, first, clicks in (("old", "2025-01", 0, 31), ("new", "2025-02", 3, 56)):
+        rows = (f"{SITE}/p/{n},{month},{clicks}\n" for n in range(first, first + 1_000))
+        Path(f"{name}.csv").write_text("Page,Month,Clicks\n" + "".join(rows))
+    status, out, notes = run("compare old.csv new.csv --by types -o changes")
+    assert (status, "differ in length" in notes) == (0, True)
+    assert "Before: 2025-01-01 to 2025-01-31 (31 days)" in out
+    (total,) = (line.split() for line in out.splitlines() if line.startswith("Total"))
+    assert total[1:] == ["1,000", "1,000", "0", "0", "3", "3", "+1,000.00"]
+
+
 def test_shopifys_rules_go_to_the_file_that_is_named(write, tmp_path):
     old, new = (write(f"https://a.org/{n}/red-roses", f"{n}.txt") for n in ("old", "new"))
     rules = tmp_path / "mine.csv"

@@ -1,9 +1,11 @@
 """The audit command."""
 
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
 import networkx as nx
+import pandas as pd
 
 import webgraph_cluster as wc
 
@@ -22,6 +24,7 @@ def audit(options: Namespace) -> None:
         G,
         n_clusters=options.n_clusters,
         partition=partition,
+        traffic=_queries(G, options),
         top=options.top,
         semantic=options.semantic,
         threads=options.threads,
@@ -40,6 +43,19 @@ def audit(options: Namespace) -> None:
         print()
     print_clusters(found.topics, "topic", is_brief=True)
     print(f"\n{summary}\n\nOpen {printable(folder.path / 'report.html')}")
+
+
+def _queries(G: nx.Graph, options: Namespace) -> pd.DataFrame | None:
+    """Return the inputs' traffic if it has queries. A crawl among them tells where URLs moved."""
+    if not any("top_query" in page for page in G.nodes.values()):
+        return None
+    paths = input_paths(options.inputs)
+    try:
+        return wc.read_traffic(*paths, base_url=options.base_url, encoding=options.encoding)
+    except wc.InputError as error:
+        # The other findings stand without it.
+        warnings.warn(f"The queries could not be read. {error}", wc.WebgraphWarning, stacklevel=1)
+        return pd.DataFrame(columns=["url"])
 
 
 def _summary(G: nx.Graph, found: wc.Audit) -> list[str]:
