@@ -114,6 +114,8 @@ def test_compare_tells_of_periods_and_of_cut_exports(run):  # noqa: F811
     assert "Before: 2025-01-01 to 2025-01-31 (31 days)" in out
     (total,) = (line.split() for line in out.splitlines() if line.startswith("Total"))
     assert total[1:] == ["1,000", "1,000", "0", "0", "3", "3", "+1,000.00"]
+    assert "are not known" not in out
+    assert "are not known" in run("compare shop.csv shop.csv --by types -o undated")[1]
 
 
 def test_shopifys_rules_go_to_the_file_that_is_named(write, tmp_path):

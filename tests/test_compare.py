@@ -8,8 +8,6 @@ import webgraph_cluster as wc
 
 from .samples import SITE, shop, site
 
-COUNTS_OF_ONE_SIDE = ("^added$|not_listed_before", "^removed$|not_listed_after")
-
 
 def assert_adds_up(table, before, after):
     assert (table["pages_before"].sum(), table["pages_after"].sum()) == (len(before), len(after))
@@ -79,7 +77,9 @@ def test_a_shops_two_periods(corpora, method):
     before, after = map(wc.read, files)
     table = wc.compare(before, after, method(before))
     assert (table["pages_before"].sum(), table["pages_after"].sum()) == (len(before), len(after))
-    came, went = (table.filter(regex=n).sum(axis=None) for n in COUNTS_OF_ONE_SIDE)
+    # Both exports stop at 1,000 rows.
+    assert table[["added", "removed"]].sum().tolist() == [0, 0]
+    came, went = table[["not_listed_before", "not_listed_after"]].sum()
     assert (came, went) == (len(after.nodes - before.nodes), len(before.nodes - after.nodes))
     first, last = (pd.read_csv(file)["Clicks"].sum() for file in files)
     assert (table["Clicks_before"].sum(), table["Clicks_change"].sum()) == (first, last - first)

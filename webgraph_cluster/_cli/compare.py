@@ -75,6 +75,9 @@ def _print_changes(table: pd.DataFrame, traffic: str) -> None:
         print(f"The total includes {len(table) - len(shown):,} more in changes.csv.")
     if "not_listed_after" in table:
         print("An export stops at its limit of rows. Pages that it does not list may still exist.")
+    has_figures = table.columns.str.endswith("_change").any()
+    if has_figures and table.reindex(columns=["days_before", "days_after"]).isna().any(axis=None):
+        print("The lengths of the periods are not known. Check that they are equal.")
 
 
 def _print_periods(table: pd.DataFrame) -> None:
