@@ -136,3 +136,15 @@ def test_only_new_pages_need_the_model(fitted, hub, tmp_path):
     hub.fault = None
     placed = wc.assign(new, parted)
     assert "/tents/" in min(parted[placed.membership[min(new)]])
+
+
+def test_with_no_model_asked_for_no_output_touches_the_network(hub, tmp_path):
+    G = shop()
+    groups = wc.cluster(G, semantic=False)
+    wc.write_report(G, groups, tmp_path / "report.html")
+    wc.write_graph(G, tmp_path / "graph.gexf", clustering=groups)
+    wc.evaluate(G, wc.split_cluster(G, groups, 0), measure="combined")
+    wc.suggest_links(G)
+    wc.plot_dendrogram(G)
+    wc.plot_purity(G)
+    assert hub.requests == []

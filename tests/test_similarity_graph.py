@@ -135,3 +135,19 @@ def test_groups_are_joined_as_a_plain_greedy_search_would(seed, count):
         joined = (np.where(labels == b, a, labels) for a in used for b in used if a < b)
         labels = max(joined, key=lambda option: modularity(graph, option))
     assert modularity(graph, found) == pytest.approx(modularity(graph, labels), abs=1e-6)
+
+
+def test_pages_with_only_similarity_edges_are_scored_and_placed_by_them():
+    G = nx.Graph()
+    G.add_edges_from(nx.ring_of_cliques(4, 10).edges, kind="urlsim", weight=1.0)
+    groups = wc.cluster(G)
+    assert np.median(list(groups.scores.values())) == pytest.approx(0.5, abs=0.05)
+    G.add_edges_from([(100, page) for page in range(6)], kind="urlsim", weight=1.0)
+    assert wc.assign(G, groups).membership[100] == groups.membership[0]
+
+
+def test_options_that_stored_edges_cannot_follow_are_told(shop):
+    with pytest.raises(wc.InputError, match="Give it to add_similarity_edges"):
+        wc.cluster(with_edges(shop), measure="edges", across="label")
+    with pytest.warns(wc.WebgraphWarning, match="No topic has 15 pages"):
+        wc.cluster(nx.disjoint_union_all([nx.complete_graph(10)] * 3), min_size=15)

@@ -111,7 +111,8 @@ def assign(options: Namespace) -> None:
             or options.crawled_only
         ):
             raise wc.InputError(
-                "With --scheduler, the only reading options are --url-column and --keep-non-pages."
+                "With --scheduler, the only reading options are --url-column, --title-column, "
+                "--text-column and --keep-non-pages."
             )
         sizing: dict[str, Any] = {"blocksize": None} if options.whole_files else {}
         wc.dask_assign(
@@ -121,6 +122,8 @@ def assign(options: Namespace) -> None:
             client=options.scheduler,
             output_format=options.output_format,
             url_column=options.url_column,
+            title_column=options.title_column,
+            text_column=options.text_column,
             keep_non_pages=options.keep_non_pages,
             **sizing,
         )

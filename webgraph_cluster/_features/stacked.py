@@ -60,11 +60,6 @@ class Features(NamedTuple):
         members = indicator(labels, k)
         return Features(members @ self.terms, members @ self.vectors)
 
-    def centroids(self, labels: np.ndarray, k: int) -> "Features":
-        """Return those sums at unit length."""
-        sums = self.sums(labels, k)
-        return sums.scaled(np.maximum(sums.squared_lengths(), 1e-30) ** -0.5)
-
     def products(self, rows: slice | np.ndarray, others: "Features") -> np.ndarray:
         """Return the dot products of some rows with all of `others`."""
         from .._support.products import add_products

@@ -142,7 +142,8 @@ def similarity_weights(
     if needed and not found and len(nodes) == len(G) > 2:
         raise InputError(
             "measure='edges' reads similarity edges, and this graph or view shows none. "
-            "Call add_similarity_edges(G) first, or widen the view."
+            "Call add_similarity_edges(G) first, add your own with kind='urlsim' and a weight, or "
+            "widen the view."
         )
     try:
         sources, targets, weights = np.array(found, np.float64).reshape(-1, 3).T

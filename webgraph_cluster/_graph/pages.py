@@ -16,7 +16,16 @@ from .._support.errors import DEFAULT_METHOD, PAGE_TABLE_OPTION, InputError, quo
 from .._support.masking import masked
 from .._support.matrices import lowest
 from .._urls.folding import Folding
-from .arrays import Node, folding_of, lines_of, node_url, require_graph, sorting_order
+from .arrays import (
+    SIMILARITY,
+    Node,
+    folding_of,
+    lines_of,
+    node_url,
+    require_graph,
+    similarity_weights,
+    sorting_order,
+)
 from .links import Links
 
 # The attribute of a graph that lists the URLs that only links name, one to a line.
@@ -46,7 +55,10 @@ class Pages:
 
     @classmethod
     def of(cls, G: nx.Graph, *, links: bool = True, weight: str | None = "weight") -> "Pages":
-        """Extract the pages of a graph or view. Later changes to the graph do not show."""
+        """Extract the pages of a graph or view. Later changes to the graph do not show.
+
+        With a `weight` of `SIMILARITY`, the similarity edges are taken for the links.
+        """
         require_graph(G)
         # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
         by_node = dict(G.nodes(data=True))
@@ -63,6 +75,14 @@ class Pages:
 
         nodes = in_sorted_order(unsorted)
         found = Links(G, nodes) if links and not nx.is_empty(G) else None
+        matrix = _no_links(len(nodes))
+        if found:
+            is_similarity = weight == SIMILARITY
+            matrix = (
+                similarity_weights(G, nodes, needed=False)
+                if is_similarity
+                else found.matrix(weight)
+            )
         return cls(
             nodes=nodes,
             urls=in_sorted_order(map(masked, map(node_url, unsorted))),
@@ -70,7 +90,7 @@ class Pages:
             texts=column("text", as_text),
             embeddings=column("embedding", lambda vector: vector),
             anchors=found.anchors() if found else [""] * len(nodes),
-            links=found.matrix(weight) if found else _no_links(len(nodes)),
+            links=matrix,
             link_weight=weight,
             folding=folding_of(G),
         )

@@ -47,7 +47,7 @@ def plot_dendrogram(
     ----------
     tree : Hierarchy, TopicTree, or networkx graph or view
         A topic tree is drawn by level, down to the last one with at most `max_leaves` topics.
-        A graph alone gives ``average_link(G, measure="combined")``. A graph with a
+        A graph alone gives ``average_link(G, measure="combined", semantic=False)``. One with a
         `clustering` gives a tree of those clusters.
     clustering : Clustering or any partition, optional
         Colour the branches by these clusters.
@@ -95,7 +95,11 @@ def plot_dendrogram(
         labels_for(tree, list(tree), clustering)  # refuses a clustering of other pages
         branches = tree_of_clusters(tree, clustering, max_leaves)
     else:
-        tree = tree if isinstance(tree, Hierarchy) else average_link(tree, measure="combined")
+        tree = (
+            tree
+            if isinstance(tree, Hierarchy)
+            else average_link(tree, measure="combined", semantic=False)
+        )
         clustering = clustering if n_clusters is None else tree.cut(n_clusters)
         size, count = len(tree.nodes), len(clustering or ())
         n_leaves = size if size <= max_leaves else min(max(count, _SUMMARY_LEAVES), max_leaves)

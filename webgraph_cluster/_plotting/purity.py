@@ -204,7 +204,7 @@ def _by_name(curves: Any, label: str) -> Mapping[Any, Any]:
     if isinstance(curves, nx.Graph):
         nodes = sorted_nodes(curves)
         require_labels(curves, nodes, label)
-        trees = {"combined": average_link(curves, measure="combined")}
+        trees = {"combined": average_link(curves, measure="combined", semantic=False)}
         if all(map(node_url, nodes)):
             trees["URL-Sim"] = average_link(curves)
         return {name: purity_curve(curves, tree, label=label) for name, tree in trees.items()}

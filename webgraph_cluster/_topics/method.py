@@ -9,7 +9,7 @@ from scipy import sparse
 
 from .. import _tuning as tuning
 from .._features.content import Content, shares_of
-from .._graph.arrays import COMBINED_EDGES, record_of, similarity_weights
+from .._graph.arrays import COMBINED_EDGES, SIMILARITY, record_of, similarity_weights
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
@@ -18,7 +18,7 @@ from .._similarity.combined import Combined
 from .._similarity.connect import SimilarityGraph, connect, from_edges
 from .._similarity.signals import Signals
 from .._similarity.weigh import learn_shares
-from .._support.errors import warn
+from .._support.errors import InputError, warn
 from .._support.kmeans import reproducible
 from .._support.parallel import progress
 from .describe import describe
@@ -79,9 +79,20 @@ def extract_features(
     Stored edges of the combined measure bring the options that they were made with.
     """
     made_with = record_of(G, COMBINED_EDGES) if settings.measure == "edges" else {}
+    if (
+        settings.measure == "edges"
+        and settings.across
+        and settings.across != made_with.get("across")
+    ):
+        raise InputError(
+            "across= changes how edges are made, and these are made already. Give it to "
+            "add_similarity_edges(G, measure='combined')."
+        )
     if not made_with:
         content = Content(pages, settings.semantic, settings.weights, settings.threads)
         if not content.names and similarity_weights(G, pages.nodes, needed=False).nnz:
+            # The model, too, then knows pages by their similarity edges.
+            content = Content(Pages.of(G, weight=SIMILARITY), False, None, settings.threads)
             settings = settings._replace(measure="edges")
         return content, settings, None
     if settings.semantic == "auto" and not settings.weights:
@@ -90,6 +101,12 @@ def extract_features(
         semantic = made_with["semantic"] if settings.semantic == "auto" else settings.semantic
         weights = dict.fromkeys(made_with.get("ignored", ()), 0.0) | dict(settings.weights or {})
         content = Content(pages, semantic, weights, settings.threads)
+    if not content.names:
+        return (
+            Content(Pages.of(G, weight=SIMILARITY), False, None, settings.threads),
+            settings,
+            None,
+        )
     across = made_with["across"] if settings.across is None else settings.across
     known = {name: made_with["shares"].get(name, 0.0) for name in content.names}
     is_whole = known.keys() >= {name for name, share in made_with["shares"].items() if share}

@@ -8,6 +8,7 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups
 from ..._similarity.connect import SimilarityGraph
+from ..._support.errors import warn
 from ..._support.top import best_entries
 from ..settings import Settings
 from .chance import Chance
@@ -82,6 +83,8 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
         labels, runs, _ = _with_count(graph, np.minimum(labels, 0), count, 1, settings)
     labels = Merger(runner.graph, labels, 1).absorb(least).result()
     if labels.max() < 0:
+        if is_real.any():
+            warn(f"No topic has {settings.min_size:,} pages, so all pages are one group.")
         return Division(everyone, [everyone], bool(is_real.any()))
     return Division(labels, runs, True)
 
