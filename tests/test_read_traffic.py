@@ -199,6 +199,13 @@ def test_equal_months_are_no_copies(write, months):
     )
 
 
+def test_a_remark_above_a_table_is_no_segment(write):
+    files = (
+        write(f"# Sent on day {n}\nPage,Month,Clicks\n{A},{n},5\n", f"{n}.csv") for n in (1, 2)
+    )
+    assert total(read(*files)) == 10
+
+
 def test_a_comparison_in_one_file_is_no_second_period(write):
     banner = "# ------\n# Pages\n# ------\n"
     now = report("All Users", "02", "/a,300")

@@ -31,7 +31,9 @@ def row_exports(
     ends = [*(start for start, _ in table.parts), len(keys)]
     main = None
     for (start, lines), end in zip(parts, ends, strict=True):
-        export = Export(columns, _segment(lines), period := period_of(lines), is_crawl)
+        period = period_of(lines)
+        # Above a lone table with no dates, a comment is a remark and names no segment.
+        export = Export(columns, _segment(lines) if period or table.parts else "", period, is_crawl)
         # Analytics begins a download with a banner, and puts a compared range below the main one.
         if not main or _has_banner(lines):
             main = period
