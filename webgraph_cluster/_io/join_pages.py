@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
     export: Export
     attributes: dict[str, Any]
-    rank: tuple[float, float] | None
+    rank: tuple[bool, float, float, str] | None
     has_query: bool
 
 
@@ -83,7 +83,8 @@ class PageJoiner:
             given = row_attributes(columns, values) if columns else {}
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
             named.add(page or key)
-            rank = headings.rank(given) if is_report else None
+            # A page goes by its own URL, however busy one of its sections is.
+            rank = ("#" in typed, *headings.rank(given), typed) if is_report else None
             figures = [given.pop(name) for name in totalled if name in given]
             if headings.figures:
                 fate = ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
