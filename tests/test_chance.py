@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
 import webgraph_cluster as wc
+from benchmarks.corpora import load_task
 from benchmarks.trust import noise_corpora, with_strays, words_of
 from webgraph_cluster._topics.divide import runs
 
@@ -92,6 +93,12 @@ def test_one_real_folder_among_random_slugs_is_the_only_topic():
     topic, unplaced = wc.cluster(site(*slugs, *folder), semantic=False)
     assert len(topic ^ {SITE + path for path in folder}) <= 6
     assert len(unplaced) > 990
+
+
+def test_short_titles_whose_topics_hang_on_one_word_each_need_no_model(corpora):
+    G = load_task(corpora / "fourth_tasks" / "stackoverflow_titles")
+    G = G.subgraph(random.Random(0).sample(sorted(G), 3_000))
+    assert wc.evaluate(G, wc.cluster(G, semantic=False))["ami"].item() > 0.4
 
 
 def test_a_given_count_is_honoured_with_a_warning():

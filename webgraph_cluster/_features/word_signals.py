@@ -47,7 +47,9 @@ class WordSignal(NamedTuple):
 
     def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "WordSignal":
         """Return pages that are as long, and whose tokens are dealt at random within each topic."""
-        return self.of(dealt(self.tokens, topics, rng), self.token_terms)
+        # To deal out ids too would give some pages more words than they had, and others none.
+        telling = np.flatnonzero(np.diff(self.token_terms.indptr))
+        return self.of(dealt(self.tokens[:, telling], topics, rng), self.token_terms[telling])
 
 
 class _Tokens(NamedTuple):

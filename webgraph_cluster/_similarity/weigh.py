@@ -12,6 +12,7 @@ from .._features.content import shares_of
 from .._features.link_signal import LinkSignal
 from .._features.stacked import Features
 from .._features.vector_signals import VectorSignal
+from .._features.word_signals import WordSignal
 from .._links.modularity import modularity
 from .._support.matrices import balanced
 from .._support.parallel import map_threads
@@ -49,6 +50,17 @@ def learn_shares(
         for name, signal in signals.by_name.items()
     }
     return shares_of(merits, given)
+
+
+def words_beat_chance(combined: Combined) -> bool:
+    """Tell whether the words that a measure trusts divide a sample better than dealt ones do.
+
+    Between two shuffled copies, modularity differs by about a third of the bar.
+    """
+    names = [n for n, signal in combined.signals.by_name.items() if isinstance(signal, WordSignal)]
+    sample = combined.signals.only(*names).sample(tuning.TESTED)
+    lead = sum(combined.shares[name] * _trial(sample, name).lead for name in names)
+    return lead > sample.size**-0.5
 
 
 def _trial(sample: Signals, name: str) -> _Trial:

@@ -1,6 +1,7 @@
 """Telling the groups that beat chance from those that any graph has."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -45,33 +46,54 @@ class Chance:
     limit: int
     threads: int | None
 
-    def is_beaten_by(self, groups: Groups, least: float, *, alone: bool = False) -> np.ndarray:
+    def is_beaten_by(self, groups: Groups, least: float) -> np.ndarray:
         """Tell which groups of `least` nodes hold together better than those of the null model.
 
-        Each gets a z-score among the null groups of its own size. It passes alone if it is well
-        above the best of those. If it is merely above their median, it passes only if it and its
-        siblings are significant together, by Stouffer's sum. A plain partition needs no test.
-        With `alone`, only the first way counts.
+        A group passes alone if it is well above the best null group of its size. If it is merely
+        above their median, it passes only if it and its siblings are significant together, by
+        Stouffer's sum. A plain partition needs no test.
         """
+        passes = _are_plain(groups, groups.sizes >= least)
+        for own, scores, is_clear in self._compared(groups, least, passes):
+            passes[own] |= is_clear
+            # One strong group must not vouch for many weak ones, nor many for a slight bias. The
+            # last group of a partition follows from the others, and so adds no evidence.
+            mean = np.minimum(scores, tuning.SIGNIFICANCE).mean()
+            is_significant = mean > 1 and mean * (len(own) - 1) ** 0.5 >= tuning.SIGNIFICANCE
+            if is_significant and not self.graph.is_model_doubted:
+                passes[own] |= scores > 0
+        return passes
+
+    def is_beaten_alone_by(self, groups: Groups) -> np.ndarray:
+        """Tell which groups are well above the best null group of their size."""
+        passes = np.zeros(len(groups.sizes), bool)
+        for own, _, is_clear in self._compared(groups, 0, passes):
+            passes[own] = is_clear
+        return passes
+
+    def is_matched_by(self, groups: Groups) -> np.ndarray:
+        """Tell which groups are not plainly weaker than the null groups of their size."""
+        passes = np.zeros(len(groups.sizes), bool)
+        for own, scores, _ in self._compared(groups, 0, passes):
+            passes[own] = scores > -1
+        return passes
+
+    def _compared(
+        self, groups: Groups, least: float, is_settled: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Yield each parent's groups, their z-scores, and whether each is well above the best."""
         strengths = _strengths(groups, self.graph.weights)
-        passes = _are_plain(groups, groups.sizes >= least) & (not alone)
         is_tested = (groups.sizes >= max(least, tuning.LEAST_TOPIC)) & (groups.volumes > 0)
-        for parent in np.unique(groups.parents[is_tested & ~passes]):
+        members = indicator(groups.labels, len(strengths))
+        for parent in np.unique(groups.parents[is_tested & ~is_settled]):
             own = np.flatnonzero(is_tested & (groups.parents == parent))
             peers = np.flatnonzero(self._null.parents == parent)
             rivals = self._null.volumes[peers], self._null.strengths[peers]
-            shared = indicator(groups.labels, len(strengths))[own] @ self._null.members[peers].T
+            shared = members[own] @ self._null.members[peers].T
             found = zip(groups.volumes[own], shared.toarray(), strict=True)
             usual, spread, best = np.array([_by_chance(*rivals, *group) for group in found]).T
-            passes[own] |= strengths[own] > best + np.log(tuning.CLEAR_LEAD)
-            if alone or self.graph.is_model_doubted:
-                continue
-            # One strong group must not vouch for many weak ones, nor many for a slight bias. The
-            # last group of a partition follows from the others, and so adds no evidence.
-            scores = np.minimum((strengths[own] - usual) / spread, tuning.SIGNIFICANCE)
-            if scores.mean() * (len(own) - 1) ** 0.5 >= tuning.SIGNIFICANCE and scores.mean() > 1:
-                passes[own] |= scores > 0
-        return passes
+            is_clear = strengths[own] > best + np.log(tuning.CLEAR_LEAD)
+            yield own, (strengths[own] - usual) / spread, is_clear
 
     @cached_property
     def _null(self) -> _NullGroups:

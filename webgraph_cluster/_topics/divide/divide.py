@@ -8,6 +8,7 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups
 from ..._similarity.connect import SimilarityGraph
+from ..._similarity.weigh import words_beat_chance
 from ..._support.errors import warn
 from ..._support.top import best_entries
 from ..settings import Settings
@@ -66,16 +67,24 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
     runner = Runs.of(graph.weights, everyone, settings.seed, settings.threads)
     chance = Chance(graph, everyone, tuning.SAMPLE, settings.threads)
 
-    def tested(resolution: np.ndarray | float) -> tuple[np.ndarray, list[np.ndarray]]:
+    def tested(
+        resolution: np.ndarray | float, is_lenient: bool = False
+    ) -> tuple[np.ndarray, list[np.ndarray]]:
         runs = runner.at(resolution, tuning.RUNS)
         smallest = _least_size(runs[0])
         groups = runner.settled(runs, smallest)
-        return _real_only(runner.graph, groups, chance.is_beaten_by(groups, smallest)), runs
+        is_real = chance.is_beaten_by(groups, smallest)
+        if is_lenient:
+            is_real |= chance.is_matched_by(groups)
+        return _real_only(runner.graph, groups, is_real), runs
 
     labels, runs = tested(runner.best_resolutions())
     if np.mean(labels >= 0) < 0.5:
-        # Noise is steadiest in scraps. Where it sets the scale, a real topic is torn up too.
-        labels, runs = max((labels, runs), tested(1.0), key=lambda found: np.sum(found[0] >= 0))
+        # Noise is steadiest in scraps, and where it sets the scale a real topic is torn up too.
+        # Also, a topic that hangs on one word is no stronger than that word's pages are once
+        # shuffled. Only the whole corpus can show that such words divide it.
+        again = tested(1.0, _words_beat_chance(graph))
+        labels, runs = max((labels, runs), again, key=lambda found: np.sum(found[0] >= 0))
     labels, runs = with_whole_islands(runner, chance, labels, runs, settings.threads)
     is_real = labels >= 0
     count = min(round((labels.max() + 1) * settings.resolution), int(is_real.sum()))
@@ -87,6 +96,10 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
             warn(f"No topic has {settings.min_size:,} pages, so all pages are one group.")
         return Division(everyone, [everyone], bool(is_real.any()))
     return Division(labels, runs, True)
+
+
+def _words_beat_chance(graph: SimilarityGraph) -> bool:
+    return graph.combined is not None and words_beat_chance(graph.combined)
 
 
 def _real_only(graph: sparse.csr_array, groups: Groups, is_real: np.ndarray) -> np.ndarray:
@@ -130,7 +143,7 @@ def _with_count(
     labels = merger.absorb(least).reduce(count, connected=False).result()
     # Only a warning depends on this test, so a small null model will do.
     chance = Chance(graph, parents, tuning.TESTED, settings.threads)
-    return Division(labels, runs, bool(chance.is_beaten_by(groups, 2).any()))
+    return Division(labels, runs, chance.is_beaten_by(groups, 2).any() or _words_beat_chance(graph))
 
 
 def _least_size(labels: np.ndarray) -> float:

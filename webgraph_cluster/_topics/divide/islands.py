@@ -29,7 +29,7 @@ def with_whole_islands(
     is_broken = (islands.sizes >= tuning.LEAST_TOPIC) & (has_pieces | (n_real == 0))
     if np.sum(islands.sizes >= tuning.LEAST_TOPIC) < 2 or not is_broken.any():
         return labels, runs
-    is_real = chance.is_beaten_by(islands, 2, alone=True)
+    is_real = chance.is_beaten_alone_by(islands)
     is_real[largest] = np.delete(is_real, largest).any()
     parents = np.where((is_real & is_broken)[island_of], island_of, -1)
     if parents.max() < 0:
