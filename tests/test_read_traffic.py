@@ -430,3 +430,13 @@ def test_totals_are_a_plain_sum_however_a_table_is_split(tmp_path_factory, rows,
     G = wc.read(*files, fold=True)
     for name in sums:
         assert column(G, name) == pytest.approx(sums[name].to_dict())
+
+
+@pytest.mark.parametrize("count", ["Clicks", "Impressions", "Views", "Hits"])
+def test_a_visited_page_may_end_like_a_script(write, count):
+    named_so = {f"{SITE}/tag/node.js": 5, f"{SITE}/blog/normalize.css?page=2": 3}
+    rows = {A: 1, f"{SITE}/boot.jpg": 2, f"{SITE}/app.js": 0} | named_so
+    path = write(f"Page,{count}\n" + "".join(f"{url},{n}\n" for url, n in rows.items()), "p.csv")
+    expected = {A: 1} | ({} if count == "Hits" else named_so)
+    assert dict(wc.read(path).nodes(data=count)) == expected
+    assert wc.read_traffic(path)[count.lower()].sum() == sum(expected.values())

@@ -50,6 +50,7 @@ _OTHER_COUNTS = _words(
     r"hits conversions revenue entrances transactions events event\scount ereignisanzahl",
     "イベント数",
 )
+_REQUESTS = re.compile(r"\b(?:hits|requests|bytes|bandwidth)\b")
 _SESSIONS = _words("sessions visits sitzungen sesiones sessoes sessioni sessies", "セッション 세션")
 _POSITION = _words(
     r"position posicion posicao posizione positie pozycja pozice posisi позиция",
@@ -140,6 +141,11 @@ def is_additive(column: str) -> bool:
 def counts_visitors(column: str) -> bool:
     """Tell whether a count is of users or sessions, each of which may be in several rows."""
     return bool(_matching(_USERS, [column]) or _matching(_SESSIONS, [column]))
+
+
+def counts_requests(columns: Collection[str]) -> bool:
+    """Tell whether a table is a server's, which counts the files that pages load as well."""
+    return bool(_matching(_REQUESTS, columns))
 
 
 def main_count(counts: Collection[str]) -> str | None:

@@ -16,6 +16,7 @@ _ASSET_PATH = re.compile(
     r"|otf|eot|mp[34]|webm|ogg|wav|mov|avi|zip|gz|tar|exe|dmg)(?:[?#]|$)",
     re.IGNORECASE,
 )
+_CODE_PATH = re.compile(r"[^?#]*\.(?:css|m?js|map)(?:[?#]|$)", re.IGNORECASE)
 _SITE_FILE = re.compile(
     r"[^/]*//[^/]*/(?:robots|ads|app-ads|humans|llms|\.well-known/security)\.txt"
 )
@@ -24,6 +25,11 @@ _SITE_FILE = re.compile(
 def is_asset_url(url: str) -> bool:
     """Tell by its ending whether a URL is an image, a script or the like."""
     return bool(_ASSET_PATH.match(url))
+
+
+def is_code_url(url: str) -> bool:
+    """Tell whether a URL ends like a script or a style sheet, as a page about Node.js may."""
+    return bool(_CODE_PATH.match(url))
 
 
 def is_site_file(url: str) -> bool:

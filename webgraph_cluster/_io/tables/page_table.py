@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from ..._graph.values import as_key
+from ..._graph.values import as_key, is_number
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
 from ..._text.names import plain_name
@@ -20,13 +20,14 @@ from ..batches import (
     sparse_columns_of,
 )
 from ..crawls.html_text import without_markup
-from ..metrics import is_additive
+from ..metrics import counts_requests, is_additive
 from ..non_pages import (
     ASSETS,
     ERRORS,
     MEDIA_TYPE,
     REDIRECTS,
     is_asset_url,
+    is_code_url,
     is_permanent,
     is_site_file,
     status_code,
@@ -85,7 +86,7 @@ def read_page_table(
     is_crawl = bool(media or status_column(table, by_content=False))
     exports = row_exports(table, keys, columns, is_crawl)
     if traffic and not (is_crawl or options.keep_non_pages):
-        rows = _without_assets(keys, columns.get("title"), rows, found)
+        rows = _without_assets(keys, columns, rows, found)
     if traffic and len(rows) < len(keys):
         rest = sorted(set(range(len(keys))).difference(rows))
         rejected = PageBatch(table.origin, pick(keys, rest), pick_rows(columns, rest))
@@ -132,10 +133,18 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
 
 
 def _without_assets(
-    keys: list[str], titles: Sequence[Any] | None, rows: Sequence[int], found: Findings
+    keys: list[str], columns: Columns, rows: Sequence[int], found: Findings
 ) -> Sequence[int]:
     """Drop the images that a report of traffic lists. What has a title is a page about one."""
-    assets = {row for row in rows if is_asset_url(keys[row]) and not (titles and titles[row])}
+    titles = columns.get("title")
+    counts = [] if counts_requests(columns) else [columns[n] for n in columns if is_additive(n)]
+
+    def is_page(row: int) -> bool:
+        # Searchers find images too, but nobody finds or views a script.
+        is_visited = any(is_number(cells[row]) and cells[row] > 0 for cells in counts)
+        return bool(titles and titles[row]) or (is_visited and is_code_url(keys[row]))
+
+    assets = {row for row in rows if is_asset_url(keys[row]) and not is_page(row)}
     for row in sorted(assets):
         found.reject(keys[row], ASSETS)
     return [row for row in rows if row not in assets] if assets else rows
