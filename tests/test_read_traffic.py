@@ -440,3 +440,12 @@ def test_a_visited_page_may_end_like_a_script(write, count):
     expected = {A: 1} | ({} if count == "Hits" else named_so)
     assert dict(wc.read(path).nodes(data=count)) == expected
     assert wc.read_traffic(path)[count.lower()].sum() == sum(expected.values())
+
+
+def test_a_bulk_export_gives_positions_and_no_total_of_them(tmp_path):
+    G = wc.read(DATA / "bigquery_position.csv")
+    assert "differ" not in G.graph["skipped"]
+    wc.write_tables(G, [set(G)], tmp_path)
+    [topic] = pd.read_csv(tmp_path / "clusters.csv").to_dict("records")
+    assert "sum_position" not in topic
+    assert topic["position"] == pytest.approx(205 / 45 + 1, abs=0.01)

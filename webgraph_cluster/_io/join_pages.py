@@ -15,7 +15,7 @@ from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted
 from .._text.names import plain_name
 from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, Export, PageBatch, row_attributes
-from .metrics import SUM_POSITION, is_additive, is_metric, rate_number
+from .metrics import SUM_POSITION, is_metric, is_summed, rate_number
 from .non_pages import ASSETS
 from .resolver import Resolver
 from .traffic.observations import Headings, observations
@@ -160,7 +160,7 @@ class PageJoiner:
             self.only_linked.add(page)
 
     def _count_stray_cells(self, batch: PageBatch) -> None:
-        for name in filter(is_additive, batch.columns):
+        for name in filter(is_summed, batch.columns):
             strays = [cell for cell in batch.columns[name] if isinstance(cell, str)]
             if strays and any(map(is_number, batch.columns[name])):
                 reason = f"cells of {name!r} that are no number, and count in no total"
@@ -189,6 +189,8 @@ class PageJoiner:
             for name, value in row.attributes.items():
                 cells[name].append(value)
         merged = {name: values[0] for name, values in cells.items()}
+        # Rows of queries are meant to differ, and the best of them speaks for the page.
+        described = {*_JOINTS}.union(*(row.attributes for row in listed if not row.has_query))
         for name, values in cells.items():
             if rolls_up and name in _JOINTS:
                 merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
@@ -202,7 +204,7 @@ class PageJoiner:
                 values.sort(key=lambda value: (rate_number(value), as_key(value)), reverse=True)
                 merged |= {name: values[0], name + ALL_VALUES: "; ".join(map(as_key, values))}
                 self.unmerged[name] += 1
-            else:
+            elif name in described:
                 example = f"{quoted(name)} of {quoted(key)}"
                 self.findings.skip("values that differ, of which the first is kept", 1, example)
         return _with_spellings(key, merged, [row.attributes for row in listed])

@@ -119,9 +119,9 @@ def kept_apart(column: str, source: str) -> str:
 
 def _heading(column: object) -> str:
     """Return the words of a heading that say what it measures."""
-    if column == TOP_POSITION:  # which is no figure of the whole page
-        return ""
-    return plain_name(_SLASH.sub(" per ", _APART.sub("", str(column))).replace("%", " percent "))
+    name = plain_name(_SLASH.sub(" per ", _APART.sub("", str(column))).replace("%", " percent "))
+    # Neither of these is the position of a page.
+    return "" if column == TOP_POSITION or name == SUM_POSITION else name
 
 
 @lru_cache(maxsize=4_096)
@@ -135,7 +135,12 @@ def is_additive(column: str) -> bool:
     """Tell whether a column's numbers make sense summed, as clicks do and positions do not."""
     name = _heading(column)
     is_rate = any(words.search(name) for words in (_PER, _RATIO, _CTR, _POSITION))
-    return name == SUM_POSITION or (_names_count(name) and not is_rate)
+    return _names_count(name) and not is_rate
+
+
+def is_summed(column: str) -> bool:
+    """Tell whether a page's rows add up in a column, be it traffic or a step to its position."""
+    return is_additive(column) or plain_name(str(column)) == SUM_POSITION
 
 
 def counts_visitors(column: str) -> bool:

@@ -10,7 +10,7 @@ from ..._support.errors import InputError, quoted
 from ..._urls.hosts import is_likely_host, is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
 from ..batches import Columns
-from ..metrics import is_additive
+from ..metrics import is_summed
 from . import column_names as names
 from .cells import (
     JSON_SUFFIX,
@@ -90,7 +90,7 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
             name += "_original"
         bare = name.removeprefix("source.").removeprefix("target.")
         # A DataFrame holds counts as text if one of their cells is no number.
-        if table.is_text or (is_additive(bare) and any(isinstance(cell, str) for cell in cells)):
+        if table.is_text or (is_summed(bare) and any(isinstance(cell, str) for cell in cells)):
             is_mixed = not table.is_text and any(map(is_number, cells))
             texts = cells if table.is_text else list(map(as_key, cells))
             values = parse_column(bare, texts, *((".",) if is_mixed else marks))

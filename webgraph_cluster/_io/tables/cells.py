@@ -9,7 +9,7 @@ from typing import Any
 from ..._graph.values import present
 from ..._support.errors import InputError
 from ..._text.names import plain_name
-from ..metrics import is_additive
+from ..metrics import is_summed
 
 # Marks a column whose values are lists or dicts, written as JSON.
 JSON_SUFFIX = ":json"
@@ -56,7 +56,7 @@ def parse_column(
     if given and plain not in _ALWAYS_TEXT and not _ID_NAME.search(plain):
         if all(text.lower() in _TRUTHS for text in given.values()):
             parsed = {cell: _TRUTHS[text.lower()] for cell, text in given.items()}
-        elif is_additive(name):
+        elif is_summed(name):
             amounts = _without_currency(name, given)
             numeric = {c: t for c, t in amounts.items() if any(p.fullmatch(t) for p in _NUMBERS)}
             counts = numeric and _numbers(numeric, decimal_mark, likely_mark, are_counts=True)

@@ -30,7 +30,7 @@ class Headings:
 
     def __init__(self, columns: Columns, is_crawl: bool) -> None:
         self.counts = [
-            n for n in columns if metrics.is_additive(n) and any(map(is_number, columns[n]))
+            n for n in columns if metrics.is_summed(n) and any(map(is_number, columns[n]))
         ]
         self.rates = {n: weight for n in columns if (weight := metrics.weight_of(n, self.counts))}
         others = [n for n in columns if n != RARE and not _NO_DIMENSION.fullmatch(plain_name(n))]

@@ -100,7 +100,7 @@ class Traffic:
         if self.apart:
             table["is_apart"] = self._is_apart(rows)
         amounts = _stacked(figures)
-        whole = [n for n in amounts if metrics.is_additive(n) and (amounts[n] % 1 == 0).all()]
+        whole = [n for n in amounts if metrics.is_summed(n) and (amounts[n] % 1 == 0).all()]
         parts = [table, rows["source"], amounts.astype(dict.fromkeys(whole, int))]
         return _stacked([pd.concat(parts, axis=1)]).reset_index(drop=True)
 
