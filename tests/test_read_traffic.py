@@ -449,3 +449,13 @@ def test_a_bulk_export_gives_positions_and_no_total_of_them(tmp_path):
     [topic] = pd.read_csv(tmp_path / "clusters.csv").to_dict("records")
     assert "sum_position" not in topic
     assert topic["position"] == pytest.approx(205 / 45 + 1, abs=0.01)
+
+
+@pytest.mark.parametrize("choice", ["Shown", "1"])
+def test_the_audit_reads_queries_with_the_options_of_its_pages(write, tmp_path, choice):
+    rows = f"{C}~{A}~boots~3~40\n{C}~{B}~boots~1~60\n"
+    path = write("URL~Shown~Query~Clicks~Impressions\n" + rows, "queries.csv")
+    assert wc.read_traffic(path, url_column="Shown", separator="~")["url"].tolist() == [A, B]
+    options = ["--url-column", choice, "--separator", "~", "--no-semantic"]
+    main(["audit", str(path), *options, "-o", str(tmp_path / "out")])
+    assert pd.read_csv(tmp_path / "out" / "competing.csv")["keep"].tolist() == [A, A]

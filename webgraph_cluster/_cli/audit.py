@@ -10,7 +10,7 @@ import pandas as pd
 import webgraph_cluster as wc
 
 from .folder import AUDIT_FILES, TABLES, output_folder
-from .inputs import file_in, input_paths, read_inputs, report_title
+from .inputs import file_in, input_paths, read_inputs, report_title, table_options
 from .output import print_clusters, printable
 
 
@@ -51,7 +51,7 @@ def _queries(G: nx.Graph, options: Namespace) -> pd.DataFrame | None:
         return None
     paths = input_paths(options.inputs)
     try:
-        return wc.read_traffic(*paths, base_url=options.base_url, encoding=options.encoding)
+        return wc.read_traffic(*paths, **table_options(options))
     except wc.InputError as error:
         # The other findings stand without it.
         warnings.warn(f"The queries could not be read. {error}", wc.WebgraphWarning, stacklevel=1)

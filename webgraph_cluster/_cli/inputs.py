@@ -5,6 +5,7 @@ import os
 import warnings
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 
@@ -33,23 +34,35 @@ def input_paths(patterns: list[str]) -> list[str]:
     ]
 
 
+def table_options(options: Namespace) -> dict[str, Any]:
+    """Return the options that `read` and `read_traffic` share."""
+    return {
+        "base_url": options.base_url,
+        "url_column": _column(options.url_column),
+        "separator": "\t" if options.separator in ("tab", r"\t") else options.separator,
+        "encoding": options.encoding,
+    }
+
+
+def _column(typed: str | None) -> str | int | None:
+    return int(typed) if typed and typed.isdecimal() else typed
+
+
 def read_inputs(
     patterns: list[str], options: Namespace, *, keep_non_pages: bool = False
 ) -> nx.Graph:
     """Read files with the command's reading options."""
-    roles = "url_column", "source_column", "target_column", "title_column", "text_column"
-    names = {role: getattr(options, role) for role in roles}
+    roles = "source_column", "target_column", "title_column", "text_column"
+    columns: dict[str, Any] = {role: _column(getattr(options, role)) for role in roles}
     G = wc.read(
         *input_paths(patterns),
-        base_url=options.base_url,
         fold=options.fold == "all" or (options.fold.split(",") if options.fold else False),
         roll_up=options.roll_up,
         keep_non_pages=keep_non_pages or options.keep_non_pages,
         crawled_only=options.crawled_only,
-        separator="\t" if options.separator in ("tab", r"\t") else options.separator,
-        encoding=options.encoding,
         threads=getattr(options, "threads", None),
-        **{role: int(n) if n and n.isdecimal() else n for role, n in names.items()},  # type: ignore[arg-type]
+        **table_options(options),
+        **columns,
     )
     if "columns" in G.graph:
         warnings.warn(f"Taken from {G.graph['columns']}.", wc.WebgraphWarning, stacklevel=1)

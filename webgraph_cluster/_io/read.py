@@ -155,9 +155,8 @@ def read_edgelist(
     )
 
 
-def _read_all(
-    sources: list[tuple[Any, ReadOptions]], folding: Folding, crawled_only: bool
-) -> nx.MultiDiGraph:
+def read_sources(sources: list[tuple[Any, ReadOptions]]) -> SourceReader:
+    """Read each source with its options, and check those."""
     if not sources:
         raise InputError("There is nothing to read. Give at least one file, folder or DataFrame.")
     options, reader = sources[0][1], SourceReader()
@@ -169,6 +168,13 @@ def _read_all(
     for source, its_options in sources:
         reader.read(source, its_options)
     reader.check_columns(options)
+    return reader
+
+
+def _read_all(
+    sources: list[tuple[Any, ReadOptions]], folding: Folding, crawled_only: bool
+) -> nx.MultiDiGraph:
+    reader = read_sources(sources)
     G, findings = nx.MultiDiGraph(skipped=""), reader.findings
     if folding.rules:
         G.graph[FOLDING] = " ".join(folding.rules)

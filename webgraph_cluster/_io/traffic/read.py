@@ -5,22 +5,25 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from ..._support.errors import InputError, quoted
-from ..._urls.identity import canonical_url
+from ..._support.errors import InputError
 from ..join import join
 from ..options import ReadOptions
-from ..sources import SourceReader
+from ..read import read_sources
 
 
 def read_traffic(
-    *files: Any, base_url: str | None = None, encoding: str | None = None
+    *files: Any,
+    base_url: str | None = None,
+    url_column: str | int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Read exports of clicks, views and the like into one long table.
 
     Parameters
     ----------
     *files : path or DataFrame
-    base_url, encoding : str, optional
+    base_url, url_column, separator, encoding
         As in `read`.
 
     Returns
@@ -38,11 +41,8 @@ def read_traffic(
     >>> wc.read_traffic(rows).groupby("url")["clicks"].sum().to_dict()
     {'https://a.org/': 10}
     """
-    if base_url is not None and not canonical_url(base_url):
-        raise InputError(f"base_url must be like https://example.com/, not {quoted(base_url)}.")
-    reader = SourceReader()
-    for file in files:
-        reader.read(file, ReadOptions(base_url=base_url, encoding=encoding))
+    options = ReadOptions(base_url, url_column, separator=separator, encoding=encoding)
+    reader = read_sources([(file, options) for file in files])
     if traffic := join(nx.MultiDiGraph(), reader.findings):
         return traffic.to_frame()
     names = ", ".join(reader.findings.source_names) or "an empty list"
