@@ -459,3 +459,9 @@ def test_the_audit_reads_queries_with_the_options_of_its_pages(write, tmp_path, 
     options = ["--url-column", choice, "--separator", "~", "--no-semantic"]
     main(["audit", str(path), *options, "-o", str(tmp_path / "out")])
     assert pd.read_csv(tmp_path / "out" / "competing.csv")["keep"].tolist() == [A, A]
+
+
+@pytest.mark.parametrize("refund", ["($5.00)", "$ (5.00)", "-$5.00"])
+def test_a_refund_is_taken_off_the_revenue(write, refund):
+    path = write(f'Page,Month,Revenue\n{A},2026-01,"$1,200.50"\n{A},2026-02,{refund}\n', "r.csv")
+    assert column(wc.read(path), "Revenue") == {A: 1195.5}

@@ -22,6 +22,8 @@ _COMMA = re.compile(rf"(?:{_WHOLE}|[-+]?[1-9]\d{{0,2}}(?:[.'\s]\d{{3}}){{1,4}})(
 _BY_MARK = {".": _POINT, ",": _COMMA}
 _NUMBERS = (_POINT, _COMMA, _PLAIN)
 _CURRENCY = re.compile(r"\s*(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|zł|kr\.?|Kč|円)\s*")
+# Accountants and spreadsheets put a negative amount in brackets.
+_REFUND = re.compile(r"^\((\d[\d.,'\s]*)\)$")
 _ID_NAME = re.compile(r"\b(?:id|ids|sku|isbn|ean|gtin|zip|postcode|phone|hash|version)\b")
 _MISSING = frozenset({"", "-", "–", "n/a", "na", "#n/a", "nan", "null", "none"})
 _ALWAYS_TEXT = frozenset({"title", "text", "label", "anchor", "cluster name", "url as typed"})
@@ -72,7 +74,9 @@ def _without_currency(name: str, texts: dict[str, str]) -> dict[str, str]:
     signs = sorted({sign.strip() for text in amounts for sign in _CURRENCY.findall(text)})
     if len(signs) > 1:
         raise InputError(f"{name!r} has amounts in {' and '.join(signs)}. Convert them to one.")
-    return {cell: _CURRENCY.sub("", text) for cell, text in texts.items()} if signs else texts
+    if not signs:
+        return texts
+    return {cell: _REFUND.sub(r"-\1", _CURRENCY.sub("", text)) for cell, text in texts.items()}
 
 
 def is_missing(cell: Any) -> bool:
