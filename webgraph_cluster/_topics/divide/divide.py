@@ -143,7 +143,8 @@ def _with_count(
     labels = merger.absorb(least).reduce(count, connected=False).result()
     # Only a warning depends on this test, so a small null model will do.
     chance = Chance(graph, parents, tuning.TESTED, settings.threads)
-    return Division(labels, runs, chance.is_beaten_by(groups, 2).any() or _words_beat_chance(graph))
+    is_real = bool(chance.is_beaten_by(groups, 2).any()) or _words_beat_chance(graph)
+    return Division(labels, runs, is_real)
 
 
 def _least_size(labels: np.ndarray) -> float:
