@@ -13,9 +13,9 @@ SAVED = Path(__file__).parent / "data" / "saved"
 # New pages, and what the release that wrote each file read from it and did with them.
 EXPECTED = {
     version: json.loads(gzip.decompress((SAVED / version / "expected.json.gz").read_bytes()))
-    for version in ("v1", "v2", "v3")
+    for version in ("v1", "v2", "v3", "v4")
 }
-LEAST_AGREEMENT = {"v1": 0.95, "v2": 0.95, "v3": 0.98}
+LEAST_AGREEMENT = {"v1": 0.95, "v2": 0.95, "v3": 0.98, "v4": 0.98}
 # Beside each of these files are new pages, and where its release placed them.
 HARD_TO_PLACE = sorted(
     f"{file.parent.name}/{file.name.partition('.')[0]}" for file in SAVED.glob("*/*.placed.json.gz")
