@@ -222,3 +222,9 @@ def test_the_real_model_groups_by_meaning(tmp_path):
     assert wc.cluster(G, 2, semantic=folder) == groups
     with pytest.raises(wc.InputError, match=r"No onnx/model\.onnx"):
         wc.cluster(G, 2, semantic=tmp_path)
+
+
+def test_no_single_page_makes_up_a_given_count():
+    # Here the trial runs find ten groups at a resolution where all the runs agree on nine.
+    groups = wc.cluster(wc.load_dataset("web_features"), 10)
+    assert min(map(len, groups)) > 10

@@ -1,5 +1,6 @@
 """Divide: the topics in a similarity graph. Clusters, subtopics and splits all come from here."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -127,17 +128,25 @@ def _with_count(
     runner = Runs.of(graph.weights, parents, settings.seed, settings.threads)
     # Scraps must not use up the count, unless it leaves room for nothing larger.
     least = max(least, min(tuning.LEAST_TOPIC, graph.size / count / 4))
+
+    @cache
+    def in_full(resolution: float) -> tuple[list[np.ndarray], Groups]:
+        runs = runner.at(resolution, tuning.RUNS)
+        return runs, runner.settled(runs, 1)
+
     resolution = best = _FIRST_RESOLUTION
     most = 0
     for _ in range(_SEARCH_STEPS):
-        sizes = runner.agreed(runner.at(resolution, tuning.TRIAL_RUNS)).sizes
-        if (found := int(np.sum(sizes >= least))) > most:
+        groups = runner.agreed(runner.at(resolution, tuning.TRIAL_RUNS))
+        # All the runs may agree on fewer groups than the few of a trial.
+        if np.sum(groups.sizes >= least) >= count:
+            _, groups = in_full(resolution)
+        if (found := int(np.sum(groups.sizes >= least))) > most:
             best, most = resolution, found
         if found >= count:
             break
         resolution *= np.clip(count / max(found, 1), 1.3, 4)
-    runs = runner.at(best, tuning.RUNS)
-    groups = runner.settled(runs, 1)
+    runs, groups = in_full(best)
     has_edges = np.diff(runner.graph.indptr) > 0
     merger = Merger(runner.graph, np.where(has_edges, groups.labels, -1), best)
     labels = merger.absorb(least).reduce(count, connected=False).result()
