@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import zlib
 
 import networkx as nx
 import numpy as np
@@ -19,6 +20,10 @@ FITTED = wc.cluster(samples.shop(seed=5), 3)
 def halves(G):
     nodes = sorted(G)
     return [set(nodes[::2]), set(nodes[1::2])]
+
+
+def checksum(prompt):
+    return f"Topic {zlib.crc32(prompt.encode())}"
 
 
 def with_edges(G):
@@ -51,6 +56,7 @@ ALGORITHMS = {
     "kmedoids": lambda G: wc.kmedoids(G, min(len(G), 3)),
     "link_view": lambda G: sorted(wc.link_view(G, sitewide=False).edges()),
     "match_urls": lambda G: wc.match_urls(G, G),
+    "name_clusters": lambda G: wc.name_clusters(G, wc.topic_tree(G), checksum),
     "ngram_kmeans": lambda G: wc.ngram_kmeans(G, min(len(G), 3)),
     "purity": lambda G: wc.purity(G, halves(G)),
     "purity_curve": lambda G: wc.purity_curve(G, wc.average_link(G)),

@@ -52,6 +52,7 @@ from ._topics.edit import merge_clusters, move_pages, split_cluster
 from ._topics.explain import explain
 from ._topics.given import from_partition
 from ._topics.keywords import keywords
+from ._topics.name_clusters import name_clusters
 from ._topics.similar_pages import similar_pages
 from ._topics.timeline import timeline
 from ._topics.tree import topic_tree
@@ -95,6 +96,7 @@ __all__ = [
     "match_urls",
     "merge_clusters",
     "move_pages",
+    "name_clusters",
     "ngram_kmeans",
     "plot_dendrogram",
     "plot_graph",
