@@ -1,8 +1,10 @@
 """How often a cluster's name is nearest to its own label: python -m benchmarks.names [MODEL...]
 
-Further judges are given by their hub names, and need sentence-transformers.
+Further judges are given by their hub names, and need sentence-transformers. With --sheet FILE,
+it writes the names of found clusters with ten pages of each instead, for a reader to judge.
 """
 
+import random
 import sys
 import warnings
 from collections.abc import Callable
@@ -63,8 +65,31 @@ def share_nearest(names: list[str], labels: list[str], encode: Callable) -> floa
     return np.mean((name_vectors @ label_vectors.T).argmax(axis=1) == np.arange(len(labels)))
 
 
+def write_sheet(path: Path, folder: Path) -> None:
+    """List each name with ten of its pages, drawn at random. Ids alone cannot be judged."""
+    graphs = {"demo": wc.load_dataset("postgres")}
+    graphs |= {task.name: load_task(task) for task in sorted((folder / "fourth_tasks").iterdir())}
+    graphs |= {file.name: wc.read(file) for file in sorted((folder / "exports").iterdir())}
+    lines = []
+    for corpus, G in graphs.items():
+        shown = {
+            page: " | ".join(
+                filter(None, [page * ("/" in page), own.get("title"), own.get("text", "")[:300]])
+            )
+            for page, own in G.nodes(data=True)
+        }
+        groups = wc.cluster(G) if any(shown.values()) else []
+        for number, group in enumerate(group for group in groups if group != groups.unplaced):
+            lines.append(f"\n## {corpus} {number}: {groups.names[number]} ({len(group)} pages)")
+            pages = random.Random(0).sample(sorted(group), min(len(group), 10))
+            lines += [" ".join(shown[page].split())[:200] for page in pages]
+    path.write_text("\n".join(lines), "utf-8")
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
+    if sys.argv[1:2] == ["--sheet"]:
+        return write_sheet(Path(sys.argv[2]), corpora_folder())
     folder, named = corpora_folder(), {}
     for task in TASKS if folder else ["postgres"]:
         G = load_task(folder / task) if folder else wc.load_dataset(task)

@@ -69,15 +69,15 @@ def test_no_level_is_one_giant_group(manual):
     assert max(map(len, tree.levels[0])) <= 0.7 * len(G)
 
 
-def test_a_group_with_no_words_is_named_after_its_topics():
+def test_a_group_with_no_words_is_named_after_one_of_its_pages():
     G = nx.ring_of_cliques(4, 10)
     G.add_edges_from(
         (a + n, a + 10 + (n + m) % 10) for a in (0, 20) for n in range(10) for m in (0, 1)
     )
     tree = wc.topic_tree(G, 4)
-    top, below = tree.paths[5][:2]
     assert len(tree.levels[0]) == 2
-    assert below.removeprefix("around ") in top.removeprefix("around ").split(", ")
+    for name, group in zip(tree.levels[0].names, tree.levels[0], strict=True):
+        assert int(name.removeprefix("around ")) in group
 
 
 def test_the_frame_the_graph_and_the_paths_agree(manual):

@@ -92,3 +92,41 @@ AMPLE_WORD_FIT = 0.3
 AMPLE_VECTOR_FIT = 0.5
 # With few labelled pages, the weights that are learned from them stay near this.
 PRIOR_WEIGHT = 2.0
+
+# Name
+
+# Names are judged on this many pages in all, and within these bounds on each cluster's.
+JUDGED = 10_000
+FEWEST_JUDGED, JUDGED_OF_EACH = 20, 1_000
+# A page holds what this many characters of its text say, and of the anchors of links to it.
+OPENING = 1_000
+# How much a phrase says of a page in its title, folders, slug, anchors and text. Closeness in
+# meaning adds the last value.
+PROMINENCE = (1.0, 0.8, 0.4, 0.5, 0.7)
+MEANT = 0.5
+# A text gives a phrase its full prominence by this many mentions, or as many as any other has.
+MENTIONS = 3
+# A page is close to a phrase from this cosine on, if it has this share of that of its holders.
+# At that cosine, about half of the pages that are close to a label of our corpora bear it.
+CLOSE, AS_CLOSE = 0.25, 0.6
+# A title was written to stand for the pages under it, so it is worth more than a phrase.
+WORTH_OF_TITLE = 2
+# A table of contents lists this many times the members that any of those is linked with.
+FRONT_LEAD = 1.5
+# A phrase is worth its number of words to this power: two beat one if they cover 80% as much.
+LENGTH_POWER = 0.3
+# A phrase is whole if it ends a run of words this share as often as phrases usually do.
+WHOLE_PHRASE = 0.6
+# A term's share elsewhere is drawn this far towards its share of the cluster that uses it most.
+RIVAL_WEIGHT = 0.5
+# This is added to both shares, so that a rare term gains little by being absent elsewhere.
+SHARE_SMOOTHING = 0.02
+# A further phrase must add this share of what the first scores, or half that to a mixed name.
+FURTHER_SHARE = 0.25
+# What no title or folder says is worth this much.
+WORTH_UNTITLED = 0.45
+# A part of a title is a site's name if this share of its pages have it, and at least this many.
+SITE_NAME_SHARE, LEAST_REPEATS = 0.6, 4
+# Sizes: of each cluster's shortlist, and of a phrase in words and a name in phrases and letters.
+CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 40
+LONGEST_PHRASE, MOST_PHRASES, LONGEST_NAME = 4, 3, 60

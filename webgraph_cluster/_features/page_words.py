@@ -1,6 +1,5 @@
-"""The words of pages, counted once for both clustering and naming."""
+"""The words of pages, each counted once."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,18 +14,11 @@ from .._text.languages import (
     corpus_languages,
     is_plain_english,
     page_languages,
-    stop_words,
 )
 from .._urls.terms import address_words, host_and_rest, is_readable
 from .tokenizer import count_tokens
 
 _PATH_SAMPLE = 200
-# Chatty titles are full of these. They are no stop words, yet name no topic.
-_FILLERS = frozenset(
-    "just like really finally actually think thought got did does going want know using "  # noqa: SIM905
-    "today yesterday".split()
-)
-_HIRAGANA = re.compile("[ぁ-ゟ]{1,3}")
 
 
 class Counts(NamedTuple):
@@ -96,14 +88,3 @@ class PageWords:
         urls = self.pages.urls[:: len(self.pages) // _PATH_SAMPLE + 1]
         paths = (word for url in urls for word in address_words(host_and_rest(url)[1]))
         return corpus_languages([" ".join(filter(is_readable, paths))])
-
-    @cached_property
-    def unfit_for_names(self) -> frozenset[str]:
-        """The stop words of the pages' languages, and fillers."""
-        return _FILLERS.union(*map(stop_words, self.spoken))
-
-    def is_showable(self, word: str) -> bool:
-        """Tell a word that may stand in a name from an id, a stop word or a Japanese ending."""
-        return (
-            is_readable(word) and word not in self.unfit_for_names and not _HIRAGANA.fullmatch(word)
-        )

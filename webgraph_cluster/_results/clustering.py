@@ -21,7 +21,7 @@ from .model import Model
 from .placement import Placement
 from .regexes import path_regex, true_regexes
 from .saved import load, save
-from .summary import UNPLACED_NAME, Summary, checked_name
+from .summary import MIXED, UNPLACED_NAME, Summary, checked_name
 
 _SHOWN_CLUSTERS = 30
 _SUGGESTED_NAMES = 3
@@ -124,7 +124,9 @@ class Clustering(Sequence[frozenset[Node]]):
         names = self.names
         if isinstance(cluster, str) and cluster in names:
             return names.index(cluster)
-        alike = [n for n, name in enumerate(names) if name.casefold() == str(cluster).casefold()]
+        # An edit may add or remove the mark of a mixed cluster.
+        plain = [name.removeprefix(MIXED).casefold() for name in [*names, str(cluster)]]
+        alike = [number for number, name in enumerate(plain[:-1]) if name == plain[-1]]
         if isinstance(cluster, str) and len(alike) == 1:
             return alike[0]
         is_number = isinstance(cluster, Integral) and not isinstance(cluster, bool)
@@ -205,19 +207,21 @@ class Clustering(Sequence[frozenset[Node]]):
         -------
         pandas.DataFrame
             Its name, size, keywords, URL pattern, most central page, and top authority and hub.
+            ``coverage`` is the share of its pages that the name is true of.
             Clusters that were found have a ``stability`` from 0 to 1: how far resampled runs repeat
             each. Page types have a ``regex``, which is empty if it no longer gives the members.
 
         Examples
         --------
         >>> import webgraph_cluster as wc
-        >>> list(wc.cluster(wc.load_dataset("ten_pages"), 2).to_frame())
-        ['name', 'size', 'keywords', 'pattern', 'center', 'authority', 'hub', 'stability']
+        >>> list(wc.cluster(wc.load_dataset("ten_pages"), 2).to_frame())[:6]
+        ['name', 'size', 'coverage', 'keywords', 'pattern', 'center']
         """
         table = pd.DataFrame(
             {
                 "name": self.names,
                 "size": np.bincount(self._labels, minlength=len(self)),
+                "coverage": np.array([summary.coverage for summary in self._summaries], float),
                 "keywords": [", ".join(word for word, _ in found) for found in self.keywords],
                 "pattern": [summary.pattern for summary in self._summaries],
                 "center": pd.Series(self.centers, dtype=object),
@@ -228,8 +232,8 @@ class Clustering(Sequence[frozenset[Node]]):
         if any(summary.stability is not None for summary in self._fitted):
             table["stability"] = np.array([summary.stability for summary in self._summaries], float)
         if self._model.rules is not None:
-            table.insert(4, "regex", self._regexes)
-            table.insert(5, "path_regex", list(map(path_regex, self._regexes)))
+            table.insert(5, "regex", self._regexes)
+            table.insert(6, "path_regex", list(map(path_regex, self._regexes)))
         return table
 
     def rename(self, names: Mapping[str | int, str]) -> "Clustering":
@@ -267,7 +271,7 @@ class Clustering(Sequence[frozenset[Node]]):
         taken = {summary.name for n, summary in enumerate(summaries) if n not in new_names}
         for number, name in new_names.items():
             name = checked_name(name, taken)
-            summaries[number] = summaries[number]._replace(name=name, is_named_by_user=True)
+            summaries[number] = summaries[number].renamed(name)
             taken.add(name)
         return replace(self, _fitted=summaries)
 
@@ -330,14 +334,19 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def __repr__(self) -> str:
         last = "keywords" if self._shows_patterns_as_names else "pattern"
-        shown = self.to_frame().filter(["name", "size", "stability", last]).head(_SHOWN_CLUSTERS)
+        shown = (
+            self.to_frame()
+            .filter(["name", "size", "coverage", "stability", last])
+            .head(_SHOWN_CLUSTERS)
+        )
+        shown = shown.dropna(axis="columns", how="all").round(2)
         return self._heading() + ("\n" + shown.to_string(max_colwidth=50) if len(self) else "")
 
     def _repr_html_(self) -> str:
         shown = self.to_frame().drop(
             columns=["authority", "hub", "regex", "path_regex"], errors="ignore"
         )
-        shown = shown.head(_SHOWN_CLUSTERS).fillna("")
+        shown = shown.head(_SHOWN_CLUSTERS).round(2).fillna("")
         if self._shows_patterns_as_names:
             del shown["pattern"]
         shown["center"] = [masked(str(n)).rpartition("://")[2][:70] for n in shown["center"]]

@@ -22,10 +22,12 @@ link_weight
 fold
     How URLs were folded or rolled up.
 clusters
-    For each: `name`, `is_named_by_user`, `color`, `stability`, `pattern`, `center`, and `keywords`,
-    `authorities` and `hubs` with their scores.
+    For each: `name`, `is_named_by_user`, `color`, `stability`, `coverage`, `pattern`, `center`, and
+    `keywords`, `authorities` and `hubs` with their scores.
 nodes, labels, scores, runners_up
     Each page, its cluster's number or -1, its score, and the next best cluster.
+covered
+    For each page, 1 if its cluster's name is true of it, 0 if not, and -1 if it was not checked.
 salt, fingerprints
     Secrets in `nodes` are masked. Each fingerprint of a whole URL has the place of its node.
 homes, sizes
@@ -96,6 +98,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "scores": placement.scores.tolist(),
         "runners_up": placement.runners_up.tolist(),
         "homes": placement.homes.tolist(),
+        "covered": placement.covered.tolist(),
         "sizes": model.sizes.tolist(),
         "scales": dict(model.scales),
         "chance": model.chance._asdict(),
@@ -118,6 +121,7 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
             np.array(content["scores"], float),
             np.array(content["runners_up"], np.int64),
             np.array(content["homes"], np.int64),
+            np.array(content["covered"], np.int8),
         ),
         "_fitted": list(map(_summary, content["clusters"])),
         "_model": Model(

@@ -88,10 +88,12 @@ def from_version_2(old: Content) -> Content:
 
 
 def from_version_3(old: Content) -> Content:
-    """Version 3 had no fingerprints of masked pages, and saved only the margins of chance."""
+    """Version 3 had no fingerprints or coverage, and saved only the margins of chance."""
     margins = old["floors"]
     chance = {"least": 0.035 * bool(margins), "background": 0.8, "margins": margins, "bars": {}}
     # Content that began as an earlier version already says how its pages were read.
     profiles = {name: {"terse": 4} | entry for name, entry in old["profiles"].items()}
-    added = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}
+    added: Content = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}
+    added["clusters"] = [entry | {"coverage": None} for entry in old["clusters"]]
+    added["covered"] = [-1] * len(old["labels"])
     return {"has_paired_words": False} | old | added

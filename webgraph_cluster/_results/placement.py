@@ -17,11 +17,14 @@ class Placement(NamedTuple):
     # The cluster whose sums hold each page. A page from `assign` has none, and one that moved in
     # the fit's last round keeps the one that it was scored with.
     homes: np.ndarray
+    # 1 where the cluster's name is true of a page, 0 where it is not, and -1 if it was not checked.
+    covered: np.ndarray
 
     @classmethod
     def nowhere(cls, size: int) -> "Placement":
         """Return the placement of pages that are in no cluster."""
-        return cls(np.full(size, -1), np.zeros(size), np.full(size, -1), np.full(size, -1))
+        labels, runners_up, homes = np.full((3, size), -1)
+        return cls(labels, np.zeros(size), runners_up, homes, np.full(size, -1, np.int8))
 
     def take(self, rows: np.ndarray) -> "Placement":
         """Return a copy of the entries at `rows`. A row of -1 gives a page in no cluster."""
@@ -33,7 +36,7 @@ class Placement(NamedTuple):
         new = np.append(numbers, [ASIDE, -1])
         labels, runners_up = new[self.labels], new[self.runners_up]
         runners_up[runners_up == labels] = -1
-        return Placement(labels, self.scores, runners_up, new[self.homes])
+        return Placement(labels, self.scores, runners_up, new[self.homes], self.covered)
 
     @property
     def voters(self) -> np.ndarray:

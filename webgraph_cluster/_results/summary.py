@@ -8,6 +8,7 @@ from .._support.credentials import without_credentials
 from .._support.errors import InputError, quoted
 
 UNPLACED_NAME = "(unplaced)"
+MIXED = "Mixed: "
 
 Ranked = tuple[tuple[Node, float], ...]
 
@@ -24,6 +25,22 @@ class Summary(NamedTuple):
     color: int = -1
     is_named_by_user: bool = False
     stability: float | None = None
+    coverage: float | None = None  # the share of its pages that its name is true of
+
+    def renamed(self, name: str) -> "Summary":
+        """Return the same under the user's name for it, which no page has been checked for."""
+        coverage = self.coverage if name == self.name else None
+        return self._replace(name=name, is_named_by_user=True, coverage=coverage)
+
+    def with_coverage(self, coverage: float) -> "Summary":
+        """Return the same with a new coverage. A name that falls under a half says so."""
+        name = self.name
+        if not self.is_named_by_user and self.coverage is not None:
+            if coverage >= 0.5:
+                name = name.removeprefix(MIXED)
+            elif self.coverage >= 0.5:
+                name = MIXED + name
+        return self._replace(name=name, coverage=float(coverage))
 
     @property
     def authority(self) -> Node | None:

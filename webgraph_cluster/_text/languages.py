@@ -78,13 +78,21 @@ def stop_words(language: str = "en") -> frozenset[str]:
     """Return the words that carry no topic. Pages in any language quote English ones."""
     if language == "en":
         # The library's English list has words such as "research" and "computer".
-        lines = (
-            files(__package__).joinpath("english_stop_words.txt").read_text("utf-8").splitlines()
-        )
-        return frozenset(word for line in lines if line[0] != "#" for word in line.split())
+        return _listed_words("english_stop_words.txt")
     from stopwordsiso import stopwords
 
     return stop_words() | stopwords(language)
+
+
+@cache
+def vague_words() -> frozenset[str]:
+    """Return English words that help to group pages, but name no topic."""
+    return _listed_words("english_vague_words.txt")
+
+
+def _listed_words(file: str) -> frozenset[str]:
+    lines = files(__package__).joinpath(file).read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def stem_words(found: Sequence[str], language: str = "en") -> list[str]:

@@ -17,6 +17,10 @@ _UNSPACED = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+)"
 )
 
+_KATAKANA = regex.compile(r"([\p{Katakana}ー]+)")
+# Marks where a word ends in a script that has no spaces.
+JOINER = "\u200b"
+
 _TURKISH = re.compile("[İıĞğŞş]")
 # Soft hyphens, joiners, Arabic's stretching stroke and, in spaced scripts, hints for line breaks.
 _INVISIBLE = regex.compile(
@@ -38,7 +42,7 @@ def words(text: str) -> list[str]:
     if text.isascii() or all(map(_is_mark, _NOT_ASCII.finditer(text))):
         return text.encode("ascii", "replace").translate(_LOWER_OR_SPACE).decode().split()
     text = normalized(text)
-    found = written_words(text)
+    found = _written_words(text)
     return list(map(_lower_turkish if _TURKISH.search(text) else str.lower, found))
 
 
@@ -51,7 +55,27 @@ def _lower_turkish(word: str) -> str:
     return (word.replace("I", "ı").replace("İ", "i") if _TURKISH.search(word) else word).lower()
 
 
-def written_words(text: str) -> list[str]:
+def lower_case(word: str) -> str:
+    """Return one word in lower case."""
+    return word.lower() if word.isascii() else _lower_turkish(word)
+
+
+def with_joiners(text: str) -> str:
+    """Put a `JOINER` between the words of a normalised text that no space parts.
+
+    A run of katakana stays whole, since ICU cuts the many loanwords that it does not know.
+    """
+
+    def parted(run: regex.Match[str]) -> str:
+        pieces = enumerate(_KATAKANA.split(run[0]))
+        found = [word for n, piece in pieces for word in ([piece] if n % 2 else _segmented(piece))]
+        before, after = text[run.start() - 1 : run.start()], text[run.end() : run.end() + 1]
+        return JOINER * before.isalnum() + JOINER.join(found) + JOINER * after.isalnum()
+
+    return text if text.isascii() else _UNSPACED.sub(parted, text)
+
+
+def _written_words(text: str) -> list[str]:
     """Return the words of a normalised text, in their own letter case."""
     if not _UNSPACED.search(text):
         return letter_runs(text)

@@ -62,7 +62,7 @@ def describe(
         )
         for n in range(fit.model.n_clusters)
     ]
-    summaries = summarize(
+    summaries, placement = summarize(
         words,
         placement,
         model,
@@ -80,7 +80,8 @@ def name_groups(content: Content, labels: np.ndarray, relatives: Relatives) -> l
     """Return only the names of some groups of pages, which needs no fitted model."""
     blanks = [Summary("")] * (labels.max(initial=-1) + 1)
     model = content.parameters["semantic"] or None
-    return [s.name for s in with_names(content.words, labels, blanks, (), relatives, model)]
+    named, _ = with_names(content.words, labels, blanks, range(len(blanks)), relatives, model)
+    return [summary.name for summary in named]
 
 
 def summarize(
@@ -90,8 +91,11 @@ def summarize(
     summaries: Sequence[Summary],
     numbers: Collection[int],
     relatives: Relatives = NO_RELATIVES,
-) -> list[Summary]:
-    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept."""
+) -> tuple[list[Summary], Placement]:
+    """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept.
+
+    The placement that is returned tells which of their pages their names are true of.
+    """
     pages, labels, summaries = words.pages, placement.labels, list(summaries)
     members = rows_by_label(labels, len(summaries))
     finder, rules = PatternFinder(pages.urls, labels), model.rules
@@ -116,6 +120,7 @@ def summarize(
                 hubs=ranked(rows, hubs),
             )
     reader = model.sentence_model
-    is_needed = not all(summary.name for summary in summaries)
-    reader = reader if reader and is_needed and is_at_hand(reader) else None
-    return with_names(words, labels, summaries, numbers, relatives, reader)
+    reader = reader if reader and numbers and is_at_hand(reader) else None
+    summaries, covered = with_names(words, labels, summaries, numbers, relatives, reader)
+    covered = np.where(np.isin(labels, list(numbers)), covered, placement.covered)
+    return summaries, placement._replace(covered=covered)

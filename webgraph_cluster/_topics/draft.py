@@ -97,7 +97,7 @@ class Draft:
         """Give a cluster the user's name for it."""
         others = set(range(len(self.summaries))) - self.dropped - {number}
         name = checked_name(name, {self.summaries[other].name for other in others})
-        self.summaries[number] = self.summaries[number]._replace(name=name, is_named_by_user=True)
+        self.summaries[number] = self.summaries[number].renamed(name)
 
     def renew(self, number: int, stability: float | None = None) -> None:
         """Have a cluster named afresh, unless the user named it or some of its pages are hidden."""
@@ -107,7 +107,9 @@ class Draft:
             patterns = (
                 [pattern for pattern, _ in rules[number]] if (rules := self.model.rules) else []
             )
-            self.summaries[number] = self.summaries[number]._replace(name=", ".join(patterns))
+            self.summaries[number] = self.summaries[number]._replace(
+                name=", ".join(patterns), coverage=None
+            )
 
     def merge(self, numbers: Sequence[int]) -> int:
         """Join clusters in the place of the first in order, and return that number."""
@@ -136,6 +138,7 @@ class Draft:
         self._stale[shown] = True
         sources = set(self.placement.labels[rows].tolist()) - {-1}
         self.model, self.placement.labels[rows] = model, targets
+        self.placement.covered[rows] = -1
         self.placement.homes[rows] = np.where(targets < 0, ASIDE, targets)
         self.changed |= sources | set(targets.tolist()) - {-1}
         # A cluster stays while it has pages, here or among those that it was fitted on.
@@ -166,12 +169,14 @@ class Draft:
             shown = scorer.score(stale)
         is_known = self.is_large and not self.model.centers
         words = PageWords(self.pages, languages=self.model.languages if is_known else None)
+        summaries, shown = summarize(words, shown, self.model, summaries, changed)
+        self.placement.covered[self.rows] = shown.covered
         self.placement.scores[self.rows] = shown.scores
         self.placement.runners_up[self.rows] = shown.runners_up
         return replace(
             self.original,
             _placement=self.placement,
-            _fitted=summarize(words, shown, self.model, summaries, changed),
+            _fitted=summaries,
             _model=self.model,
             total_cost=None,
         )

@@ -13,7 +13,7 @@ from .._support.errors import InputError, check_count
 from .._support.matrices import unit_rows
 from .._urlsim.definition import URLSim
 from .naming.furniture import wordings
-from .naming.keywords import prominences
+from .naming.tokens import Tokens
 
 
 def keywords(
@@ -90,8 +90,10 @@ def _word_scores(pages: Pages, *, with_urls: bool) -> dict[str, float]:
     """Return each whole word's TF-IDF, summed over the pages."""
     said = wordings(pages, whole_text=True)
     said = said if with_urls else [page._replace(folders="", slug="") for page in said]
-    terms, found = prominences(said, PageWords(pages).is_showable)
+    tokens = Tokens(said, PageWords(pages).spoken)
+    found = tokens.word_prominences()
     found.data *= inverse_document_frequency(document_frequency(found), len(pages), "one")[
         found.indices
     ]
-    return dict(zip(terms, unit_rows(found).sum(axis=0).tolist(), strict=True))
+    scores = zip(tokens.words, unit_rows(found).sum(axis=0).tolist(), strict=True)
+    return {word: score for word, score in scores if score}

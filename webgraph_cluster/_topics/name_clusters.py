@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 import networkx as nx
 import numpy as np
 
+from .._features.page_words import PageWords
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME
@@ -14,6 +15,7 @@ from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, counted, quoted, warn
 from .._support.matrices import rows_by_label
 from .._support.parallel import progress
+from .describe import summarize
 from .name_prompt import name_in, prompt_for, typical_pages
 from .partitions import labels_for
 
@@ -60,6 +62,7 @@ def name_clusters(G: nx.Graph, clustering: Result, ask: Callable[[str], str]) ->
     -------
     Clustering or TopicTree
         The same clusters. The model's names do not count as yours, so a later call replaces them.
+        Their ``coverage`` is measured, but a name is never marked as mixed for it.
 
     Warns
     -----
@@ -88,31 +91,39 @@ def name_clusters(G: nx.Graph, clustering: Result, ask: Callable[[str], str]) ->
     if not callable(ask):
         raise InputError(f"ask must be a function from a prompt to text, not {type(ask).__name__}.")
     tree = clustering if isinstance(clustering, TopicTree) else TopicTree((clustering,), 0)
-    by_level = _topics_by_level(G, tree)
+    pages = Pages.of(G, weight=tree.levels[0]._model.link_weight)
+    by_level = _topics_by_level(G, pages, tree)
     topics = list(dict.fromkeys(topic for level in by_level for topic in level))
     if causes := list(_rename(topics, ask)):
         kept = counted(len(causes), "cluster")
         warn(f"{kept} kept the old name. The first cause: {causes[0]}")
     levels = tuple(
-        _with_names(level, [topic.name for topic in its_topics])
+        _with_names(pages, level, [topic.name for topic in its_topics])
         for level, its_topics in zip(tree.levels, by_level, strict=True)
     )
     renamed = replace(tree, levels=levels) if tree is clustering else levels[0]
     return cast(Result, renamed)
 
 
-def _with_names(clustering: Clustering, names: Sequence[str]) -> Clustering:
-    """Return a clustering under new names, less those that the user gave."""
-    summaries = [
-        summary if summary.is_named_by_user else summary._replace(name=name)
-        for summary, name in zip(clustering._fitted, names, strict=True)
-    ]
-    return replace(clustering, _fitted=summaries)
+def _with_names(pages: Pages, clustering: Clustering, names: Sequence[str]) -> Clustering:
+    """Return a clustering under new names, and their coverage where all the pages are visible."""
+    summaries, rows = list(clustering._fitted), clustering._rows(pages.nodes)
+    shown = clustering._placement.take(rows)
+    sizes, whole = np.bincount(shown.labels + 1, minlength=len(names) + 1)[1:], []
+    for number, (summary, name) in enumerate(zip(summaries, names, strict=True)):
+        if name != summary.name and not summary.is_named_by_user:
+            summaries[number] = summary._replace(name=name, coverage=None)
+            if sizes[number] == len(clustering[number]):
+                whole.append(number)
+    summaries, shown = summarize(PageWords(pages), shown, clustering._model, summaries, whole)
+    covered = clustering._placement.covered.copy()
+    covered[rows[rows >= 0]] = shown.covered[rows >= 0]
+    placement = clustering._placement._replace(covered=covered)
+    return replace(clustering, _fitted=summaries, _placement=placement)
 
 
-def _topics_by_level(G: nx.Graph, tree: TopicTree) -> list[list[_Topic]]:
+def _topics_by_level(G: nx.Graph, pages: Pages, tree: TopicTree) -> list[list[_Topic]]:
     """Return the topic of each cluster of each level."""
-    pages = Pages.of(G, links=False)
     by_level: list[list[_Topic]] = []
     for depth, (level, parents) in enumerate(zip(tree.levels, tree._parents, strict=True)):
         members = rows_by_label(labels_for(G, pages.nodes, level), len(level))

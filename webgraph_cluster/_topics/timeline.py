@@ -15,7 +15,8 @@ from .._support.errors import InputError, counted, quoted, warn
 from .._support.matrices import rows_by_label
 from .given import as_clustering
 from .naming.furniture import wordings
-from .naming.keywords import cluster_keywords, prominences
+from .naming.keywords import cluster_keywords
+from .naming.tokens import Tokens
 from .partitions import labels_for
 
 _KEYWORDS = 5
@@ -110,12 +111,13 @@ def _keywords(
     sample = sample.groupby(["place", "topic"]).head(_SAMPLE)
     rows, at = np.unique(sample["row"], return_inverse=True)
     words = PageWords(pages.take(rows), groups._model.languages)
-    terms, found = prominences(wordings(words.pages), words.is_showable)
+    tokens = Tokens(wordings(words.pages), words.spoken)
+    found = tokens.word_prominences()
     keywords = {}
     for topic, own in enumerate(rows_by_label(sample["topic"].to_numpy(), len(groups) + 1)):
         places = sample["place"].to_numpy()[own]
         sizes = np.bincount(places, minlength=count)
-        best = cluster_keywords(terms, found[at[own]], places, sizes, words.spoken[0])
+        best = cluster_keywords(tokens.words, found[at[own]], places, sizes, words.spoken[0])
         for place, listed in enumerate(best):
-            keywords[place, topic] = ", ".join(keyword.word for keyword in listed[:_KEYWORDS])
+            keywords[place, topic] = ", ".join(word for word, _ in listed[:_KEYWORDS])
     return keywords

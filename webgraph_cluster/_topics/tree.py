@@ -118,11 +118,10 @@ def _level(
     relative_of = np.zeros(labels.max() + 1, np.int64)
     relative_of[labels[placed]] = beside._labels[placed]
     growth = np.bincount(labels[placed]) - sizes[relative_of]
-    inside = {int(n): np.unique(beside._labels[labels == n]) for n in np.flatnonzero(growth > 0)}
     relatives = Relatives(
         same={int(n): names[relative_of[n]] for n in np.flatnonzero(growth == 0)},
-        children={n: [names[child] for child in children] for n, children in inside.items()},
         taken=[name for level in others for name in level.names],
+        are_finer=bool((growth > 0).any()),
     )
     fit = fit_signals(content, labels, beside.weights, threads)
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}

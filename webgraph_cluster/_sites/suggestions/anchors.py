@@ -9,8 +9,10 @@ import regex
 
 from ..._features.page_words import PageWords
 from ..._features.tokenizer import MAX_TEXT_LENGTH
+from ..._text.languages import stop_words
 from ..._text.words import words
 from ..._topics.naming.furniture import wordings
+from ..._urls.terms import is_readable
 
 # Within an anchor, only a space or a hyphen stands between two words.
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|[^\s_'’/-]")
@@ -23,11 +25,11 @@ def anchor_texts(
     page_words: PageWords, sources: Sequence[int], targets: Sequence[int]
 ) -> list[str | None]:
     """Return, for each pair of rows, the source's phrase that best names the target, if any."""
-    pages, unfit = page_words.pages, page_words.unfit_for_names
+    pages, unfit = page_words.pages, frozenset().union(*map(stop_words, page_words.spoken))
     if not any(pages.texts):
         return [None] * len(sources)
     names = [
-        set(filter(page_words.is_showable, words(page.title.partition(" — ")[0] or page.slug)))
+        set(filter(is_readable, words(page.title.partition(" — ")[0] or page.slug))) - unfit
         for page in wordings(pages)
     ]
     frequency = Counter(word for name in names for word in name)

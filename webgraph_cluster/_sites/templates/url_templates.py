@@ -59,7 +59,7 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
         regexes = list(map(with_any_origin, regexes))
     fit = fit_rules(pages, labels, regexes, patterns)
     blanks = [Summary(pattern, color=number) for number, pattern in enumerate(patterns)]
-    summaries = summarize(PageWords(pages), fit.placement, fit.model, blanks, range(len(blanks)))
+    summaries, _ = summarize(PageWords(pages), fit.placement, fit.model, blanks, range(len(blanks)))
     parameters = {"min_size": int(min_size)}
     return Clustering(
         pages.nodes, fit.placement, summaries, fit.model, "url_templates", parameters, {}

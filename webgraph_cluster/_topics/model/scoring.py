@@ -123,7 +123,7 @@ class Scorer:
 
         if move and len(rows):
             require_sentence_model(self.model)
-        labels, scores, runners_up, homes = (array.copy() for array in self.placement)
+        labels, scores, runners_up, homes, covered = (array.copy() for array in self.placement)
 
         def score_block(block: slice) -> None:
             some, similarities = rows[block], self.similarities(rows[block])
@@ -149,7 +149,7 @@ class Scorer:
             threads = 1 if self.vectors is None else self.threads
             for _ in map_threads(score_block, parts, "Pages", threads):
                 pass
-        return Placement(labels, scores, runners_up, homes)
+        return Placement(labels, scores, runners_up, homes, covered)
 
     def chance(
         self, rows: np.ndarray, similarities: Mapping[str, np.ndarray], clusters: np.ndarray

@@ -1,49 +1,60 @@
 """Pages less what says nothing of their subject: a site's name, stock anchors, a URL's routes."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
-from functools import cache
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence, Set
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+from ... import _tuning as tuning
 from ..._features.tokenizer import MAX_TEXT_LENGTH
 from ..._graph.pages import Pages
 from ..._text.languages import stop_words
+from ..._text.names import plain_name
+from ..._text.run_together import word_splitter
 from ..._text.words import words
 from ..._urls.hosts import registered_domain
-from ..._urls.terms import FURNITURE, address_text, address_words, host_and_rest, is_readable
+from ..._urls.terms import (
+    FURNITURE,
+    PLUMBING,
+    address_text,
+    address_words,
+    host_and_rest,
+    is_readable,
+)
 
-_TITLE_BREAK = re.compile(r"\s+[|–—·•»›/~-]\s+|\s*(?:::|[|｜])\s*")
+_TITLE_BREAK = re.compile(r"\s+[|–—·•»›/~-]\s+|\s*(?:::|[|｜])\s*|\s+(?=\([^()]*\)$)")
 
 _NUMBERING = re.compile(r"^(?:\w+\s(?:\d+|[A-Z]|[IVX]+)|[A-Z\d]\d*(?:\.\d+)*)\.\s")
 _ENDING = re.compile(r"\.[a-z\d]{2,5}$")
 _MONTH = re.compile(r"(?<=\d{4})/[a-z]{3}\b", re.I)
 _URL_WORD = re.compile(r"[^\W_][^\s_+,.:;=#!()-]*")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _STOCK_WORDS = frozenset(
     "back click continue details find home learn link next prev previous read reading view".split()  # noqa: SIM905
 )
-_OPENING_LENGTH = 1_000
-# A part of a title that this share of a site's pages have is the site's name.
-_SITE_NAME_SHARE = 0.6
-_LEAST_REPEATS = 4
 
 
 class Wording(NamedTuple):
     """What one page says of itself. Lines hold what no phrase may run across."""
 
     title: str
-    folders: str
-    slug: str
-    anchors: str
-    text: str
+    folders: str = ""
+    slug: str = ""
+    anchors: str = ""
+    text: str = ""
 
 
-def wordings(pages: Pages, *, whole_text: bool = False) -> list[Wording]:
-    """Return each page's own words, having learned from them all which are furniture."""
+def wordings(
+    pages: Pages, *, whole_text: bool = False, split: Callable[[str], str] | None = None
+) -> list[Wording]:
+    """Return each page's own words, having learned from them all which are furniture.
+
+    `split` parts the words that a host runs together.
+    """
     hosts = [host_and_rest(url)[0] for url in pages.urls]
-    titles = own_titles(pages.headings, hosts)
+    titles = list(map(SiteNames(pages.headings, pages.urls).own_title, pages.headings, pages.urls))
     folders, slugs = ([_lines(part(url)) for url in pages.urls] for part in (_folders, _slug))
     anchors = _own_anchors(pages.anchors, map(" ".join, zip(titles, folders, slugs, strict=True)))
     spaced = _spaced_forms([*titles, *anchors])
@@ -51,34 +62,52 @@ def wordings(pages: Pages, *, whole_text: bool = False) -> list[Wording]:
         [_URL_WORD.sub(lambda word: spaced.get(word[0].lower(), word[0]), line) for line in part]
         for part in (folders, slugs)
     )
-    texts = (text[: MAX_TEXT_LENGTH if whole_text else _OPENING_LENGTH] for text in pages.texts)
+    length = MAX_TEXT_LENGTH if whole_text else tuning.OPENING
+    texts = [_ADDRESS.sub("\n", text[:length]) for text in pages.texts]
+    site = main_host(pages.urls)
+    # A title that is one word may run several together, as IOException does.
+    titles = [t if " " in t else "\n".join({t: 0, _CAMEL_CASE.sub(" ", t): 0}) for t in titles]
+    names = _host_names([host * (host != site) for host in hosts], split)
+    slugs = ["\n".join(filter(None, both)) for both in zip(names, slugs, strict=True)]
+    if letters := re.sub(r"\W", "", registered_domain(site).partition(".")[0]):
+        site_name = re.compile(rf"\b{'[ -]?'.join(letters)}\b", re.IGNORECASE)
+        titles, anchors, texts = (
+            [site_name.sub("\n", t) for t in part] for part in (titles, anchors, texts)
+        )
     return list(map(Wording, titles, folders, slugs, anchors, texts))
 
 
-def own_titles(titles: Sequence[str], hosts: Sequence[str]) -> list[str]:
-    """Return titles less their numbering and their site's name."""
-    parts = [_TITLE_BREAK.split(" ".join(title.split())) if title else [] for title in titles]
-    ends: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for host, own in zip(hosts, parts, strict=True):
-        ends[host].update({own[0], own[-1], ""} if len(own) > 1 else [""] * bool(own))
+class SiteNames:
+    """Learns from some pages' titles which parts of them are their site's name."""
 
-    @cache
-    def is_site_name(part: str, host: str, is_last: bool) -> bool:
-        plain = "".join(
-            c for c in unicodedata.normalize("NFKD", part) if not unicodedata.combining(c)
-        )
-        own, name = words(plain), registered_domain(host).partition(".")[0]
+    def __init__(self, titles: Sequence[str], urls: Sequence[str]) -> None:
+        # For each host, how many titles begin or end with each part. The empty part counts all.
+        self._ends: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for title, url in zip(titles, urls, strict=True):
+            if title:
+                parts = _parts(title)
+                ends = {parts[0], parts[-1], ""} if len(parts) > 1 else {""}
+                self._ends[host_and_rest(url)[0]].update(ends)
+
+    def own_title(self, title: str, url: str) -> str:
+        """Return a title less its numbering and its site's name."""
+        parts, host = _parts(title), host_and_rest(url)[0]
+        if len(parts) > 1:
+            parts = [part for part in parts if not self._is_name(part, host, part == parts[-1])]
+        return _NUMBERING.sub("", " — ".join(parts).replace(" — (", " ("))
+
+    def _is_name(self, part: str, host: str, is_last: bool) -> bool:
+        ends, name = self._ends[host], registered_domain(host).partition(".")[0]
+        if ends[part] >= max(tuning.SITE_NAME_SHARE * ends[""], tuning.LEAST_REPEATS):
+            return True
+        own = plain_name(part).split()
         # A site spells its name in several ways, which mostly hold a part of its host's.
-        is_echo = is_last and ends[host][part] > 1 and any(len(w) > 4 and w in name for w in own)
-        is_host = bool(host) and "".join(own) in (host.replace(".", ""), name)
-        usual = max(_SITE_NAME_SHARE * ends[host][""], _LEAST_REPEATS)
-        return is_echo or is_host or ends[host][part] >= usual
+        is_echo = is_last and ends[part] > 1 and any(len(w) > 4 and w in name for w in own)
+        return is_echo or (bool(host) and "".join(own) in (host.replace(".", ""), name))
 
-    kept = (
-        [part for part in own if len(own) == 1 or not is_site_name(part, host, part == own[-1])]
-        for host, own in zip(hosts, parts, strict=True)
-    )
-    return [_NUMBERING.sub("", " — ".join(own)) for own in kept]
+
+def _parts(title: str) -> list[str]:
+    return _TITLE_BREAK.split(" ".join(title.split()))
 
 
 def _folders(url: str) -> list[str]:
@@ -102,7 +131,7 @@ def _lines(segments: Iterable[str]) -> str:
     found = (_URL_WORD.findall(address_text(segment)) for segment in segments if segment)
     # Alone, "blog" is a route. Among other words it is one of them.
     return "\n".join(
-        " ".join(own)
+        " ".join("\n" if word.lower() in PLUMBING else word for word in own)
         for own in found
         if any(word not in FURNITURE and is_readable(word) for word in map(str.lower, own))
     )
@@ -122,21 +151,24 @@ def main_host(urls: Sequence[str]) -> str:
     return next((host for host, count in hosts.items() if 2 * count > len(urls)), "")
 
 
-def host_words(urls: Sequence[str]) -> dict[str, list[int]]:
-    """Return the words that several hosts run into their names, with the places of their URLs.
+def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> list[str]:
+    """Return the words of each host's registered name.
 
-    With no dictionary, a word is an ending that follows many different letters, as ``poker`` does.
+    With no `split`, a word is an ending that follows many different letters, as ``poker`` does.
     """
-    endings, before = defaultdict(list), defaultdict(set)
-    for place, url in enumerate(urls):
-        name = registered_domain(host_and_rest(url)[0]).partition(".")[0] if url else ""
-        for run in filter(str.isalpha, address_words(name)):
+    names = {host: registered_domain(host).partition(".")[0] for host in set(hosts) if host}
+    runs = {host: list(filter(str.isalpha, address_words(name))) for host, name in names.items()}
+    if split is None:
+        before = defaultdict(set)
+        for run in chain(*runs.values()):
             for start in range(max(len(run) - 12, 0), len(run) - 4):
-                endings[run[start:]].append(place)
                 before[run[start:]].add(run[start - 1 : start])
-    return {
-        w: places for w, places in endings.items() if len(before[w]) >= 3 and w not in FURNITURE
+        known = [ending for ending, letters in before.items() if len(letters) >= 3]
+        split = word_splitter(sorted(known, key=lambda ending: (-len(before[ending]), ending)))
+    lines = {
+        host: " ".join(split(r) for r in own if r not in FURNITURE) for host, own in runs.items()
     }
+    return [lines.get(host, "") for host in hosts]
 
 
 def _own_anchors(anchors: Sequence[str], descriptions: Iterable[str]) -> list[str]:
@@ -154,16 +186,18 @@ def _own_anchors(anchors: Sequence[str], descriptions: Iterable[str]) -> list[st
                 foreign[line] += 1 if own.isdisjoint(words(line)) else -1
                 openings.add(_opening(line, own - idle))
             wrapping.update(openings)
-    stock = sorted((o for o, n in wrapping.items() if o and n >= _LEAST_REPEATS), reverse=True)
+    stock = sorted(
+        (o for o, n in wrapping.items() if o and n >= tuning.LEAST_REPEATS), reverse=True
+    )
     wrapper = re.compile(f"^(?:{'|'.join(map(re.escape, stock))})")
     return [
         "\n".join(
             wrapper.sub("", line)
             for line in lines.split("\n")
-            if foreign[line] < _LEAST_REPEATS
+            if foreign[line] < tuning.LEAST_REPEATS
             and not idle.issuperset(words(line))
             and "://" not in line
-        )[:_OPENING_LENGTH]
+        )[: tuning.OPENING]
         for lines in anchors
     ]
 

@@ -1,151 +1,122 @@
-"""Candidates from the phrases that pages write, in their own letter case."""
+"""The phrases that pages write, and which pages hold each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
-from functools import cache
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
-import regex
+import pandas as pd
 
-from ..._features.page_words import PageWords
-from ..._text.languages import stem_words
-from ..._text.words import is_unspaced, normalized, words, written_words
-from .candidate import Candidate
+from ... import _tuning as tuning
+from ..._support.matrices import evenly_spaced
+from ..._text.languages import stem_words, stop_words
 from .furniture import Wording
-from .keywords import PROMINENCE, Keyword
+from .tokens import Tokens
 
-# A URL's words are worth less than people's own, a phrase more than a word that is as common, and
-# one that no title has less than those of titles.
-WORTH_OF_SLUG = 0.6
-_WORTH_OF_FOLDER = 0.95
-_WORTH_OF_PHRASE = 1.3
-_WORTH_UNTITLED = 0.55
-# Longer runs of running text that several pages share are boilerplate.
-_MAX_WORDS, _MAX_WORDS_OF_TEXT = 4, 2
-_MOST_CANDIDATES = 24
-# Punctuation ends a phrase, except within a word such as PL/pgSQL, Node.js or C++.
-_BREAKS = regex.compile(
-    r"(?<![\w+#])[^\w &]+|[^\w +#&]+(?!\w)|[\n,;:()\[\]{}<>=\"“”|、。，：；！？（）「」・—–]|\.\.+"
-)
-_UNIT = regex.compile("[a-z]{1,2}")
-
-Stems = tuple[str, ...]
+_HASH_FACTOR = np.uint64(1_099_511_628_211)
+_TITLE, _FOLDERS, _SLUG, _ANCHORS, _TEXT = range(len(Wording._fields))
 
 
-class _Token(NamedTuple):
-    """What stands between two spaces."""
+class Phrases:
+    """All runs of a few words that begin with a telling word and end as a noun phrase could.
 
-    stems: Stems  # none, for a stop word
-    is_showable: bool
+    Two runs are one phrase if their telling words have the same stems in the same order.
 
-
-class PhraseFinder:
-    """Finds the phrases around a cluster's keywords."""
-
-    def __init__(self, page_words: PageWords) -> None:
-        self.page_words, self._token = page_words, cache(self._read_token)
-
-    def stems(self, text: str) -> Stems:
-        """Return what makes two spellings of a phrase the same."""
-        return self._token(text).stems
-
-    def candidates(self, pages: Sequence[Wording], keywords: Sequence[Keyword]) -> list[Candidate]:
-        """Return the best phrases that hold a keyword, and that more than one page writes."""
-        ratios = {stem: k.elsewhere / k.share for k in keywords for stem in self.stems(k.word)}
-        prominences: defaultdict[Stems, dict[int, float]] = defaultdict(dict)
-        forms: defaultdict[Stems, list[tuple[str, str]]] = defaultdict(list)
-        for place, page in enumerate(pages):
-            for part, text in page._asdict().items():
-                longest = _MAX_WORDS_OF_TEXT if part == "text" else _MAX_WORDS
-                for stems, written in dict(self._phrases(text, ratios.keys(), longest)).items():
-                    prominences[stems].setdefault(place, PROMINENCE[part])
-                    forms[stems].append((part, written))
-        found, titled = [], sum(bool(page.title) for page in pages) / max(len(pages), 1)
-        for stems, by_page in prominences.items():
-            if len(by_page) > 1:
-                text, worth = _best_form(forms[stems], titled, len(by_page) / len(pages))
-                # A name such as pytest keeps its small letter even where it begins a title.
-                if text.islower() and not any(page.title.startswith(text) for page in pages):
-                    text = self._capitalized(text)
-                describes = np.zeros(len(pages))
-                describes[list(by_page)] = list(by_page.values())
-                # A phrase is taken to be as rare elsewhere as its most telling word.
-                elsewhere = min(ratios.get(stem, 1) for stem in stems) * describes.mean()
-                worth *= _WORTH_OF_PHRASE if len(stems) > 1 else not _UNIT.fullmatch(text)
-                found.append(Candidate(text, describes, elsewhere, worth))
-        found.sort(key=lambda candidate: (-candidate.score(), -len(candidate.text), candidate.text))
-        return _whole(found[: 3 * _MOST_CANDIDATES], self.stems)[:_MOST_CANDIDATES]
-
-    def _capitalized(self, text: str) -> str:
-        """Give a capital to each word that is no stop word."""
-        return " ".join(w[0].title() + w[1:] if self.stems(w) else w for w in text.split())
-
-    def _read_token(self, text: str) -> _Token:
-        own, language = words(text), self.page_words.spoken[0]
-        telling = [word for word in own if word not in self.page_words.unfit_for_names]
-        stems = tuple(stem_words(telling, language))
-        return _Token(stems, any(map(self.page_words.is_showable, own)))
-
-    def _phrases(self, text: str, wanted: Set[str], longest: int) -> Iterator[tuple[Stems, str]]:
-        """Yield the runs of a few words that hold a wanted stem, and no stop word at either end."""
-        for piece in _BREAKS.split(normalized(text)) if text else ():
-            written = piece.split() if piece.isascii() else _split(piece)
-            tokens = list(map(self._token, written))
-            hits = [n for n, token in enumerate(tokens) if not wanted.isdisjoint(token.stems)]
-            starts = {start for n in hits for start in range(max(n - longest + 1, 0), n + 1)}
-            for start in sorted(start for start in starts if tokens[start].is_showable):
-                stems: Stems = ()
-                for end, token in enumerate(tokens[start : start + longest], start + 1):
-                    if (token.stems and not token.is_showable) or set(stems) & set(token.stems):
-                        break
-                    stems += token.stems
-                    if token.is_showable and not wanted.isdisjoint(stems):
-                        yield stems, _joined(written[start:end])
-
-
-def _best_form(forms: Sequence[tuple[str, str]], titled: float, share: float) -> tuple[str, float]:
-    """Return a phrase's usual spelling and its worth, where the share `titled` of pages has titles.
-
-    `share` is that of the pages which write the phrase.
+    Attributes
+    ----------
+    held
+        A row for each page and a column for each phrase, with its prominence there.
+    worth
+        For each phrase, how good a name it is, whatever it is true of.
     """
-    prose = [(part, text) for part, text in forms if part not in ("folders", "slug")]
-    is_prose, counts = 10 * len(prose) > len(forms), Counter[str]()
-    for part, text in prose if is_prose else forms:
-        counts[text] += round(2 * PROMINENCE[part])
-    usual = [text for text, count in counts.items() if 4 * count >= max(counts.values())]
-    parts = {part for part, _ in forms}
-    # Beside titles, a word that only slugs use is likely to be a code.
-    worth = 1.0 if is_prose else WORTH_OF_SLUG ** (1 + 2 * titled)
-    worth *= 1 if "title" in parts else _WORTH_UNTITLED**titled
-    worth = max(worth, _WORTH_OF_FOLDER * ("folders" in parts) * share**titled)
-    return min(usual, key=lambda text: (text.islower(), -counts[text], text)), worth
+
+    def __init__(self, tokens: Tokens, languages: Sequence[str]) -> None:
+        self.tokens, self.languages = tokens, languages
+        self.firsts, self.lasts, keys, lengths = _runs(tokens, languages[0])
+        parts = tokens.part_of[self.firsts]
+        # Longer runs of running text that several pages share are boilerplate.
+        is_brief = (parts != _TEXT) | (self.lasts - self.firsts < 2)
+        self._is_name = is_brief & tokens.is_noun_like[tokens.word_of[self.lasts]]
+        columns, keys = pd.factorize(keys)
+        self.keys = pd.Index(keys)
+        self.held = tokens.prominences(self.firsts, columns, len(keys))
+        self._order = np.argsort(columns, kind="stable")
+        counts = np.bincount(columns, minlength=len(keys))
+        self._starts = np.append(0, counts.cumsum())
+
+        # An adjective, or the first half of a name, nearly always leads on to another word.
+        leads_on = np.append((tokens.follows & tokens.is_telling[tokens.word_of])[1:], False)
+        ends = ~leads_on[self.lasts]
+        usual = max(ends.sum(), 1) / max(len(ends), 1)
+        endings = (np.bincount(columns, ends, len(keys)) + usual) / (counts + 1)
+        wholeness = np.minimum(endings / (tuning.WHOLE_PHRASE * usual), 1)
+        self.worth = wholeness * (np.bincount(columns, self._is_name, len(keys)) > 0)
+        # Where pages have titles, what no title or folder says is likely a code or boilerplate.
+        in_title = parts == _TITLE
+        titled = len(np.unique(tokens.page_of[self.firsts[in_title & (lengths > 1)]])) / max(
+            tokens.n_pages, 1
+        )
+        self.worth[np.bincount(columns[parts <= _FOLDERS], minlength=len(keys)) == 0] *= (
+            tuning.WORTH_UNTITLED**titled
+        )
+        self.worth *= lengths[self._order[self._starts[:-1]]] ** tuning.LENGTH_POWER
+        self._begins_title = in_title & (np.diff(tokens.page_of, prepend=-1) > 0)[self.firsts]
+        openings = tokens.written[self.firsts[self._begins_title]]
+        self._has_capitals = not all(map(str.islower, openings))
+
+    def columns(self, texts: Sequence[str]) -> np.ndarray:
+        """Return the column of each text's phrase, or -1 if no page holds it."""
+        tokens = Tokens([Wording(text) for text in texts], self.languages)
+        firsts, _, keys, lengths = _runs(tokens, self.languages[0])
+        pages = tokens.page_of[firsts]
+        telling = np.bincount(tokens.page_of, tokens.is_telling[tokens.word_of], len(texts))
+        is_whole = lengths == telling[pages]
+        found = np.full(len(texts), -1)
+        found[pages[is_whole]] = self.keys.get_indexer(keys[is_whole])
+        return found
+
+    def spelling(self, column: int, is_own: np.ndarray) -> str:
+        """Return a phrase as the pages that `is_own` marks mostly write it."""
+        tokens, runs = self.tokens, self._order[self._starts[column] : self._starts[column + 1]]
+        parts, pages = tokens.part_of[self.firsts[runs]], tokens.page_of[self.firsts[runs]]
+        # People's own spelling goes before that of a URL.
+        ranks = (
+            4 * self._is_name[runs] + 2 * is_own[pages] + np.isin(parts, [_TITLE, _ANCHORS, _TEXT])
+        )
+        runs = evenly_spaced(runs[ranks == ranks.max()], tuning.SPELLINGS_READ)
+        counts = Counter(map(tokens.text, self.firsts[runs].tolist(), self.lasts[runs].tolist()))
+        usual = [text for text, count in counts.items() if 4 * count >= max(counts.values())]
+        text = min(usual, key=lambda text: (_is_plain(text), -counts[text], text))
+        # A name such as pytest keeps its small letter even where it begins a title.
+        openings = tokens.written[self.firsts[runs[self._begins_title[runs]]]]
+        is_small = self._has_capitals and 2 * sum(map(str.islower, openings)) > max(
+            len(openings), 2
+        )
+        if not text.islower() or is_small:
+            return text
+        small = stop_words(self.languages[0])
+        return " ".join(w if w in small else w[0].title() + w[1:] for w in text.split())
 
 
-def _whole(found: list[Candidate], stems: Callable[[str], Stems]) -> list[Candidate]:
-    """Drop ``Dakota`` if nearly all who write it write ``North Dakota``."""
-    keys = [f" {' '.join(stems(candidate.text))} " for candidate in found]
-    counts = list(zip(keys, (np.count_nonzero(c.describes) for c in found), strict=True))
-    return [
-        candidate
-        for candidate, (key, count) in zip(found, counts, strict=True)
-        if not any(key != other and key in other and n >= 0.85 * count for other, n in counts)
-    ]
+def _is_plain(text: str) -> bool:
+    """Tell small letters and shouting from a spelling such as jQuery or SEO."""
+    return text.islower() or (text.isupper() and len(text) > 5)
 
 
-def _split(piece: str) -> list[str]:
-    """Split at spaces, and into words in scripts that have none."""
-    return [
-        token
-        for chunk in piece.split()
-        for token in (written_words(chunk) if any(map(is_unspaced, chunk)) else [chunk])
-    ]
-
-
-def _joined(tokens: Sequence[str]) -> str:
-    """Undo `_split`."""
-    text = tokens[0]
-    for token in tokens[1:]:
-        is_close = not token.isascii() and is_unspaced(text[-1]) and is_unspaced(token)
-        text += token if is_close else " " + token
-    return text
+def _runs(tokens: Tokens, language: str) -> tuple[np.ndarray, ...]:
+    """Return each run's first and last token, a hash of its stems, and their number."""
+    # The letter before a hyphen is lost in a URL, so "T-shirt" is "shirt".
+    bare = [word[2:] if word[1:2] == "-" else word for word in tokens.words]
+    stems = pd.util.hash_array(np.array(stem_words(bare, language), object))[tokens.word_of]
+    is_telling, is_filler = tokens.is_telling[tokens.word_of], tokens.is_filler[tokens.word_of]
+    can_follow = np.append(tokens.follows & (is_telling | is_filler), False)
+    firsts = np.flatnonzero(is_telling)
+    keys, lengths = stems[firsts], np.ones(len(firsts), np.int8)
+    found = [(firsts, firsts, keys, lengths)]
+    for step in range(1, tuning.LONGEST_PHRASE):
+        goes_on = can_follow[firsts + step]
+        firsts, keys, lengths = firsts[goes_on], keys[goes_on], lengths[goes_on]
+        ends = is_telling[firsts + step]
+        keys = np.where(ends, keys * _HASH_FACTOR + stems[firsts + step], keys)
+        lengths = lengths + ends
+        found.append((firsts[ends], firsts[ends] + step, keys[ends], lengths[ends]))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
