@@ -42,11 +42,20 @@ def test_cluster(run, tmp_path, method):
     assert all(name in out for name in [*clusters["name"], "report.html"])
 
 
+def test_coverage_is_printed_beside_stability(run):
+    lines = [line.split() for line in run("cluster shop.csv -o out")[1].splitlines()]
+    first = lines.index(["#", "pages", "coverage", "stability", "name", "pattern"]) + 1
+    shares = pd.read_csv("out/clusters.csv")["coverage"]
+    printed = [line[2] for line in lines[first : first + len(shares)]]
+    assert printed == [f"{share:.2f}" for share in shares]
+
+
 def test_assign(run, write):
     run("cluster shop.csv -o out")
     write(f"{SITE}/tents/new\n", "new.txt")
     assert run("assign out new.txt -o placed")[0] == 0
-    assert "Tents" in pd.read_csv("placed/pages.csv")["cluster_name"].item()
+    tents = pd.read_csv("out/pages.csv").query("label == 'tents'")["cluster_name"]
+    assert set(tents) == {pd.read_csv("placed/pages.csv")["cluster_name"].item()}
     assert f"{SITE}/tents/new" in Path("placed/report.html").read_text()
 
 

@@ -38,12 +38,16 @@ def print_clusters(
     table = groups.to_frame()
     table = table.nlargest(_BRIEF_CLUSTERS, "size") if is_brief else table.head(_PRINTED_CLUSTERS)
     last = "keywords" if groups.method == "url_templates" else "pattern"
-    columns = [table.index, table["size"].map("{:,}".format), table["name"], table[last]]
-    header = ["#", "pages", kind, last]
-    if "stability" in table:
-        header.insert(2, "stability")
-        columns.insert(2, table["stability"].map("{:.2f}".format).replace("nan", ""))
-    print_table(header, list(zip(*columns, strict=True)), ["stability"])
+    shares = table.filter(["coverage", "stability"]).dropna(axis="columns", how="all")
+    header = ["#", "pages", *shares, kind, last]
+    columns = [
+        table.index,
+        table["size"].map("{:,}".format),
+        *(shares[name].map("{:.2f}".format).replace("nan", "") for name in shares),
+        table["name"],
+        table[last],
+    ]
+    print_table(header, list(zip(*columns, strict=True)), list(shares))
     if len(groups) > len(table):
         print(f"and {len(groups) - len(table):,} more in {file}")
 
