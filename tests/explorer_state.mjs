@@ -64,6 +64,22 @@ test("the name of a cluster that was emptied or merged away is free", () => {
   assert.deepEqual(names(store), ["boots", "recipes", "tents"]);
 });
 
+test("an edit takes the coverage from the clusters that it changes, until it is undone", () => {
+  const store = opened("unnamed");
+  const [first, second] = names(store);
+  const judged = () => store.partition.inUse.map(({ coverage }) => Boolean(coverage));
+  for (const [edit, expected] of [
+    [{ kind: "rename", cluster: first, name: "Mine" }, [false, true, true]],
+    [{ kind: "merge", clusters: [first, second], name: first }, [false, true]],
+    [{ kind: "move", rows: [rowsOf(store, first)[0]], name: second }, [false, false, true]],
+  ]) {
+    store.edit(edit);
+    assert.deepEqual(judged(), expected);
+    store.setEdits([]);
+    assert.deepEqual(judged(), [true, true, true]);
+  }
+});
+
 test("a report that was cut counts links as the whole one does", () => {
   const [whole, cut] = [opened(), opened("cut")];
   for (const store of [whole, cut]) store.edit({ kind: "merge", clusters: ["boots", "tents"], name: "Gear" });

@@ -112,7 +112,7 @@ def _cluster_tables(
     ours[AS_WRITTEN] = as_written(numbers, results["cluster_name"])
     left_out = (*_LEFT_OUT, *hidden_columns(G))
     pages = beside(ours, {name: values for name, values in own.items() if name not in left_out})
-    frame = clustering.to_frame().reset_index()
+    frame = clustering.to_frame().round({"coverage": 3}).reset_index()
     clusters: Columns = {n: masked_value(c.tolist()) for n, c in frame.items()}
     clusters["size"] = _sums([1] * len(nodes), numbers, len(clustering))
     summed = [totals] if isinstance(totals, str) else totals

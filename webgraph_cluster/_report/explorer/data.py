@@ -18,6 +18,7 @@ from ..._map.layout import page_map
 from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
 from ..._results.placement import Placement
+from ..._results.summary import Summary
 from ..._results.topic_tree import TopicTree
 from ..._similarity.all_pages import AllPages
 from ..._similarity.fitted import seen_by
@@ -69,7 +70,8 @@ def explorer_data(
     queries = top_queries(G, whole.nodes, numbers.tolist(), len(groups))
     data = {
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
-        "clusters": _clusters(groups, tree, listed, numbers, omitted, amounts, queries),
+        "clusters": _clusters(groups, tree, listed, numbers, placement, omitted, amounts, queries),
+        "covered": packed(placement.covered[rows], "Int8"),
         "otherNames": [
             name
             for name, place in zip(masked_nodes(groups.names), places, strict=False)
@@ -125,6 +127,7 @@ def _clusters(
     tree: TopicTree | None,
     listed: np.ndarray,
     numbers: np.ndarray,
+    placement: Placement,
     omitted: np.ndarray,
     amounts: dict[str, np.ndarray],
     queries: list[list[str]],
@@ -133,6 +136,7 @@ def _clusters(
     colors, names, clusters = cluster_colors(groups), masked_nodes(groups.names), []
     frame, visible = groups.to_frame(), np.bincount(numbers + 1)[1:]
     regexes = frame.get("regex", [""] * len(groups))
+    members = rows_by_label(numbers, len(groups))
     for number, left_out in zip(listed.tolist(), rows_by_label(omitted, len(listed)), strict=True):
         summary = groups._summaries[number]
         clusters.append(
@@ -144,6 +148,7 @@ def _clusters(
                 "pattern": summary.pattern,
                 "regex": regexes[number],
                 "stability": summary.stability,
+                "coverage": _coverage(summary, placement.covered[members[number]]),
                 "groups": groups_above(tree, number),
                 "hasHiddenPages": bool(visible[number] < frame["size"][number]),
                 "omittedPages": len(left_out),
@@ -151,6 +156,15 @@ def _clusters(
             }
         )
     return clusters
+
+
+def _coverage(summary: Summary, covered: np.ndarray) -> dict[str, int] | None:
+    """Count a cluster's visible pages that were checked, and those that its name is true of."""
+    checked = covered[covered >= 0]
+    # A user's name need not be in the pages' words, so a low figure would only confuse.
+    if summary.coverage is None or summary.is_named_by_user or not len(checked):
+        return None
+    return {"checked": len(checked), "trueOf": int(checked.sum())}
 
 
 def _mapped(

@@ -1,4 +1,5 @@
 // The table of all clusters, with their totals and their leading pages.
+import { COVERAGE_MEANING, coverageColumn } from "./coverage.js";
 import { button, element, swatch, userText } from "./dom.js";
 import { leadingPages } from "./link_counts.js";
 import { pageButton } from "./page_links.js";
@@ -28,8 +29,12 @@ export function clusterTable(store, opened) {
     cell: ({ rows }) => leadingPages(corpus, rows, id, 1).map((row) => pageButton(store, row)),
   });
   const pattern = (cluster) => (cluster.pattern === cluster.name ? "" : cluster.pattern);
+  const meaning = element("p", { class: "wgc-note" }, COVERAGE_MEANING);
+  table.element.append(meaning);
   store.watch(["edits", "tables"], () => {
     const clusters = store.partition.inUse;
+    const hasCoverage = clusters.some(({ coverage }) => coverage);
+    meaning.hidden = !hasCoverage;
     const texts = [
       text("keywords", "Keywords", ({ keywords }) => keywords.join(", ")),
       text("queries", "Top queries", ({ queries }) => queries.join("; ")),
@@ -39,6 +44,7 @@ export function clusterTable(store, opened) {
     table.setColumns([
       { id: "name", name: "Cluster", class: "wgc-text", key: (cluster) => cluster.name, cell: name },
       numberColumn("size", "Pages", ({ rows, omittedPages }) => rows.length + omittedPages),
+      ...(hasCoverage ? [coverageColumn()] : []),
       ...(clusters.some(({ stability }) => stability != null) ? [numberColumn("stability", "Stability", ({ stability }) => stability ?? NaN)] : []),
       ...corpus.totals.map((column, place) => (
         numberColumn(place, column.name, ({ rows, omittedTotals }) => corpus.total(column, rows) + omittedTotals[place])

@@ -1,5 +1,6 @@
 // The panel beside the map, which tells of whatever is selected.
 import { topRows } from "./corpus.js";
+import { coverageDetails } from "./coverage.js";
 import { button, element, fill, swatch, userText } from "./dom.js";
 import { editForms } from "./edit_forms.js";
 import { leadingPages, linksByCluster } from "./link_counts.js";
@@ -36,6 +37,7 @@ function selectionDetails(store, rows) {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
     above: [
       totalsOf(corpus, rows),
+      cluster?.coverage && coverageDetails(store, cluster),
       cluster && element("p", { dir: "auto" }, cluster.keywords.join(", ")),
       cluster?.queries?.length > 0 && element("p", {}, "Top queries: ", userText(cluster.queries.join("; "))),
       cluster?.pattern && cluster.pattern !== cluster.name && element("code", {}, cluster.pattern),

@@ -48,7 +48,7 @@ export class Partition {
   }
 
   rename({ cluster, name }) {
-    this.named(cluster).name = name;
+    Object.assign(this.named(cluster), { name, coverage: null });
   }
 
   merge({ clusters, name }) {
@@ -60,7 +60,7 @@ export class Partition {
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
-    Object.assign(kept, { name, pattern: "", stability: null, queries: [] });
+    Object.assign(kept, { name, pattern: "", stability: null, coverage: null, queries: [] });
     this.clusterOf = this.clusterOf.map((number) => this.heirOf(number).number);
   }
 
@@ -68,8 +68,8 @@ export class Partition {
     const { number } = this.named(name) ?? this.addCluster(name);
     for (const row of rows) {
       if (this.clusterOf[row] === number) continue;
-      // Top queries are of the members that a cluster had, and the pages' own are not here.
-      this.of(row).queries = this.clusters[number].queries = [];
+      // These are of the members that a cluster had, and the pages' own queries and words are not here.
+      for (const cluster of [this.of(row), this.clusters[number]]) Object.assign(cluster, { queries: [], coverage: null });
       this.isMoved[row] = 1;
       this.clusterOf[row] = number;
     }
