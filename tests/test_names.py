@@ -213,15 +213,14 @@ def test_what_all_titles_end_with_and_the_sites_name_are_in_no_name():
     assert named(pages)["about"][1] == []
 
 
-def test_an_edit_that_leaves_a_name_true_of_a_minority_says_so(tmp_path):
+def test_coverage_follows_edits_and_is_saved(tmp_path):
     G, groups = table_of(titled("cures", [f"{c} relief" for c in CURES * 2]), titled("f", FOODS))
     strays = sorted(groups[0])[:8]
     moved = wc.move_pages(G, groups, strays, "Soup")
-    assert moved.names == ["Relief", "Mixed: Soup"]
+    assert moved.names == ["Relief", "Soup"]
     moved.save(tmp_path / "moved.json")
     moved = wc.Clustering.load(tmp_path / "moved.json")
     assert moved.to_frame()["coverage"].tolist() == [1, 6 / 14]
-    assert wc.move_pages(G, moved, strays, "Relief").names == ["Relief", "Soup"]
     assert moved.rename({"Soup": "Lunch"}).to_frame()["coverage"].isna().tolist() == [False, True]
     asked = wc.name_clusters(G, groups, lambda prompt: "Gout" if "Migraine" in prompt else "Lunch")
     assert asked.to_frame()["coverage"].tolist() == [1 / 6, 0]

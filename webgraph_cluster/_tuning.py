@@ -108,14 +108,14 @@ MEANT = 0.5
 MENTIONS = 3
 # A page is close to a phrase from this cosine on, if it has this share of that of its holders.
 # At that cosine, about half of the pages that are close to a label of our corpora bear it.
-CLOSE, AS_CLOSE = 0.25, 0.6
+CLOSE, AS_CLOSE = 0.25, 0.7
 # A title was written to stand for the pages under it, so it is worth more than a phrase.
 WORTH_OF_TITLE = 2
 # A table of contents lists this many times the members that any of those is linked with.
 FRONT_LEAD = 1.5
-# A phrase is worth its number of words to this power: two beat one if they cover 80% as much.
-LENGTH_POWER = 0.3
-# A phrase is whole if it ends a run of words this share as often as phrases usually do.
+# Several words are worth this much more than one, times their number to a small power.
+WORTH_OF_PHRASE, LENGTH_POWER = 1.25, 0.1
+# A phrase is whole if it begins and ends a run of words this share as often as phrases usually do.
 WHOLE_PHRASE = 0.6
 # A term's share elsewhere is drawn this far towards its share of the cluster that uses it most.
 RIVAL_WEIGHT = 0.5

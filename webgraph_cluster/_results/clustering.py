@@ -124,7 +124,7 @@ class Clustering(Sequence[frozenset[Node]]):
         names = self.names
         if isinstance(cluster, str) and cluster in names:
             return names.index(cluster)
-        # An edit may add or remove the mark of a mixed cluster.
+        # Later pages may add or remove the mark of a mixed cluster.
         plain = [name.removeprefix(MIXED).casefold() for name in [*names, str(cluster)]]
         alike = [number for number, name in enumerate(plain[:-1]) if name == plain[-1]]
         if isinstance(cluster, str) and len(alike) == 1:

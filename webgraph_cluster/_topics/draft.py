@@ -157,7 +157,9 @@ class Draft:
         summaries = [summary for summary, kept in zip(self.summaries, is_kept, strict=True) if kept]
         changed = []
         for number in numbers[sorted(self.changed - self.dropped)].tolist():
-            summary = summaries[number] = self._without_leavers(summaries[number], number)
+            summary = self._without_leavers(summaries[number], number)
+            # An edit changes no name that it keeps, and so does not mark one as mixed.
+            summary = summaries[number] = summary._replace(coverage=None)
             # A few of a cluster's pages must not speak for all of them.
             if self._is_shown(number) or not (summary.name and summary.keywords):
                 changed.append(number)

@@ -1,10 +1,13 @@
 """Hosts and their registered domains, by the public suffix list."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from .identity import split_url
+from .terms import host_and_rest
 
 _RESERVED = ("example", "internal", "invalid", "local", "localhost", "test")
 _PRIVATE = ("internal", "local", "localdomain", "lan", "corp", "home", "intranet")
@@ -50,3 +53,14 @@ def _suffixes() -> Any:
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList()
+
+
+def site_name(host: str) -> str:
+    """Return the name that a host's owner chose, such as ``bbc`` for ``news.bbc.co.uk``."""
+    return registered_domain(host).partition(".")[0]
+
+
+def main_host(urls: Sequence[str]) -> str:
+    """Return the host of more than half of some canonical URLs, if there is one."""
+    hosts = Counter(host_and_rest(url)[0] for url in urls)
+    return next((host for host, count in hosts.items() if 2 * count > len(urls)), "")

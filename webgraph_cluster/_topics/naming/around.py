@@ -11,8 +11,8 @@ from ..._graph.pages import Pages
 from ..._results.summary import Summary
 from ..._support.masking import masked
 from ..._support.matrices import evenly_spaced
+from ..._urls.hosts import main_host
 from ..._urls.terms import host_and_rest
-from .furniture import main_host
 
 AROUND = "around "
 

@@ -9,19 +9,12 @@ from typing import NamedTuple
 from ... import _tuning as tuning
 from ..._features.tokenizer import MAX_TEXT_LENGTH
 from ..._graph.pages import Pages
-from ..._text.languages import stop_words
+from ..._text.languages import stop_words, vague_words
 from ..._text.names import plain_name
 from ..._text.run_together import word_splitter
 from ..._text.words import words
-from ..._urls.hosts import registered_domain
-from ..._urls.terms import (
-    FURNITURE,
-    PLUMBING,
-    address_text,
-    address_words,
-    host_and_rest,
-    is_readable,
-)
+from ..._urls.hosts import main_host, registered_domain, site_name
+from ..._urls.terms import FURNITURE, PLUMBING, address_text, host_and_rest, is_readable
 
 _TITLE_BREAK = re.compile(r"\s+[|–—·•»›/~-]\s+|\s*(?:::|[|｜])\s*|\s+(?=\([^()]*\)$)")
 
@@ -31,9 +24,7 @@ _MONTH = re.compile(r"(?<=\d{4})/[a-z]{3}\b", re.I)
 _URL_WORD = re.compile(r"[^\W_][^\s_+,.:;=#!()-]*")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
-_STOCK_WORDS = frozenset(
-    "back click continue details find home learn link next prev previous read reading view".split()  # noqa: SIM905
-)
+_STOCK_WORDS = {"click", "details", "home", "link", "prev", "read", "reading", "view"}
 
 
 class Wording(NamedTuple):
@@ -69,11 +60,10 @@ def wordings(
     titles = [t if " " in t else "\n".join({t: 0, _CAMEL_CASE.sub(" ", t): 0}) for t in titles]
     names = _host_names([host * (host != site) for host in hosts], split)
     slugs = ["\n".join(filter(None, both)) for both in zip(names, slugs, strict=True)]
-    if letters := re.sub(r"\W", "", registered_domain(site).partition(".")[0]):
-        site_name = re.compile(rf"\b{'[ -]?'.join(letters)}\b", re.IGNORECASE)
-        titles, anchors, texts = (
-            [site_name.sub("\n", t) for t in part] for part in (titles, anchors, texts)
-        )
+    if letters := re.sub(r"\W", "", site_name(site)):
+        spelled = re.compile(rf"\b{'[ -]?'.join(letters)}\b", re.IGNORECASE)
+        for part in (titles, anchors, texts):
+            part[:] = (spelled.sub("\n", text) for text in part)
     return list(map(Wording, titles, folders, slugs, anchors, texts))
 
 
@@ -97,7 +87,7 @@ class SiteNames:
         return _NUMBERING.sub("", " — ".join(parts).replace(" — (", " ("))
 
     def _is_name(self, part: str, host: str, is_last: bool) -> bool:
-        ends, name = self._ends[host], registered_domain(host).partition(".")[0]
+        ends, name = self._ends[host], site_name(host)
         if ends[part] >= max(tuning.SITE_NAME_SHARE * ends[""], tuning.LEAST_REPEATS):
             return True
         own = plain_name(part).split()
@@ -145,19 +135,13 @@ def _spaced_forms(written: Iterable[str]) -> dict[str, str]:
     return {a + b: f"{a} {b}" for a, b in pairs if a + b not in single}
 
 
-def main_host(urls: Sequence[str]) -> str:
-    """Return the host of more than half of some URLs, if there is one."""
-    hosts = Counter(host_and_rest(url)[0] for url in urls)
-    return next((host for host, count in hosts.items() if 2 * count > len(urls)), "")
-
-
 def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> list[str]:
     """Return the words of each host's registered name.
 
     With no `split`, a word is an ending that follows many different letters, as ``poker`` does.
     """
-    names = {host: registered_domain(host).partition(".")[0] for host in set(hosts) if host}
-    runs = {host: list(filter(str.isalpha, address_words(name))) for host, name in names.items()}
+    names = {host: site_name(host) for host in set(hosts) if host}
+    runs = {host: list(filter(str.isalpha, words(name))) for host, name in names.items()}
     if split is None:
         before = defaultdict(set)
         for run in chain(*runs.values()):
@@ -178,7 +162,7 @@ def _own_anchors(anchors: Sequence[str], descriptions: Iterable[str]) -> list[st
     """
     foreign: Counter[str] = Counter()
     wrapping: Counter[str] = Counter()
-    idle = _STOCK_WORDS | stop_words()
+    idle = _STOCK_WORDS | vague_words() | stop_words()
     for lines, description in zip(anchors, descriptions, strict=True):
         if lines and (own := set(words(description))):
             openings = set()

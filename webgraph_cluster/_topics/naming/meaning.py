@@ -11,7 +11,7 @@ from ..._features.vector_signals import center
 from ..._graph.pages import Pages
 from ..._support.matrices import unit
 from ..._text.languages import vague_words
-from .furniture import main_host
+from ..._urls.hosts import main_host
 
 
 class Meaning:

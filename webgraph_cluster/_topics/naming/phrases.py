@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ... import _tuning as tuning
-from ..._support.matrices import evenly_spaced
+from ..._support.matrices import evenly_spaced, indicator
 from ..._text.languages import stem_words, stop_words
 from .furniture import Wording
 from .tokens import Tokens
@@ -32,36 +32,40 @@ class Phrases:
     def __init__(self, tokens: Tokens, languages: Sequence[str]) -> None:
         self.tokens, self.languages = tokens, languages
         self.firsts, self.lasts, keys, lengths = _runs(tokens, languages[0])
-        parts = tokens.part_of[self.firsts]
-        # Longer runs of running text that several pages share are boilerplate.
-        is_brief = (parts != _TEXT) | (self.lasts - self.firsts < 2)
-        self._is_name = is_brief & tokens.is_noun_like[tokens.word_of[self.lasts]]
         columns, keys = pd.factorize(keys)
-        self.keys = pd.Index(keys)
+        self.keys, self._parts = pd.Index(keys), tokens.part_of[self.firsts]
         self.held = tokens.prominences(self.firsts, columns, len(keys))
-        self._order = np.argsort(columns, kind="stable")
-        counts = np.bincount(columns, minlength=len(keys))
-        self._starts = np.append(0, counts.cumsum())
+        self._runs_of = indicator(columns, len(keys))
+        # Longer runs of running text that several pages share are boilerplate.
+        is_brief = (self._parts != _TEXT) | (self.lasts - self.firsts < 2)
+        self._is_name = is_brief & tokens.is_noun_like[tokens.word_of[self.lasts]]
+        self._begins_title = (self._parts == _TITLE) & (np.diff(tokens.page_of, prepend=-1) > 0)[
+            self.firsts
+        ]
+        self._has_capitals = not all(
+            map(str.islower, tokens.written[self.firsts[self._begins_title]])
+        )
+        self.worth = self._worth(lengths) * (self._runs_of @ self._is_name > 0)
 
-        # An adjective, or the first half of a name, nearly always leads on to another word.
-        leads_on = np.append((tokens.follows & tokens.is_telling[tokens.word_of])[1:], False)
-        ends = ~leads_on[self.lasts]
-        usual = max(ends.sum(), 1) / max(len(ends), 1)
-        endings = (np.bincount(columns, ends, len(keys)) + usual) / (counts + 1)
-        wholeness = np.minimum(endings / (tuning.WHOLE_PHRASE * usual), 1)
-        self.worth = wholeness * (np.bincount(columns, self._is_name, len(keys)) > 0)
+    def _worth(self, lengths: np.ndarray) -> np.ndarray:
+        tokens, runs_of, counts = self.tokens, self._runs_of, np.diff(self._runs_of.indptr)
+
+        def wholeness(is_bounded: np.ndarray) -> np.ndarray:
+            usual = max(is_bounded.sum(), 1) / max(len(is_bounded), 1)
+            shares = (runs_of @ is_bounded + usual) / (counts + 1)
+            return np.minimum(shares / (tuning.WHOLE_PHRASE * usual), 1)
+
+        # An adjective nearly always leads on to another word, and "Plan in Dallas" follows one.
+        is_telling = tokens.is_telling[tokens.word_of]
+        is_joined = np.append(tokens.follows & is_telling & np.roll(is_telling, 1), False)
+        length = runs_of @ lengths / counts
+        as_phrase = tuning.WORTH_OF_PHRASE * length**tuning.LENGTH_POWER
+        worth = np.where(length > 1, as_phrase * wholeness(~is_joined[self.firsts]), 1)
+        worth *= wholeness(~is_joined[self.lasts + 1])
         # Where pages have titles, what no title or folder says is likely a code or boilerplate.
-        in_title = parts == _TITLE
-        titled = len(np.unique(tokens.page_of[self.firsts[in_title & (lengths > 1)]])) / max(
-            tokens.n_pages, 1
-        )
-        self.worth[np.bincount(columns[parts <= _FOLDERS], minlength=len(keys)) == 0] *= (
-            tuning.WORTH_UNTITLED**titled
-        )
-        self.worth *= lengths[self._order[self._starts[:-1]]] ** tuning.LENGTH_POWER
-        self._begins_title = in_title & (np.diff(tokens.page_of, prepend=-1) > 0)[self.firsts]
-        openings = tokens.written[self.firsts[self._begins_title]]
-        self._has_capitals = not all(map(str.islower, openings))
+        titled = np.unique(tokens.page_of[self.firsts[(self._parts == _TITLE) & (lengths > 1)]])
+        untitled = tuning.WORTH_UNTITLED ** (len(titled) / max(tokens.n_pages, 1))
+        return worth * np.where(runs_of @ (self._parts <= _FOLDERS) > 0, 1, untitled)
 
     def columns(self, texts: Sequence[str]) -> np.ndarray:
         """Return the column of each text's phrase, or -1 if no page holds it."""
@@ -76,8 +80,9 @@ class Phrases:
 
     def spelling(self, column: int, is_own: np.ndarray) -> str:
         """Return a phrase as the pages that `is_own` marks mostly write it."""
-        tokens, runs = self.tokens, self._order[self._starts[column] : self._starts[column + 1]]
-        parts, pages = tokens.part_of[self.firsts[runs]], tokens.page_of[self.firsts[runs]]
+        start, end = self._runs_of.indptr[column : column + 2]
+        tokens, runs = self.tokens, self._runs_of.indices[start:end]
+        parts, pages = self._parts[runs], tokens.page_of[self.firsts[runs]]
         # People's own spelling goes before that of a URL.
         ranks = (
             4 * self._is_name[runs] + 2 * is_own[pages] + np.isin(parts, [_TITLE, _ANCHORS, _TEXT])
@@ -91,10 +96,12 @@ class Phrases:
         is_small = self._has_capitals and 2 * sum(map(str.islower, openings)) > max(
             len(openings), 2
         )
-        if not text.islower() or is_small:
+        if is_small or not text.split()[0].islower():
             return text
         small = stop_words(self.languages[0])
-        return " ".join(w if w in small else w[0].title() + w[1:] for w in text.split())
+        return " ".join(
+            w if w in small or not w.islower() else w[0].title() + w[1:] for w in text.split()
+        )
 
 
 def _is_plain(text: str) -> bool:
