@@ -154,7 +154,7 @@ def test_a_large_vague_cluster_is_not_named_after_one_page():
     parts = {f"http://a.org/{n}": int(n >= 400) for n in range(800)}
     for n in range(400, 800):
         G.nodes[f"http://a.org/{n}"]["title"] = "walnut" if n < 440 else str(n)
-    assert wc.from_partition(G, parts).names == ["Mixed: quince", "Mixed: walnut"]
+    assert wc.from_partition(G, parts).names == ["Mixed: Quince", "Mixed: Walnut"]
 
 
 def test_fillers_name_no_cluster():

@@ -102,20 +102,24 @@ FEWEST_JUDGED, JUDGED_OF_EACH = 20, 1_000
 OPENING = 1_000
 # How much a phrase says of a page in its title, folders, slug, anchors and text. Closeness in
 # meaning adds the last value.
-PROMINENCE = (1.0, 0.8, 0.4, 0.5, 0.7)
+PROMINENCE = (0.9, 1.0, 0.4, 0.5, 0.6)
 MEANT = 0.5
 # A text gives a phrase its full prominence by this many mentions, or as many as any other has.
 MENTIONS = 3
 # A page is close to a phrase from this cosine on, if it has this share of that of its holders.
 # At that cosine, about half of the pages that are close to a label of our corpora bear it.
 CLOSE, AS_CLOSE = 0.25, 0.7
+# A phrase of a few pages can mean much the same as the word that they all use. So its worth is
+# multiplied by the share of the pages it is true of that hold it, to this power.
+RARITY_POWER = 0.25
 # A title was written to stand for the pages under it, so it is worth more than a phrase.
 WORTH_OF_TITLE = 2
 # A table of contents lists this many times the members that any of those is linked with.
 FRONT_LEAD = 1.5
 # Several words are worth this much more than one, times their number to a small power.
 WORTH_OF_PHRASE, LENGTH_POWER = 1.25, 0.1
-# A phrase is whole if it begins and ends a run of words this share as often as phrases usually do.
+# A phrase is whole if it ends a run of words this share as often as phrases usually do, and if
+# this share of its occurrences do not follow the word that it follows most.
 WHOLE_PHRASE = 0.6
 # A term's share elsewhere is drawn this far towards its share of the cluster that uses it most.
 RIVAL_WEIGHT = 0.5

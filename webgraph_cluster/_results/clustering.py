@@ -346,7 +346,7 @@ class Clustering(Sequence[frozenset[Node]]):
         shown = self.to_frame().drop(
             columns=["authority", "hub", "regex", "path_regex"], errors="ignore"
         )
-        shown = shown.head(_SHOWN_CLUSTERS).round(2).fillna("")
+        shown = shown.head(_SHOWN_CLUSTERS).round(2).astype(object).fillna("")
         if self._shows_patterns_as_names:
             del shown["pattern"]
         shown["center"] = [masked(str(n)).rpartition("://")[2][:70] for n in shown["center"]]

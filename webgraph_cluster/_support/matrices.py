@@ -21,6 +21,13 @@ def scale_rows(vectors: sparse.csr_array, factors: np.ndarray) -> sparse.csr_arr
     )
 
 
+def row_maxima(matrix: sparse.csr_array) -> np.ndarray:
+    """Return the greatest entry of each row, or 0."""
+    found, is_filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
+    found[is_filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][is_filled])
+    return found
+
+
 def row_shares(weights: sparse.csr_array) -> sparse.csr_array:
     """Return a copy whose rows each sum to 1, or are empty."""
     return scale_rows(sparse.csr_array(weights), 1 / np.maximum(weights.sum(axis=1), 1e-30))

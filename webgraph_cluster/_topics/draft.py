@@ -115,6 +115,7 @@ class Draft:
         """Join clusters in the place of the first in order, and return that number."""
         kept, k = min(numbers), len(self.summaries)
         new_numbers = np.where(np.isin(np.arange(k), numbers), kept, np.arange(k))
+        self.placement.covered[np.isin(self.placement.labels, numbers)] = -1
         self._renumber(new_numbers, k)
         self.changed.add(kept)
         self.dropped |= set(numbers) - {kept}

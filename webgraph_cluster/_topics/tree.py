@@ -121,7 +121,7 @@ def _level(
     relatives = Relatives(
         same={int(n): names[relative_of[n]] for n in np.flatnonzero(growth == 0)},
         taken=[name for level in others for name in level.names],
-        are_finer=bool((growth > 0).any()),
+        topics=beside._labels if (growth > 0).any() else None,
     )
     fit = fit_signals(content, labels, beside.weights, threads)
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}

@@ -1,6 +1,6 @@
 """The pages that a phrase is true of: they hold it, are close to it, or sit under it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -22,7 +22,6 @@ class Candidates(NamedTuple):
     texts: list[str]
     support: np.ndarray
     worth: np.ndarray
-    is_title: np.ndarray
 
 
 class Evidence:
@@ -38,25 +37,24 @@ class Evidence:
         self.fronts = FrontPages(words.pages, rows)
         self.meaning = Meaning(sample, model) if model else None
 
-    def candidates(self, columns: np.ndarray, is_own: np.ndarray) -> Candidates:
-        """Return these phrases, and the title of any front page of most pages that are marked."""
+    def candidates(
+        self, columns: np.ndarray, is_own: np.ndarray, titles: Mapping[str, np.ndarray]
+    ) -> Candidates:
+        """Return some front pages' `titles`, and these phrases as the marked pages write them."""
         texts = [self.phrases.spelling(column, is_own) for column in columns.tolist()]
-        titles = self.fronts.of(is_own)
-        return Candidates(
-            [*titles, *texts],
-            np.column_stack([*titles.values(), self._support(texts, columns)]),
-            np.append([tuning.WORTH_OF_TITLE] * len(titles), self.phrases.worth[columns]),
-            np.arange(len(titles) + len(texts)) < len(titles),
-        )
+        support = self._support(texts, columns)
+        held = (is_own @ self.held[:, columns].sign()) / np.count_nonzero(support[is_own], axis=0)
+        worth = self.phrases.worth[columns] * held**tuning.RARITY_POWER
+        worth = np.append([tuning.WORTH_OF_TITLE] * len(titles), worth)
+        return Candidates([*titles, *texts], np.column_stack([*titles.values(), support]), worth)
 
-    def true_of(self, name: str, is_own: np.ndarray) -> np.ndarray:
-        """Tell for each page whether a name of those that are marked, or a part of it, is true."""
-        found = np.zeros(len(is_own), bool)
-        for title, is_under in self.fronts.of(is_own).items():
-            if f"{name}, ".startswith(f"{title}, "):
-                name, found = name[len(title) + 2 :], is_under
-                break
-        texts = list(filter(None, name.split(", ")))
+    def true_of(self, name: str, titles: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Tell for each page whether any part of a name is true of it."""
+        rest, found = f", {name}, ", np.zeros(len(self.rows), bool)
+        for title in sorted(titles, key=len, reverse=True):
+            if f", {title}, " in rest:
+                rest, found = rest.replace(f", {title}, ", ", "), found | titles[title]
+        texts = list(filter(None, rest.split(", ")))
         return found | self._support(texts, self.phrases.columns(texts)).any(axis=1)
 
     def _support(self, texts: Sequence[str], columns: np.ndarray) -> np.ndarray:

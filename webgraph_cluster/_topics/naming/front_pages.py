@@ -36,9 +36,7 @@ class FrontPages:
             self.indexes_above.append([index_of[f] for f in folders if f in index_of])
             for index in self.indexes_above[-1]:
                 self.in_folder[index].append(place)
-        self.site_names = SiteNames(
-            [pages.headings[r] for r in sample], [pages.urls[r] for r in sample]
-        )
+        self.site_names = SiteNames(pages.take(sample))
 
     def of(self, is_own: np.ndarray) -> dict[str, np.ndarray]:
         """Return the title of each front page of most marked pages, and mark all under it."""

@@ -45,7 +45,7 @@ def wordings(
     `split` parts the words that a host runs together.
     """
     hosts = [host_and_rest(url)[0] for url in pages.urls]
-    titles = list(map(SiteNames(pages.headings, pages.urls).own_title, pages.headings, pages.urls))
+    titles = list(map(SiteNames(pages).own_title, pages.headings, pages.urls))
     folders, slugs = ([_lines(part(url)) for url in pages.urls] for part in (_folders, _slug))
     anchors = _own_anchors(pages.anchors, map(" ".join, zip(titles, folders, slugs, strict=True)))
     spaced = _spaced_forms([*titles, *anchors])
@@ -59,7 +59,10 @@ def wordings(
     # A title that is one word may run several together, as IOException does.
     titles = [t if " " in t else "\n".join({t: 0, _CAMEL_CASE.sub(" ", t): 0}) for t in titles]
     names = _host_names([host * (host != site) for host in hosts], split)
-    slugs = ["\n".join(filter(None, both)) for both in zip(names, slugs, strict=True)]
+    # A site's folders are its sections. Among many sites, they say no more than slugs do.
+    for row, host in enumerate(hosts):
+        if host != site:
+            folders[row], slugs[row] = "", f"{names[row]}\n{folders[row]}\n{slugs[row]}".strip()
     if letters := re.sub(r"\W", "", site_name(site)):
         spelled = re.compile(rf"\b{'[ -]?'.join(letters)}\b", re.IGNORECASE)
         for part in (titles, anchors, texts):
@@ -70,10 +73,10 @@ def wordings(
 class SiteNames:
     """Learns from some pages' titles which parts of them are their site's name."""
 
-    def __init__(self, titles: Sequence[str], urls: Sequence[str]) -> None:
+    def __init__(self, pages: Pages) -> None:
         # For each host, how many titles begin or end with each part. The empty part counts all.
         self._ends: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for title, url in zip(titles, urls, strict=True):
+        for title, url in zip(pages.headings, pages.urls, strict=True):
             if title:
                 parts = _parts(title)
                 ends = {parts[0], parts[-1], ""} if len(parts) > 1 else {""}
@@ -140,8 +143,7 @@ def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> lis
 
     With no `split`, a word is an ending that follows many different letters, as ``poker`` does.
     """
-    names = {host: site_name(host) for host in set(hosts) if host}
-    runs = {host: list(filter(str.isalpha, words(name))) for host, name in names.items()}
+    runs = {host: list(filter(str.isalpha, words(site_name(host)))) for host in set(hosts) - {""}}
     if split is None:
         before = defaultdict(set)
         for run in chain(*runs.values()):
@@ -149,9 +151,7 @@ def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> lis
                 before[run[start:]].add(run[start - 1 : start])
         known = [ending for ending, letters in before.items() if len(letters) >= 3]
         split = word_splitter(sorted(known, key=lambda ending: (-len(before[ending]), ending)))
-    lines = {
-        host: " ".join(split(r) for r in own if r not in FURNITURE) for host, own in runs.items()
-    }
+    lines = {h: " ".join(split(r) for r in own if r not in FURNITURE) for h, own in runs.items()}
     return [lines.get(host, "") for host in hosts]
 
 

@@ -18,7 +18,10 @@ class Meaning:
     """The vectors of some pages, less what they have in common."""
 
     def __init__(self, pages: Pages, model: str) -> None:
-        vectors = unit(embed_pages(_without_site(pages), model))
+        # Pages that say little else would be about the name of their site.
+        if host := main_host(pages.urls):
+            pages = replace(pages, urls=[url.replace(host, "x", 1) for url in pages.urls])
+        vectors = unit(embed_pages(pages, model))
         self.model, self.pages = model, center(vectors, vectors.mean(axis=0))
         # All short phrases are somewhat alike, and that says nothing of any page.
         self.usual_phrase = unit(embed_passages(sorted(vague_words())[::10], model)).mean(axis=0)
@@ -33,9 +36,3 @@ class Meaning:
         cosines = self.pages @ vectors.T
         of_holders = (cosines * is_held).sum(axis=0) / np.maximum(is_held.sum(axis=0), 1)
         return cosines >= np.maximum(tuning.CLOSE, tuning.AS_CLOSE * of_holders)
-
-
-def _without_site(pages: Pages) -> Pages:
-    """Hide a host that most pages share, or those that say little else would be about its name."""
-    host = main_host(pages.urls)
-    return replace(pages, urls=[url.replace(host, "x", 1) for url in pages.urls]) if host else pages

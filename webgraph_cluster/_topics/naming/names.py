@@ -24,7 +24,7 @@ class Relatives(NamedTuple):
 
     same: Mapping[int, str]  # of the clusters that stand there too
     taken: Sequence[str]
-    are_finer: bool = False  # a group may be named after several of its topics
+    topics: np.ndarray | None = None  # of each page, where groups of those are being named
 
     def renumbered(self, numbers: Sequence[int]) -> "Relatives":
         """Return the same for clusters that have new numbers."""
@@ -67,10 +67,14 @@ def with_names(
     covered = np.full(len(labels), -1, np.int8)
     for number in progress(sorted(numbers), "Names"):
         summary, is_own = summaries[number], sampled == number
+        titles = evidence.fronts.of(is_own)
+        if relatives.topics is not None:
+            for topic in np.unique(relatives.topics[members[number]]):
+                titles |= evidence.fronts.of(relatives.topics[rows] == topic)
         if is_new := not summary.name:
-            found = evidence.candidates(best[number][0], is_own)
+            found = evidence.candidates(best[number][0], is_own, titles)
             merits = _merits(found, sampled, sizes, number)
-            if not relatives.are_finer:
+            if relatives.topics is None:
                 merits *= [identity(text) not in taken for text in found.texts]
             own = found._replace(support=found.support[is_own])
             options = itertools.chain(
@@ -85,7 +89,7 @@ def with_names(
         if is_address or not sizes[number]:
             summary = summary._replace(coverage=None)
         else:
-            is_true = evidence.true_of(summary.name.removeprefix(MIXED), is_own)[is_own]
+            is_true = evidence.true_of(summary.name.removeprefix(MIXED), titles)[is_own]
             # A page that is alone is named after itself.
             is_true |= is_new and sizes[number] == 1
             covered[rows[is_own]], summary = is_true, summary.with_coverage(is_true.mean())
@@ -127,13 +131,16 @@ def _phrase_names(found: Candidates, merits: np.ndarray, language: str) -> Itera
     for first in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
         name, said, is_left = found.texts[first], stems[first], found.support[:, first] == 0
         for _ in range(tuning.MOST_PHRASES - 1):
-            is_fit = ~found.is_title & [said.isdisjoint(own) for own in stems]
-            is_fit &= [len(f"{name}, {text}") <= tuning.LONGEST_NAME for text in found.texts]
+            is_fit = [
+                not own <= said and len(f"{name}, {text}") <= tuning.LONGEST_NAME
+                for text, own in zip(found.texts, stems, strict=True)
+            ]
             further = (merits * found.support[is_left].sum(axis=0) * is_fit).round(5)
-            least = tuning.FURTHER_SHARE * scores[first] * (1 if is_left.mean() <= 0.5 else 0.5)
-            if further.max() <= least:
+            best, share = further.argmax(), tuning.FURTHER_SHARE / (1 + (is_left.mean() > 0.5))
+            if further[best] <= 0:
                 break
-            best = further.argmax()
+            if further[best] <= share * scores[first]:
+                yield name  # It grows only if another cluster has it.
             name, said = f"{name}, {found.texts[best]}", said | stems[best]
             is_left &= found.support[:, best] == 0
         yield name

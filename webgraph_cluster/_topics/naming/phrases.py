@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._support.matrices import evenly_spaced, indicator
+from ..._support.matrices import evenly_spaced, indicator, row_maxima
 from ..._text.languages import stem_words, stop_words
 from .furniture import Wording
 from .tokens import Tokens
@@ -45,23 +46,25 @@ class Phrases:
         self._has_capitals = not all(
             map(str.islower, tokens.written[self.firsts[self._begins_title]])
         )
-        self.worth = self._worth(lengths) * (self._runs_of @ self._is_name > 0)
+        self.worth = self._worth(columns, lengths) * (self._runs_of @ self._is_name > 0)
 
-    def _worth(self, lengths: np.ndarray) -> np.ndarray:
+    def _worth(self, columns: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         tokens, runs_of, counts = self.tokens, self._runs_of, np.diff(self._runs_of.indptr)
-
-        def wholeness(is_bounded: np.ndarray) -> np.ndarray:
-            usual = max(is_bounded.sum(), 1) / max(len(is_bounded), 1)
-            shares = (runs_of @ is_bounded + usual) / (counts + 1)
-            return np.minimum(shares / (tuning.WHOLE_PHRASE * usual), 1)
-
-        # An adjective nearly always leads on to another word, and "Plan in Dallas" follows one.
+        length = runs_of @ lengths / counts
+        worth = np.where(length > 1, tuning.WORTH_OF_PHRASE * length**tuning.LENGTH_POWER, 1)
         is_telling = tokens.is_telling[tokens.word_of]
         is_joined = np.append(tokens.follows & is_telling & np.roll(is_telling, 1), False)
-        length = runs_of @ lengths / counts
-        as_phrase = tuning.WORTH_OF_PHRASE * length**tuning.LENGTH_POWER
-        worth = np.where(length > 1, as_phrase * wholeness(~is_joined[self.firsts]), 1)
-        worth *= wholeness(~is_joined[self.lasts + 1])
+        # An adjective nearly always leads on to another word.
+        ends = ~is_joined[self.lasts + 1]
+        usual = max(ends.sum(), 1) / max(len(ends), 1)
+        worth *= np.minimum(
+            (runs_of @ ends + usual) / (counts + 1) / usual / tuning.WHOLE_PHRASE, 1
+        )
+        # A fragment mostly follows one and the same word, as "Cream" does.
+        runs = np.flatnonzero(is_joined[self.firsts])
+        cells = columns[runs], tokens.word_of[self.firsts[runs] - 1]
+        before = sparse.csr_array((np.ones(len(runs)), cells), (len(counts), len(tokens.words) + 1))
+        worth *= np.minimum((1 - row_maxima(before) / (counts + 1)) / tuning.WHOLE_PHRASE, 1)
         # Where pages have titles, what no title or folder says is likely a code or boilerplate.
         titled = np.unique(tokens.page_of[self.firsts[(self._parts == _TITLE) & (lengths > 1)]])
         untitled = tuning.WORTH_UNTITLED ** (len(titled) / max(tokens.n_pages, 1))
@@ -96,7 +99,7 @@ class Phrases:
         is_small = self._has_capitals and 2 * sum(map(str.islower, openings)) > max(
             len(openings), 2
         )
-        if is_small or not text.split()[0].islower():
+        if is_small or "_" in text or not text.split()[0].islower():
             return text
         small = stop_words(self.languages[0])
         return " ".join(

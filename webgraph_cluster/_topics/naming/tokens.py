@@ -9,7 +9,7 @@ import regex
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._support.matrices import scale_rows
+from ..._support.matrices import row_maxima, scale_rows
 from ..._text.languages import stem_words, stop_words, vague_words
 from ..._text.words import JOINER, lower_case, normalized, with_joiners
 from .furniture import Wording
@@ -84,8 +84,7 @@ class Tokens:
             cells = pages[parts == part], columns[parts == part]
             counts = sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), found.shape)
             # A text repeats its subject, and says its boilerplate once.
-            most = counts.max(axis=1).toarray().ravel() if name == "text" and counts.nnz else 1
-            enough = np.broadcast_to(np.clip(most, 1, tuning.MENTIONS), self.n_pages)
+            enough = row_maxima(counts).clip(1, tuning.MENTIONS if name == "text" else 1)
             counts = scale_rows(counts, 1 / enough).minimum(1)
             found = found.maximum(counts * np.float32(tuning.PROMINENCE[part]))
         return found
