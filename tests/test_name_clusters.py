@@ -215,6 +215,9 @@ def test_topics_and_names_pair_off_whatever_is_answered(answers):
         '{"name": "Hiking boots", "reason": "All of the pages sell them."}',
         '```json\n{\n  "reason": "They sell them.",\n  "name": "Hiking boots"\n}\n```',
         *('["Hiking boots"]', '{"section": "Hiking boots"}', "Outdoors > Hiking boots"),
+        *("Hiking boots (the pages are about boots)", "Hiking boots - all about boots"),
+        *("Hiking boots. The pages are about footwear.", "Mixed: Hiking boots"),
+        "**Hiking boots** - these pages are about footwear",
     ],
 )
 def test_a_name_is_found_in_its_wrapping(answer):
@@ -226,7 +229,7 @@ def test_a_name_is_found_in_its_wrapping(answer):
     [
         *("C++", "C#", ".NET", "Node.js", "I/O", "A* search", "pg_dump", "St. Louis", "登山靴"),
         *("Politics in the U.S.", "Domain Name System", "Name resolution: DNS", "Women's boots"),
-        *("Functions (SQL)", "Web pages", "3.5 mm jacks", "Cafés", "'90s music"),
+        *("Functions (SQL)", "Web pages", "3.5 mm jacks", "Cafés", "'90s music", "__init__ files"),
     ],
 )
 @pytest.mark.parametrize("wrapping", ["{}", 'Name: "{}"', "**{}**", '{{"name": "{}"}}'])
@@ -242,6 +245,7 @@ def test_a_name_keeps_its_own_marks(name, wrapping):
         *("I'm sorry, I can't help.", "I cannot name this.", "<think>Boots, or", "x" * 61),
         *("boots, laces, soles, heels, wax, socks, mud, hills, rain", '{"name": null}'),
         *("<page>Boots</page>", "other_group>Boots", "Here is a group of web pages", *prompts(ONE)),
+        *('{"error": "rate limit"}', "Error: rate limit exceeded"),
         *prompts(ONE)[0].splitlines()[-1:],
     ],
 )

@@ -9,6 +9,7 @@ import numpy as np
 import regex
 
 from .._graph.pages import Pages
+from .._results.summary import MIXED
 from .._results.topic_tree import PATH_SEPARATOR
 from .._support.masking import masked
 from .._support.matrices import evenly_spaced
@@ -36,15 +37,16 @@ _BREAKS = regex.compile(r"[\s\p{Cc}\p{Cs}]+")
 _NO_ANSWER = regex.compile(r"(?s)^.*</think>|<think>.*|```\w*\n")
 _LEAD_IN = regex.compile(
     r"(?i)^(?:.*?\b(?:name|topic|subject|title|label|answer)\**:"
-    r"|.*?\b(?:the|an?|these) .*?\b(?:name|topic|subject|pages)\b.*?"
+    r"|[^.]*?\b(?:the|an?|these) .*?\b(?:name|topic|subject|pages)\b.*?"
     r" (?:is|are|be)(?: about)?(?-i: the)?\b:?"
     r"|(?:#+|[-*>•]|\d\.) )"
 )
-_MARKED = regex.compile(r"\**[\"“„«「`](.+?)[\"”“»」`]|\*\*(.+?)\*\*|[*_'‘]+(.+?)[*_'’]+(?!\w)")
+_MARKED = regex.compile(r"\**[\"“„«「`](.+?)[\"”“»」`]|\*\*(.+?)\*\*|[*_'‘]([^_].*?)[*_'’](?!\w)")
+_EXPLANATION = regex.compile(r" [-–—] .*| \(\S+ \S+ .*")
 _SENTENCE_END = regex.compile(r"(?<=\w{4})\. .*|(?<!\.\w)\.$|。.*")
 _REFUSAL = regex.compile(
     r"(?i)(?:I(?:['’]m| am| can(?:not)?| do(?:n['’]t)?| will| won| need| apologi[sz]e)|sorry"
-    r"|unfortunately|as an|unable to|cannot)\b|(?:n/a|none|null|unknown)$"
+    r"|unfortunately|as an|unable to|cannot)\b|error:|(?:n/a|none|null|unknown)$"
 )
 
 
@@ -107,7 +109,7 @@ def name_in(answer: object) -> str:
     if not isinstance(answer, str):
         return ""
     for line in _unpacked(_NO_ANSWER.sub("", answer)).splitlines():
-        line = _one_line(line, _LONGEST_LINE)
+        line = _EXPLANATION.sub("", _one_line(line, _LONGEST_LINE))
         rest = _LEAD_IN.sub("", line).lstrip("[ ").removeprefix("** ")
         if words(rest) and not rest.rstrip("*").endswith((":", "!")):
             break
@@ -115,7 +117,7 @@ def name_in(answer: object) -> str:
         return ""
     marked = _MARKED.match(rest)
     name = _SENTENCE_END.sub("", marked[marked.lastindex] if marked else rest)
-    name = name.rpartition(PATH_SEPARATOR)[2].strip()
+    name = name.rpartition(PATH_SEPARATOR)[2].removeprefix(MIXED).strip()
     is_echo = _TAG.search(line) or (len(words(name)) > 2 and name in _TASK + _QUESTION + _AGAIN)
     is_short = len(name) <= _LONGEST_NAME and 0 < len(words(name)) <= _MOST_WORDS
     return name if is_short and not is_echo and not _REFUSAL.match(name) else ""
@@ -127,7 +129,7 @@ def _unpacked(answer: str) -> str:
         record, _ = json.JSONDecoder().raw_decode(answer, answer.index("{"))
     except ValueError:
         return answer.partition("{")[0]
-    return str(record.get("name", next(iter(record.values()), "")))
+    return "" if "error" in record else str(record.get("name", next(iter(record.values()), "")))
 
 
 def _one_line(text: str, limit: int = _LONGEST_TITLE) -> str:
