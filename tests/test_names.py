@@ -224,3 +224,16 @@ def test_coverage_follows_edits_and_is_saved(tmp_path):
     assert moved.rename({"Soup": "Lunch"}).to_frame()["coverage"].isna().tolist() == [False, True]
     asked = wc.name_clusters(G, groups, lambda prompt: "Gout" if "Migraine" in prompt else "Lunch")
     assert asked.to_frame()["coverage"].tolist() == [1 / 6, 0]
+
+
+def test_a_number_or_a_letter_is_a_part_of_a_name():
+    G, groups = table_of(titled("a", ["iPhone 14 case"] * 3), titled("b", ["Vitamin C pills"] * 2))
+    for names, coverage in ((["iPhone 14", "Vitamin C"], 1), (["iPhone 15", "Vitamin D"], 0)):
+        given = wc.from_partition(G, dict(zip(names, groups, strict=True)), semantic=False)
+        assert given.to_frame()["coverage"].tolist() == [coverage] * 2
+
+
+def test_assign_keeps_only_the_coverage_that_still_holds():
+    G, groups = table_of(titled("cures", [f"{c} relief" for c in CURES * 2]), titled("f", FOODS))
+    wc.add_pages(G, [{"url": f"{SITE}/p/new", "title": "Onion soup"}])
+    assert wc.assign(G, groups).to_frame()["coverage"].isna().tolist() == [False, True]

@@ -53,7 +53,20 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
     groups = as_clustering(G, clustering)
     pages = Pages.of(G, weight=groups._model.link_weight)
     placement = place(pages, groups, threads)
-    return replace(groups, _nodes=pages.nodes, _placement=placement, total_cost=None)
+    # A coverage holds only while a cluster has the pages that it was measured on.
+    before, k = groups._placement.labels, len(groups._fitted)
+    labels = placement.labels
+    stayed = labels[groups._numbers(pages.nodes) == labels]
+    sizes = np.array(
+        [np.bincount(own + 1, minlength=k + 1)[1:] for own in (before, stayed, labels)]
+    )
+    summaries = [
+        summary if len(set(own)) == 1 else summary._replace(coverage=None)
+        for summary, own in zip(groups._fitted, sizes.T, strict=True)
+    ]
+    return replace(
+        groups, _nodes=pages.nodes, _placement=placement, _fitted=summaries, total_cost=None
+    )
 
 
 def place(pages: Pages, clustering: Clustering, threads: int | None) -> Placement:

@@ -24,7 +24,7 @@ def names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[s
         yield AROUND + usual
     leader = summary.center if summary.authority is None else summary.authority
     first = next((row for row in rows.tolist() if pages.nodes[row] == leader), None)
-    longest = tuning.LONGEST_NAME
+    longest, name = tuning.LONGEST_NAME, "cluster"
     for row in itertools.chain([] if first is None else [first], rows.tolist()):
         host, rest = host_and_rest(pages.urls[row])
         address = unquote(f"{host}/{rest}").strip("/")
@@ -34,5 +34,5 @@ def names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[s
             (pages.titles[row].strip() or address or masked(str(pages.nodes[row]))).split()
         )
         text = text if len(text) <= longest else text[: longest - 1] + "…"
-        yield text if len(rows) == 1 else AROUND + text
-    yield from (f"cluster {number}" for number in itertools.count(1))
+        yield (name := text if len(rows) == 1 else AROUND + text)
+    yield from (f"{name} ({number})" for number in itertools.count(2))

@@ -18,9 +18,7 @@ _TITLE, _FOLDERS, _SLUG, _ANCHORS, _TEXT = range(len(Wording._fields))
 
 
 class Phrases:
-    """All runs of a few words that begin with a telling word and end as a noun phrase could.
-
-    Two runs are one phrase if their telling words have the same stems in the same order.
+    """All runs of a few words. Two are one phrase if, fillers apart, they have the same stems.
 
     Attributes
     ----------
@@ -39,7 +37,8 @@ class Phrases:
         self._runs_of = indicator(columns, len(keys))
         # Longer runs of running text that several pages share are boilerplate.
         is_brief = (self._parts != _TEXT) | (self.lasts - self.firsts < 2)
-        self._is_name = is_brief & tokens.is_noun_like[tokens.word_of[self.lasts]]
+        first, last = tokens.word_of[self.firsts], tokens.word_of[self.lasts]
+        self._is_name = is_brief & tokens.is_telling[first] & tokens.is_noun_like[last]
         self._begins_title = (self._parts == _TITLE) & (np.diff(tokens.page_of, prepend=-1) > 0)[
             self.firsts
         ]
@@ -75,8 +74,8 @@ class Phrases:
         tokens = Tokens([Wording(text) for text in texts], self.languages)
         firsts, _, keys, lengths = _runs(tokens, self.languages[0])
         pages = tokens.page_of[firsts]
-        telling = np.bincount(tokens.page_of, tokens.is_telling[tokens.word_of], len(texts))
-        is_whole = lengths == telling[pages]
+        n_words = np.bincount(tokens.page_of, ~tokens.is_filler[tokens.word_of], len(texts))
+        is_whole = lengths == n_words[pages]
         found = np.full(len(texts), -1)
         found[pages[is_whole]] = self.keys.get_indexer(keys[is_whole])
         return found
@@ -117,15 +116,14 @@ def _runs(tokens: Tokens, language: str) -> tuple[np.ndarray, ...]:
     # The letter before a hyphen is lost in a URL, so "T-shirt" is "shirt".
     bare = [word[2:] if word[1:2] == "-" else word for word in tokens.words]
     stems = pd.util.hash_array(np.array(stem_words(bare, language), object))[tokens.word_of]
-    is_telling, is_filler = tokens.is_telling[tokens.word_of], tokens.is_filler[tokens.word_of]
-    can_follow = np.append(tokens.follows & (is_telling | is_filler), False)
-    firsts = np.flatnonzero(is_telling)
+    counts = ~tokens.is_filler[tokens.word_of]
+    can_follow, firsts = np.append(tokens.follows, False), np.flatnonzero(counts)
     keys, lengths = stems[firsts], np.ones(len(firsts), np.int8)
     found = [(firsts, firsts, keys, lengths)]
     for step in range(1, tuning.LONGEST_PHRASE):
         goes_on = can_follow[firsts + step]
         firsts, keys, lengths = firsts[goes_on], keys[goes_on], lengths[goes_on]
-        ends = is_telling[firsts + step]
+        ends = counts[firsts + step]
         keys = np.where(ends, keys * _HASH_FACTOR + stems[firsts + step], keys)
         lengths = lengths + ends
         found.append((firsts[ends], firsts[ends] + step, keys[ends], lengths[ends]))

@@ -43,8 +43,8 @@ class Tokens:
     follows
         Whether it can continue a phrase that the token before it is in.
     is_telling, is_filler
-        For each of `words`: whether a name may begin or end with it, or only have it inside.
-        One that is neither, such as a number, is in no name.
+        For each of `words`: whether a name may begin with it, and whether it tells no phrase from
+        another. A number is neither.
     is_noun_like
         For each of `words`: whether it is telling, and no English participle or adverb.
     """
