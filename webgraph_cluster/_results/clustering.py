@@ -210,6 +210,9 @@ class Clustering(Sequence[frozenset[Node]]):
             ``coverage`` is the share of its pages that the name is true of.
             Clusters that were found have a ``stability`` from 0 to 1: how far resampled runs repeat
             each. Page types have a ``regex``, which is empty if it no longer gives the members.
+            With links, there are ``authority_title``, ``hub_title`` and ``internal_share``, the
+            share of the links from its pages that stay inside. After ``cluster(previous=...)``,
+            ``status`` is ``kept``, ``new``, ``split``, ``merged`` or ``ended``.
 
         Examples
         --------
@@ -231,6 +234,12 @@ class Clustering(Sequence[frozenset[Node]]):
         ).rename_axis("cluster")
         if any(summary.stability is not None for summary in self._fitted):
             table["stability"] = np.array([summary.stability for summary in self._summaries], float)
+        if any(summary.internal_share is not None for summary in self._fitted):
+            table["authority_title"] = [summary.authority_title for summary in self._summaries]
+            table["hub_title"] = [summary.hub_title for summary in self._summaries]
+            table["internal_share"] = np.array([s.internal_share for s in self._summaries], float)
+        if any(summary.status for summary in self._fitted):
+            table["status"] = [summary.status or "kept" for summary in self._summaries]
         if self._model.rules is not None:
             table.insert(5, "regex", self._regexes)
             table.insert(6, "path_regex", list(map(path_regex, self._regexes)))
@@ -336,7 +345,7 @@ class Clustering(Sequence[frozenset[Node]]):
         last = "keywords" if self._shows_patterns_as_names else "pattern"
         shown = (
             self.to_frame()
-            .filter(["name", "size", "coverage", "stability", last])
+            .filter(["name", "size", "coverage", "stability", "status", last])
             .head(_SHOWN_CLUSTERS)
         )
         shown = shown.dropna(axis="columns", how="all").round(2)
@@ -344,7 +353,8 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def _repr_html_(self) -> str:
         shown = self.to_frame().drop(
-            columns=["authority", "hub", "regex", "path_regex"], errors="ignore"
+            columns=["authority", "hub", "authority_title", "hub_title", "regex", "path_regex"],
+            errors="ignore",
         )
         shown = shown.head(_SHOWN_CLUSTERS).round(2).astype(object).fillna("")
         if self._shows_patterns_as_names:

@@ -22,8 +22,7 @@ link_weight
 fold
     How URLs were folded or rolled up.
 clusters
-    For each: `name`, `is_named_by_user`, `color`, `stability`, `coverage`, `pattern`, `center`, and
-    `keywords`, `authorities` and `hubs` with their scores.
+    For each, the fields of a `Summary`: its `name`, `color`, `keywords` and so on.
 nodes, labels, scores, runners_up
     Each page, its cluster's number or -1, its score, and the next best cluster.
 covered
@@ -144,6 +143,7 @@ def _summary_to_json(summary: Summary, shown: Mapping[Node, Node]) -> dict[str, 
 
     return summary._asdict() | {
         "center": page(summary.center),
+        "relatives": list(map(masked_value, summary.relatives)),
         "authorities": [[page(node), score] for node, score in summary.authorities],
         "hubs": [[page(node), score] for node, score in summary.hubs],
     }

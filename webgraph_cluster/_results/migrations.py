@@ -94,6 +94,12 @@ def from_version_3(old: Content) -> Content:
     # Content that began as an earlier version already says how its pages were read.
     profiles = {name: {"terse": 4} | entry for name, entry in old["profiles"].items()}
     added: Content = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}
-    added["clusters"] = [entry | {"coverage": None} for entry in old["clusters"]]
+    unknown = dict.fromkeys(("coverage", "internal_share", "status"))
+    blank = {"authority_title": "", "hub_title": "", "relatives": [], "earlier_size": 0}
+    # A merge cleared a cluster's stability, and no other edit left a trace.
+    added["clusters"] = [
+        entry | unknown | blank | {"is_edited": entry["stability"] is None}
+        for entry in old["clusters"]
+    ]
     added["covered"] = [-1] * len(old["labels"])
     return {"has_paired_words": False} | old | added

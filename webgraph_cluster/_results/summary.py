@@ -26,6 +26,15 @@ class Summary(NamedTuple):
     is_named_by_user: bool = False
     stability: float | None = None
     coverage: float | None = None  # the share of its pages that its name is true of
+    is_edited: bool = False  # whether the user has merged or split it, or moved pages in or out
+    authority_title: str = ""
+    hub_title: str = ""
+    internal_share: float | None = None  # of the links from its pages, those that stay inside
+    # Against an earlier clustering: "kept", "new", "split", "merged" or "ended"; the names of the
+    # earlier topics that it was split from or merged with; and the size that it had.
+    status: str | None = None
+    relatives: tuple[str, ...] = ()
+    earlier_size: int = 0
 
     def renamed(self, name: str) -> "Summary":
         """Return the same under the user's name for it, which no page has been checked for."""

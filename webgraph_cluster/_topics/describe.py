@@ -106,6 +106,12 @@ def summarize(
         found = [(pages.nodes[row], round(float(scores[row]), 6)) for row in top]
         return tuple((node, score) for node, score in found if score)
 
+    def top_title(rows: np.ndarray, scores: np.ndarray) -> str:
+        return pages.headings[rows[scores[rows].round(9).argmax()]] if scores[rows].any() else ""
+
+    sources, k = labels.repeat(np.diff(pages.links.indptr)), len(summaries)
+    out = np.bincount(sources + 1, minlength=k + 1)[1:]
+    inside = np.bincount(sources[sources == labels[pages.links.indices]] + 1, minlength=k + 1)[1:]
     for number in numbers:
         if len(rows := members[number]):
             center = summaries[number].center
@@ -118,6 +124,11 @@ def summarize(
                 else center,
                 authorities=ranked(rows, authorities),
                 hubs=ranked(rows, hubs),
+                authority_title=top_title(rows, authorities),
+                hub_title=top_title(rows, hubs),
+                internal_share=round(float(inside[number] / out[number]), 6)
+                if out[number]
+                else None,
             )
     reader = model.sentence_model
     reader = reader if reader and numbers and is_at_hand(reader) else None

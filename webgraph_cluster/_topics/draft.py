@@ -160,7 +160,7 @@ class Draft:
         for number in numbers[sorted(self.changed - self.dropped)].tolist():
             summary = self._without_leavers(summaries[number], number)
             # An edit changes no name that it keeps, and so does not mark one as mixed.
-            summary = summaries[number] = summary._replace(coverage=None)
+            summary = summaries[number] = summary._replace(coverage=None, is_edited=True)
             # A few of a cluster's pages must not speak for all of them.
             if self._is_shown(number) or not (summary.name and summary.keywords):
                 changed.append(number)
@@ -200,6 +200,9 @@ class Draft:
             return row is None or self.placement.labels[row] == number
 
         return summary._replace(
+            authority_title=summary.authority_title * stays(summary.authority),
+            hub_title=summary.hub_title * stays(summary.hub),
+            internal_share=None,
             center=summary.center if stays(summary.center) else None,
             authorities=tuple(entry for entry in summary.authorities if stays(entry[0])),
             hubs=tuple(entry for entry in summary.hubs if stays(entry[0])),
