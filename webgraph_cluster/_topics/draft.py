@@ -200,8 +200,8 @@ class Draft:
             return row is None or self.placement.labels[row] == number
 
         return summary._replace(
-            authority_title=summary.authority_title * stays(summary.authority),
-            hub_title=summary.hub_title * stays(summary.hub),
+            authority_title=summary.authority_title if stays(summary.authority) else "",
+            hub_title=summary.hub_title if stays(summary.hub) else "",
             internal_share=None,
             center=summary.center if stays(summary.center) else None,
             authorities=tuple(entry for entry in summary.authorities if stays(entry[0])),
