@@ -56,6 +56,7 @@ from ._topics.name_clusters import name_clusters
 from ._topics.similar_pages import similar_pages
 from ._topics.timeline import timeline
 from ._topics.tree import topic_tree
+from ._topics.trends import trends
 from ._urlsim.definition import URLSim
 from ._version import __version__ as __version__
 
@@ -118,6 +119,7 @@ __all__ = [
     "timeline",
     "topic_tree",
     "total_cost",
+    "trends",
     "url_sim",
     "url_templates",
     "write_csv",

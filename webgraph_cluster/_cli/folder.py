@@ -10,7 +10,7 @@ import webgraph_cluster as wc
 
 TABLES = ("pages.csv", "clusters.csv", "report.html")
 _PLOTS = ("graph.png", "dendrogram.png", "keywords.png", "purity.png", "timeline.png")
-RESULTS = (*TABLES, "clustering.json", "timeline.csv", *_PLOTS)
+RESULTS = (*TABLES, "clustering.json", "timeline.csv", "trends.csv", *_PLOTS)
 AUDIT_FILES = (
     "summary.txt",
     "page_types.csv",

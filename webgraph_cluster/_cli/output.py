@@ -12,6 +12,8 @@ import webgraph_cluster as wc
 
 _PRINTED_CLUSTERS, _BRIEF_CLUSTERS = 40, 10
 _CELL_WIDTH = 60
+# Stacked bars leave any more topics than these grey.
+_COLORED_TOPICS = 15
 
 
 def printable(value: object) -> str:
@@ -75,11 +77,13 @@ def write_results(
         plots["purity.png"] = lambda: wc.plot_purity(G, clustering=topics or groups, label=label)
     over_time = _timeline(G, groups)
     if over_time is not None:
-        plots["timeline.png"] = lambda: wc.plot_timeline(over_time)
+        kind = "lines" if over_time["name"].nunique() > _COLORED_TOPICS else "bars"
+        plots["timeline.png"] = lambda: wc.plot_timeline(over_time, kind=kind)
     with folder.writing() as scratch:
         if over_time is not None:
             periods = over_time["period"].astype(str).where(over_time["period"].notna(), "undated")
             wc.write_csv(over_time.assign(period=periods), scratch / "timeline.csv")
+            wc.write_csv(wc.trends(over_time), scratch / "trends.csv")
         wc.write_tables(G, topics or groups, scratch)
         groups.save(scratch / "clustering.json")
         for name, draw in tqdm(
@@ -103,7 +107,8 @@ def write_results(
             f"where one cluster has {wc.purity(G, [set(G)], label=label):.2f}"
         )
     if over_time is not None:
-        print(f"\nWrote timeline.csv, by the dates in {printable(over_time.attrs['by'])}")
+        by = printable(over_time.attrs["by"])
+        print(f"\nWrote timeline.csv and trends.csv, by the dates in {by}")
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
 

@@ -53,7 +53,7 @@ def timeline(
 
     See Also
     --------
-    plot_timeline, compare
+    trends, plot_timeline, compare
 
     Examples
     --------
@@ -99,7 +99,14 @@ def timeline(
             ],
         }
     )
-    table.attrs = {"by": found.by, "colors": {s.name: s.color for s in groups._fitted}}
+    dated = table.dropna(subset="period")
+    table.attrs = {
+        "by": found.by,
+        "colors": {s.name: s.color for s in groups._fitted},
+        # These outlast a filter, and tell `trends` what it took away.
+        "period_pages": dated["pages"].groupby(dated["period"].astype(str)).sum().to_dict(),
+        "topic_pages": dated.groupby("name")["pages"].sum().to_dict(),
+    }
     return table
 
 
