@@ -1,6 +1,7 @@
 // The table of all clusters, with their totals and their leading pages.
+import { clusterButton } from "./cards.js";
 import { COVERAGE_MEANING, coverageColumn } from "./coverage.js";
-import { button, element, swatch, userText } from "./dom.js";
+import { element } from "./dom.js";
 import { leadingPages } from "./link_counts.js";
 import { pageButton } from "./page_links.js";
 import { numberColumn, Table } from "./table.js";
@@ -18,7 +19,7 @@ export function clusterTable(store, opened) {
       if (target === line && key === "Enter") open(cluster);
     };
   });
-  const name = (cluster) => button([swatch(cluster.color), userText(cluster.name)], () => open(cluster), { class: "wgc-plain wgc-link" });
+  const name = (cluster) => clusterButton(cluster, () => open(cluster));
   const text = (id, heading, key, tag = "bdi") => (
     { id, name: heading, class: "wgc-wide", key, cell: (cluster) => element(tag, {}, key(cluster)) }
   );

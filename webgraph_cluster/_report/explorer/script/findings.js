@@ -1,23 +1,10 @@
 // What an audit found, and the page types and topics that hold most of the site.
+import { card, leadingAndRest } from "./cards.js";
 import { button, element, userText } from "./dom.js";
 import { counted, formatted } from "./numbers.js";
 import { pageButton } from "./page_links.js";
 
 const [LEADING_SHARE, MOST_LEADING, FIRST_LISTED, FIRST_QUERIES] = [0.8, 8, 3, 2];
-
-/** Show the first items, and fold the rest. */
-function leadingAndRest(items, count, more = false) {
-  const rest = items.slice(count);
-  const summary = element("summary", {}, `${formatted(rest.length)} more`);
-  return [
-    element("ul", { class: "wgc-pages" }, items.slice(0, count)),
-    rest.length > 0 && element("details", {}, summary, element("ul", { class: "wgc-pages" }, rest), more),
-  ];
-}
-
-function card(heading, ...content) {
-  return element("div", { class: "wgc-card" }, element("h2", {}, heading), content);
-}
 
 function findingCard(store, { name, meaning, count, queries, pages, traffic, rows, listed, file }, show) {
   const { traffic: unit } = store.corpus.audit;
