@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { Corpus } from "../webgraph_cluster/_report/explorer/script/corpus.js";
+import { Corpus, UNDATED } from "../webgraph_cluster/_report/explorer/script/corpus.js";
 import { leadingPages, linkedPages, linksByCluster } from "../webgraph_cluster/_report/explorer/script/link_counts.js";
 import { formatted } from "../webgraph_cluster/_report/explorer/script/numbers.js";
 import { sortedBy } from "../webgraph_cluster/_report/explorer/script/sorting.js";
@@ -33,6 +33,32 @@ test("a topic, a search and a span of time narrow one another", () => {
   assert.deepEqual(store.selection, [1, 2, 4, 5, 7, 8, 10, 11]);
   store.clear();
   assert.deepEqual([store.selection, store.matches.length], [[], 36]);
+});
+
+test("a segment narrows what is chosen, and a second click lets its period go", () => {
+  const store = opened();
+  store.chooseSpan([0, 0]);
+  store.chooseSegment(0, 0);
+  assert.deepEqual(store.selection, [0, 3, 6, 9]);
+  store.chooseSegment(0, 0);
+  assert.deepEqual(store.selection, rowsOf(store, "boots"));
+  store.chooseRegion("lasso", [0, 1, 3, 12]);
+  store.chooseSegment(0, 0);
+  assert.deepEqual(store.selection, [0, 3]);
+  store.chooseSpan([UNDATED, UNDATED]);
+  assert.deepEqual(store.selection, []);
+});
+
+test("a trend outlasts a rename, but no change of a cluster's pages", () => {
+  const store = opened();
+  for (const [edit, expected] of [
+    [{ kind: "rename", cluster: "boots", name: "Mine" }, [true, true, true]],
+    [{ kind: "merge", clusters: ["boots", "recipes"], name: "Mine" }, [false, true]],
+    [{ kind: "move", rows: [0], name: "tents" }, [false, true, false]],
+  ]) {
+    store.setEdits([edit]);
+    assert.deepEqual(store.partition.inUse.map(({ trend }) => Boolean(trend)), expected);
+  }
 });
 
 test("a view comes back whole", () => {

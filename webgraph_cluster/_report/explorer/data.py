@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_files
 from ..._graph.pages import Pages
-from ..._graph.periods import find_periods
+from ..._graph.periods import Periods, find_periods
 from ..._graph.shared import shared_nodes
 from ..._io.batches import URL_AS_TYPED
 from ..._map.layout import page_map
@@ -28,6 +28,7 @@ from ..._support.matrices import rows_by_label
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
 from ..._topics.partitions import labels_for
+from ..._topics.trends import share_changes
 from ..._version import __version__
 from ..queries import top_queries
 from .columns import link_columns, own_columns
@@ -68,9 +69,13 @@ def explorer_data(
     omitted = np.where(np.isin(np.arange(len(whole)), rows), -1, places[numbers])
     links, shown = within_limit(pages.links), shared_nodes(whole.nodes)
     queries = top_queries(G, whole.nodes, numbers.tolist(), len(groups))
+    clusters = _clusters(groups, tree, listed, numbers, placement, omitted, amounts, queries)
+    if periods := _found_periods(G, whole.nodes):
+        for cluster, trend in zip(clusters, _trends(periods, numbers, listed), strict=True):
+            cluster["trend"] = trend
     data = {
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
-        "clusters": _clusters(groups, tree, listed, numbers, placement, omitted, amounts, queries),
+        "clusters": clusters,
         "covered": packed(placement.covered[rows], "Int8"),
         "otherNames": [
             name
@@ -82,7 +87,7 @@ def explorer_data(
         "fit": packed(placement.scores[rows], "Float32"),
         "columns": columns + link_columns(whole.links, rows),
         **link_data(whole, rows, links, places[numbers]),
-        "periods": _periods(G, whole.nodes, rows),
+        "periods": periods and _periods(periods, rows),
         "counts": {"pages": len(whole), "links": whole.links.nnz},
         "notes": [
             *map(shown_text, lines_of(G.graph.get("notes"))),
@@ -193,14 +198,26 @@ def _mapped(
     }
 
 
-def _periods(G: nx.Graph, nodes: Sequence[Node], rows: np.ndarray) -> dict[str, Any] | None:
-    """Return the pages' periods, and all between the first and the last, if there are dates."""
+def _found_periods(G: nx.Graph, nodes: Sequence[Node]) -> Periods | None:
+    """Return the pages' periods, if they have dates in more than one."""
     try:
         found = find_periods(G, nodes)
     except InputError:  # they stay a column like any other
         return None
-    if found is None or len(found.periods) < 2:
-        return None
+    return found if found and len(found.periods) > 1 else None
+
+
+def _trends(found: Periods, numbers: np.ndarray, listed: np.ndarray) -> list[dict[str, float]]:
+    """Return each listed cluster's trend, over all pages and not only those that are shown."""
+    rows, periods = found.pages.nonzero()
+    pages = np.zeros((len(found.periods), numbers.max() + 2))  # -1 is the last
+    np.add.at(pages, (periods, numbers[rows]), 1)
+    changes = share_changes(pages[:, listed], pages.sum(axis=1)).T.tolist()
+    return [{"change": change, "low": low, "high": high} for change, low, high in changes]
+
+
+def _periods(found: Periods, rows: np.ndarray) -> dict[str, Any]:
+    """Return the periods of some pages, and all between the first and the last."""
     every, seen = pd.period_range(found.periods[0], found.periods[-1]), found.pages[rows]
     places = every.get_indexer(found.periods)[seen.indices]
     return {

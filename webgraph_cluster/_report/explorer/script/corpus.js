@@ -3,6 +3,8 @@
 import { formatted } from "./numbers.js";
 
 export const UNPLACED = "(unplaced)";
+// The period of a page that has no date.
+export const UNDATED = -1;
 
 function unpacked({ type, bytes }) {
   const text = atob(bytes);
@@ -52,6 +54,11 @@ export class Corpus {
 
   title(row) {
     return this.titles?.[row] ?? "";
+  }
+
+  periodsOf(row) {
+    const periods = entries(this.periods, row);
+    return periods.length ? periods : [UNDATED];
   }
 
   /** A column's number or text for a page. */

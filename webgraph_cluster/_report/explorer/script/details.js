@@ -6,6 +6,7 @@ import { editForms } from "./edit_forms.js";
 import { leadingPages, linksByCluster } from "./link_counts.js";
 import { counted, formatted } from "./numbers.js";
 import { facts, pageDetails, pageList } from "./page_details.js";
+import { trendText } from "./trends.js";
 
 const [LISTED, LEAST_IN_SIGHT] = [3, 200];
 const HELP = [
@@ -31,7 +32,7 @@ function linkedClusters(store, rows) {
 function selectionDetails(store, rows) {
   const { corpus, chosenTopics: topics } = store;
   const names = [store.region?.name, ...topics.map(({ name }) => name), store.query.trim() && `“${store.query.trim()}”`];
-  if (store.span) names.push([...new Set(store.span)].map((period) => corpus.periods.names[period]).join(" to "));
+  if (store.span) names.push([...new Set(store.span)].map((period) => corpus.periods.names[period] ?? "undated").join(" to "));
   const cluster = !store.ticked.size && topics.length === 1 && topics[0].cluster;
   return {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
@@ -39,6 +40,7 @@ function selectionDetails(store, rows) {
       totalsOf(corpus, rows),
       cluster?.coverage && coverageDetails(store, cluster),
       cluster && element("p", { dir: "auto" }, cluster.keywords.join(", ")),
+      cluster?.trend && element("p", {}, `Share over all periods: ${trendText(cluster.trend)}`),
       cluster?.queries?.length > 0 && element("p", {}, "Top queries: ", userText(cluster.queries.join("; "))),
       cluster?.pattern && cluster.pattern !== cluster.name && element("code", {}, cluster.pattern),
     ],

@@ -80,7 +80,7 @@ export function keepWork(store, version) {
     status.textContent = isAtRisk() ? `Your edits are not downloaded. ${risk}` : "";
   });
   isFollowing = false;
-  store.watch(["selection", "color", "tables"], remember);
+  store.watch(["selection", "color", "shares", "tables"], remember);
   // The same file may be open in another tab.
   addEventListener("storage", ({ key, newValue }) => {
     if (key !== RECORD_PREFIX + version || !newValue) return;

@@ -60,7 +60,7 @@ export class Partition {
       kept.omittedPages += other.omittedPages;
       kept.omittedTotals = kept.omittedTotals.map((total, place) => total + other.omittedTotals[place]);
     }
-    Object.assign(kept, { name, pattern: "", stability: null, coverage: null, queries: [] });
+    Object.assign(kept, { name, pattern: "", stability: null, coverage: null, trend: null, queries: [] });
     this.clusterOf = this.clusterOf.map((number) => this.heirOf(number).number);
   }
 
@@ -69,7 +69,7 @@ export class Partition {
     for (const row of rows) {
       if (this.clusterOf[row] === number) continue;
       // These are of the members that a cluster had, and the pages' own queries and words are not here.
-      for (const cluster of [this.of(row), this.clusters[number]]) Object.assign(cluster, { queries: [], coverage: null });
+      for (const cluster of [this.of(row), this.clusters[number]]) Object.assign(cluster, { queries: [], coverage: null, trend: null });
       this.isMoved[row] = 1;
       this.clusterOf[row] = number;
     }

@@ -1,5 +1,4 @@
 // What is selected and what was edited. Every part of the explorer shows this one state.
-import { entries } from "./corpus.js";
 import { Partition } from "./partition.js";
 import { searchFor } from "./search.js";
 import { allTopics, topicTree } from "./topics.js";
@@ -15,6 +14,7 @@ export class Store {
     this.ticked = new Set(); // among the pages that match
     this.page = -1; // the one whose details are open
     this.colorBy = -1; // a column's place, or -1 for the cluster
+    this.showsShares = false; // over time, in place of pages
     this.sorts = {}; // each table's { id, sign }
     this.isShown = corpus.columns.map((column) => column.isShown);
     this.setEdits([]);
@@ -22,8 +22,8 @@ export class Store {
 
   /** All that is set, but for the edits. */
   get view() {
-    const { query, chosenKeys, region, span, ticked, page, colorBy, sorts, isShown } = this;
-    return { query, chosenKeys, region, span, ticked: [...ticked], page, colorBy, sorts, isShown };
+    const { query, chosenKeys, region, span, ticked, page, colorBy, showsShares, sorts, isShown } = this;
+    return { query, chosenKeys, region, span, ticked: [...ticked], page, colorBy, showsShares, sorts, isShown };
   }
 
   restore({ ticked, page, ...view }) {
@@ -91,6 +91,23 @@ export class Store {
     this.refilter();
   }
 
+  /** Narrow what is chosen to one cluster's pages in one period. If it is just that already, let the period go. */
+  chooseSegment(number, period) {
+    const [before, { region }] = [this.matches.length, this];
+    const wasChosen = String(this.span) === String([period, period]);
+    const { key, name, cluster } = this.topicOf.get(String(number));
+    this.span = [period, period];
+    if (region) {
+      const rows = region.rows.filter((row) => this.partition.of(row) === cluster);
+      this.chooseRegion(rows.length < region.rows.length ? `${region.name} · ${name}` : region.name, rows);
+    } else {
+      const parts = this.chosenKeys.filter((chosen) => chosen.startsWith(`${key}.`));
+      const isWhole = allTopics(this.chosenTopics).some((topic) => topic.key === key);
+      this.chooseTopics(parts.length && !isWhole ? parts : [key]);
+    }
+    if (wasChosen && this.matches.length === before) this.chooseSpan(null);
+  }
+
   search(query) {
     this.query = query;
     this.refilter();
@@ -138,6 +155,11 @@ export class Store {
     this.tell("tables");
   }
 
+  showShares(isWanted) {
+    this.showsShares = isWanted;
+    this.tell("shares");
+  }
+
   setColor(place) {
     this.colorBy = place;
     this.tell("color");
@@ -155,7 +177,7 @@ export class Store {
     this.matchesAtAnyTime = this.matches = corpus.rows.filter((row) => this.isMatch[row]);
     if (this.span) {
       const isInSpan = (period) => this.span[0] <= period && period <= this.span[1];
-      this.isMatch = this.isMatch.map((isMatch, row) => isMatch && entries(corpus.periods, row).some(isInSpan));
+      this.isMatch = this.isMatch.map((isMatch, row) => isMatch && corpus.periodsOf(row).some(isInSpan));
       this.matches = this.matches.filter((row) => this.isMatch[row]);
     }
     Object.assign(this, { page: -1, ticked: new Set() });
