@@ -36,6 +36,7 @@ from .levels import groups_above, levels_below, levels_of_tree
 from .links import link_data, within_limit
 from .packing import packed, packed_rows, shown_text
 from .reasons import reasons
+from .statuses import statuses
 
 _NEAREST = 6
 
@@ -76,6 +77,7 @@ def explorer_data(
     data = {
         **_pages(G, pages, [shown[row] for row in rows.tolist()]),
         "clusters": clusters,
+        "statuses": statuses(groups, places),
         "covered": packed(placement.covered[rows], "Int8"),
         "otherNames": [
             name

@@ -7,6 +7,7 @@ import { downloadPartition } from "./download.js";
 import { mapPanel } from "./map.js";
 import { counted } from "./numbers.js";
 import { pageTable } from "./page_table.js";
+import { statusesPanel } from "./statuses.js";
 import { timelinePanel } from "./timeline.js";
 import { treePanel } from "./tree.js";
 
@@ -55,6 +56,7 @@ export function mountExplorer(root, store, isDark) {
   const panels = [treePanel(store, () => store.tell("opened")), mapPanel(store, isDark), detailsPanel(store)];
   fill(
     root,
+    store.corpus.statuses && statusesPanel(store),
     toolbar(store, pages),
     store.corpus.notes.map((note) => element("p", { class: "wgc-note" }, note)),
     element("div", { class: "wgc-panels" }, panels),
