@@ -13,7 +13,10 @@ from .._topics.partitions import labels_for
 
 
 def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
-    """Count the links from each cluster to each other one.
+    """Count the links from each cluster to each other one, beside what chance would give.
+
+    Chance is the configuration model, in which links are rewired at random and each page keeps
+    its in-degree and out-degree. From A to B it expects ``out_links(A) × in_links(B) / links``.
 
     Parameters
     ----------
@@ -25,32 +28,57 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
     Returns
     -------
     networkx.DiGraph
-        A node is a cluster's number, with its ``name``, its ``size`` in `G` and its
-        ``internal_links``. An edge has its number of links as ``weight``, their ``share`` of all
-        that start in the source, and the ``source_name`` and ``target_name``.
+        A node is a cluster's number, with its ``name``, its ``size`` in `G`, and the ``out_links``
+        and ``in_links`` of its pages, among which are its ``internal_links``. An edge has its
+        number of links as ``weight``, their ``share`` of all that start in the source, and the
+        ``source_name`` and ``target_name``. Edges have the ``expected`` count and the ``ratio`` of
+        the real one to it, and nodes have the same for their internal links.
+
+    Notes
+    -----
+    A link counts once whatever its weight, and an undirected edge once each way. Self-links do
+    not count. The unplaced pages are a node like any other. Two clusters with no link have no
+    edge, and a node that is expected to have no internal links has no ``ratio``.
 
     See Also
     --------
-    url_templates, audit
+    evaluate, plot_graph, url_templates, audit
+
+    References
+    ----------
+    .. [1] E. A. Leicht and M. E. J. Newman, "Community structure in directed networks" (2008).
 
     Examples
     --------
     >>> import networkx as nx, webgraph_cluster as wc
-    >>> G = wc.from_pages([], [("a.org/1", "a.org/2"), ("a.org/1", "a.org/3")])
-    >>> flows = wc.cluster_graph(G, {"Blog": ["a.org/1"], "Shop": ["a.org/2", "a.org/3"]})
-    >>> nx.to_pandas_edgelist(flows)[["source_name", "target_name", "weight"]]
-      source_name target_name  weight
-    0        Blog        Shop       2
+    >>> G = nx.DiGraph([(1, 2), (1, 3), (3, 4), (4, 3)])
+    >>> flows = wc.cluster_graph(G, {"Blog": [1, 2], "Shop": [3, 4]})
+    >>> nx.to_pandas_edgelist(flows)[["source_name", "target_name", "weight", "expected", "ratio"]]
+      source_name target_name  weight  expected     ratio
+    0        Blog        Shop       1       1.5  0.666667
     """
     groups, nodes = as_clustering(G, clustering), sorted_nodes(G)
     members, names = indicator(labels_for(G, nodes, groups), len(groups)), groups.names
     members = members.astype(np.int64)
     counts = (members @ link_matrix(G, nodes).astype(np.int64) @ members.T).sorted_indices()
-    sizes, inside, leaving = members.sum(axis=1), counts.diagonal(), counts.sum(axis=1)
+    sizes, inside = members.sum(axis=1), counts.diagonal()
+    leaving, arriving, total = counts.sum(axis=1), counts.sum(axis=0), int(counts.sum())
+
+    def against_chance(source: int, target: int, count: int) -> dict[str, float]:
+        expected = int(leaving[source]) * int(arriving[target]) / max(total, 1)
+        return {"expected": expected} | ({"ratio": int(count) / expected} if expected else {})
+
     flows = nx.DiGraph(**{key: G.graph[key] for key in G.graph.keys() & {SOURCES}})
     for number in np.flatnonzero(sizes).tolist():
-        size, internal = int(sizes[number]), int(inside[number])
-        flows.add_node(number, name=names[number], size=size, internal_links=internal)
+        flows.add_node(
+            number,
+            name=names[number],
+            size=int(sizes[number]),
+            out_links=int(leaving[number]),
+            in_links=int(arriving[number]),
+            internal_links=int(inside[number]),
+            **against_chance(number, number, inside[number]),
+        )
     for (source, target), count in sorted(counts.todok().items()):
         if source != target:
             flows.add_edge(
@@ -60,5 +88,6 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
                 target_name=names[target],
                 weight=int(count),
                 share=round(float(count / leaving[source]), 4),
+                **against_chance(source, target, count),
             )
     return flows
