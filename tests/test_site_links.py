@@ -40,7 +40,8 @@ def test_cluster_graph_of_a_view_has_only_its_clusters():
 
 def slow_counts(G, cluster_of):
     """Count each ordered pair of different pages once, and an undirected one each way."""
-    pairs = {(a, b) for a, b in G.edges() if a != b and a in cluster_of and b in cluster_of}
+    pairs = {(a, b) for a, b, weight in G.edges(data="weight") if a != b and weight}
+    pairs = {(a, b) for a, b in pairs if a in cluster_of and b in cluster_of}
     pairs |= set() if G.is_directed() else {(b, a) for a, b in pairs}
     return Counter((cluster_of[a], cluster_of[b]) for a, b in pairs)
 
@@ -55,7 +56,7 @@ def messy_graph(kind, seed):
     """Return a graph with self-links, repeats and weights, and labels for most of its pages."""
     rng, G = np.random.default_rng(seed), nx.empty_graph(14, kind)
     for a, b, weight in rng.integers(14, size=(40, 3)).tolist():
-        G.add_edge(a, b, weight=weight + 1)
+        G.add_edge(a, b, weight=weight)
     return G, {page: "ABC"[rng.integers(3)] for page in range(12)}
 
 

@@ -1,12 +1,15 @@
 """The links between clusters."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import networkx as nx
 import numpy as np
+from scipy import sparse
 
-from .._graph.arrays import SOURCES, sorted_nodes
+from .._graph.arrays import SIMILARITY, SOURCES, Node, sorted_nodes
 from .._graph.links import link_matrix
+from .._results.clustering import Clustering
 from .._support.matrices import indicator
 from .._topics.given import as_clustering
 from .._topics.partitions import labels_for
@@ -36,9 +39,9 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
 
     Notes
     -----
-    A link counts once whatever its weight, and an undirected edge once each way. Self-links do
-    not count. The unplaced pages are a node like any other. Two clusters with no link have no
-    edge, and a node that is expected to have no internal links has no ``ratio``.
+    A link counts once whatever its weight, and an undirected edge once each way. Self-links and
+    links of weight 0 do not count. The unplaced pages are a node like any other. Two clusters with
+    no link have no edge, and a node that is expected to have no internal links has no ``ratio``.
 
     See Also
     --------
@@ -60,7 +63,7 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
     groups, nodes = as_clustering(G, clustering), sorted_nodes(G)
     members, names = indicator(labels_for(G, nodes, groups), len(groups)), groups.names
     members = members.astype(np.int64)
-    counts = (members @ link_matrix(G, nodes).astype(np.int64) @ members.T).sorted_indices()
+    counts = (members @ counted_links(G, nodes, groups) @ members.T).sorted_indices()
     sizes, inside = members.sum(axis=1), counts.diagonal()
     leaving, arriving, total = counts.sum(axis=1), counts.sum(axis=0), int(counts.sum())
 
@@ -91,3 +94,9 @@ def cluster_graph(G: nx.Graph, clustering: Any) -> nx.DiGraph:
                 **against_chance(source, target, count),
             )
     return flows
+
+
+def counted_links(G: nx.Graph, nodes: Sequence[Node], groups: Clustering) -> sparse.csr_array:
+    """Return 1 for each link, less those whose weight was 0 to the clustering."""
+    weight = groups._model.link_weight
+    return (link_matrix(G, nodes, None if weight == SIMILARITY else weight) > 0).astype(np.int64)
