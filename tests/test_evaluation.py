@@ -71,6 +71,7 @@ def test_evaluate_several_with_and_without_labels(shop):
         "unplaced_share",
         "c_index",
         "modularity",
+        "stability",
     ]
 
 
@@ -125,3 +126,80 @@ def test_every_form_of_a_partition_with_noise_has_the_same_scores(shop):
     for form in forms.values():
         assert wc.purity(shop, form) == pytest.approx(table["purity"]["dict"])
         assert wc.c_index(shop, form) == pytest.approx(table["c_index"]["dict"])
+
+
+def planted(count, size, directed=False):
+    G = nx.planted_partition_graph(count, size, 10 / size, 0.5 / (count * size), 0, directed)
+    return G, {page: page // size for page in G}
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(("count", "size"), [(2, 150), (10, 30), (60, 12)])
+def test_stability_tells_real_partitions_from_random_ones_at_any_scale(count, size, directed):
+    G, labels = planted(count, size, directed)
+    rng = np.random.default_rng(0)
+    partitions = {
+        "planted": labels,
+        "Louvain": nx.community.louvain_communities(G, seed=0),
+        "blurred": {
+            page: n if page % 4 else int(rng.integers(count)) for page, n in labels.items()
+        },
+        "random": dict(zip(labels, rng.permutation(list(labels.values())).tolist(), strict=True)),
+    }
+    found = wc.evaluate(G, partitions)["stability"]
+    assert found["planted"] > 0.95
+    assert found["Louvain"] > 0.8
+    assert found["random"] + 0.15 < found["blurred"] < 0.85
+    assert found["random"] < max(1 / count, 0.15)
+    for name in ("random", "blurred"):  # the other rows have no say
+        assert wc.evaluate(G, partitions[name])["stability"].item() == found[name]
+
+
+def test_communities_of_a_random_graph_are_not_stable():
+    G = nx.gnm_random_graph(400, 2000, seed=0)
+    table = wc.evaluate(G, nx.community.louvain_communities(G, seed=0))
+    assert table["stability"].item() < 0.3 < table["modularity"].item() + 0.05
+
+
+@pytest.mark.parametrize("links_only", [False, True])
+def test_stability_is_near_that_of_the_clusters_own_table(links_only):
+    G = wc.load_dataset("postgres")
+    G = nx.convert_node_labels_to_integers(nx.DiGraph(G.edges())) if links_only else G
+    groups = wc.cluster(G, semantic=False)
+    own = groups.to_frame().dropna(subset="stability")
+    expected = np.average(own["stability"], weights=own["size"])
+    assert wc.evaluate(G, groups)["stability"].item() == pytest.approx(expected, abs=0.05)
+
+
+def test_stability_gains_nothing_from_lone_or_unplaced_pages():
+    G, labels = planted(4, 30)
+    whole = wc.evaluate(G, labels)["stability"].item()
+    assert wc.evaluate(G, labels | dict.fromkeys(range(0, 120, 2), -1))["stability"].item() < 0.5
+    G.add_nodes_from(range(200, 300))
+    assert wc.evaluate(G, labels | dict.fromkeys(range(200, 300), 0))["stability"].item() == whole
+    assert wc.evaluate(nx.empty_graph(4), [{0, 1}, {2, 3}])["stability"].isna().all()
+
+
+def test_stability_in_stored_edges():
+    G, labels = planted(4, 30)
+    across = {page: page % 4 for page in G}
+    G = nx.MultiDiGraph(G)
+    pairs = [(a, b) for a, b in combinations(G, 2) if across[a] == across[b]]
+    G.add_edges_from((a, b, "urlsim", {"kind": "urlsim", "weight": 1.0}) for a, b in pairs)
+    for measure, best in ((None, "links"), ("edges", "edges")):
+        found = wc.evaluate(G, {"links": labels, "edges": across}, measure=measure)["stability"]
+        assert found[best] > 0.95
+        assert found.min() < 0.3
+
+
+def test_stability_of_a_sample_of_texts():
+    rng = np.random.default_rng(0)
+    words = [[f"{a}{b}{c}x" for b in "bcdfg" for c in "aeiou"] for a in "klmn"]
+    G = nx.empty_graph(2000)
+    for page in G:
+        G.nodes[page]["text"] = " ".join(rng.choice(words[page % 4], 12))
+    partitions = {"topics": {n: n % 4 for n in G}, "random": {n: n // 500 for n in G}}
+    with pytest.warns(wc.WebgraphWarning, match="sample of 300"):
+        found = wc.evaluate(G, partitions, sample_size=300)["stability"]
+    assert found["topics"] > 0.95
+    assert found["random"] < 0.25

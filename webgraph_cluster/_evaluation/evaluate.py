@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from .._graph.arrays import sorted_nodes
-from .._graph.links import link_matrix
 from .._graph.pages import Pages
 from .._links.modularity import modularity
 from .._results.clustering import Clustering
@@ -39,17 +38,26 @@ def evaluate(
         The node attribute that holds the true labels. By default ``"label"``, if there is one.
     measure : str or URLSim, optional
         For the C-index. By default ``"text"`` if all pages have text, else ``"combined"``.
+        With ``"edges"``, stability too is that in the stored similarity edges.
     sample_size, seed : int
-        As in `c_index`.
+        As in `c_index`. Stability seeks neighbours among as many pages.
 
     Returns
     -------
     pandas.DataFrame
         A row for each clustering: ``n_clusters``, ``largest_share``, ``unplaced_share``,
-        ``c_index``, and the ``modularity`` of the links as networkx has it (NaN with none).
+        ``c_index``, the ``modularity`` of the links as networkx has it (NaN with none), and
+        ``stability``.
         With labels also ``purity``, its ``baseline`` (the purity of one cluster),
         and ``ami`` and ``ari``, which are 0 for chance and 1 for a perfect match.
         Pages that are unplaced, labelled -1 or left out count as one more cluster in the scores.
+
+    Notes
+    -----
+    ``stability`` is how well resampled runs of Louvain repeat a page's cluster, from 0 to 1, as a
+    mean over pages. The runs divide the graph that ``cluster(G, semantic=False)`` does, at the
+    resolution that fits the partition best. Pages with no edge in that graph are left out.
+    A random partition into k equal clusters has at most about 1/k.
 
     See Also
     --------
@@ -65,15 +73,18 @@ def evaluate(
     two     1.0       0.5  1.0
     one     0.5       0.5  0.0
     """
+    from .stability import Resampling
+
     nodes = sorted_nodes(G)
     if not nodes:
         raise InputError("There are no pages to evaluate. Widen the view.")
     has_labels = label is not None or true_labels(G, nodes, "label")[1]
     truth = require_labels(G, nodes, label or "label") if has_labels else None
+    pages = Pages.of(G)
     if measure is None:
-        measure = "text" if all(Pages.of(G, links=False).texts) else "combined"
+        measure = "text" if all(pages.texts) else "combined"
     pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
-    links, rows = link_matrix(G, nodes, "weight"), {}
+    resampling, rows = Resampling(G, pages, measure, sample_size, seed), {}
     for name, groups in _by_name(clustering, G).items():
         numbers, unplaced = cluster_numbers(G, nodes, groups)
         sizes = np.bincount(numbers)
@@ -85,7 +96,8 @@ def evaluate(
             "unplaced_share": 1 - placed.sum() / sizes.sum(),
             **({} if truth is None else _against_labels(truth, numbers)),
             "c_index": pairs.c_index(numbers),
-            "modularity": modularity(links, numbers),
+            "modularity": modularity(pages.links, numbers),
+            "stability": resampling.stability(numbers),
         }
     table = pd.DataFrame.from_dict(rows, "index")
     table.attrs["measure"] = str(measure)
