@@ -9,13 +9,19 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.bezier import BezierSegment
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import findfont
+from matplotlib.patches import Circle, FancyArrowPatch
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist, pdist
 
 import webgraph_cluster as wc
 from webgraph_cluster._plotting.colors import GREY, cluster_colors, color
+from webgraph_cluster._plotting.ring import Ring
 
 from .samples import SITE, site
 
@@ -52,6 +58,10 @@ def overlap(texts):
 
 def of_type(ax, kind):
     return [item for item in ax.collections if isinstance(item, kind)]
+
+
+def patches(ax, kind):
+    return [item for item in ax.patches if isinstance(item, kind)]
 
 
 @pytest.mark.filterwarnings("ignore:Glyph", "ignore:Matplotlib currently")
@@ -118,7 +128,52 @@ def test_the_graph_shows_authority_names_and_kinds_of_edge(shop):
     for role, scores in (("hub", hubs), ("authority", authorities)):
         assert f"{role}: {shop.nodes[max(scores, key=scores.get)]['title']}" in captions(ax)
     assert np.ptp(np.concatenate([dots.get_sizes() for dots in of_type(ax, PathCollection)])) > 0
-    assert len(wc.plot_graph(shop, groups, max_pages=10).patches) == 3
+    ax = wc.plot_graph(shop, groups, max_pages=10)
+    assert len(patches(ax, Circle)) == 3
+    assert shop.nodes[max(hubs, key=hubs.get)]["title"] in " ".join(captions(ax))
+
+
+def test_arrows_point_along_the_links_and_match_their_scale():
+    counts = {(0, 1): 60, (1, 0): 10, (1, 2): 20}
+    G = nx.empty_graph(300, nx.DiGraph)
+    G.add_edges_from((100 * a + n, 100 * b + n) for a, b in counts for n in range(counts[a, b]))
+    ax = wc.plot_graph(G, {page: "ABC"[page // 100] for page in G}, max_pages=0)
+    ax.figure.canvas.draw()
+    rows = {text.get_text(): text.get_position() for text in ax.texts}
+    names = KDTree([rows[f"{name} (100)"] for name in "ABC"])
+    circles = KDTree([circle.center for circle in patches(ax, Circle)])
+    widths = {}
+    for arrow in patches(ax, FancyArrowPatch):
+        line, head = arrow.get_path().to_polygons(closed_only=False)
+        ends = circles.data[circles.query([line[0], head.mean(axis=0)])[1]]
+        widths[tuple(names.query(ends)[1].tolist())] = arrow.get_linewidth()
+    assert legend(ax) == ["10 links", "20 links", "50 links"]
+    per_link = ax.get_legend().get_lines()[-1].get_linewidth() / 50
+    assert widths == pytest.approx({pair: count * per_link for pair, count in counts.items()})
+
+
+@given(st.integers(0, 10**6), st.integers(2, 60), st.floats(0, 3))
+def test_no_path_of_the_ring_enters_a_circle(seed, count, skew):
+    rng = np.random.default_rng(seed)
+    ties = rng.integers(3, size=(count, count)) * (1 - np.eye(count))
+    ring = Ring.of(np.ceil(rng.lognormal(2, skew, count)), ties + ties.T)
+    pairs = rng.permutation(np.argwhere(1 - np.eye(count)))[:100]
+    steps = np.linspace(0, 1, 40)
+    for pair, path in zip(pairs, ring.paths(pairs, rng.random(len(pairs)) + 0.1), strict=True):
+        points = np.vstack([BezierSegment(part)(steps) for part in (path[:2], path[1:5], path[4:])])
+        gaps = cdist(points, ring.centers) - ring.radii
+        assert gaps.min() > -1e-9
+        assert gaps[[0, -1], pair] == pytest.approx(0, abs=1e-9)
+    assert (pdist(ring.centers) > pdist(ring.radii[:, None], lambda a, b: a[0] + b[0])).all()
+
+
+@pytest.mark.parametrize("max_pages", [0, 100])
+def test_similarity_edges_are_never_drawn_as_links(max_pages):
+    G = nx.Graph(nx.planted_partition_graph(2, 20, 0.6, 0.05, 0).edges)
+    nx.set_edge_attributes(G, {edge: {"kind": "urlsim", "weight": 0.5} for edge in G.edges})
+    entries = legend(wc.plot_graph(G, wc.cluster(G, 2), max_pages=max_pages))
+    assert entries
+    assert all("similarity" in entry for entry in entries)
 
 
 def test_purity_by_merges_and_by_clusters(shop):
@@ -196,7 +251,7 @@ def test_every_name_is_written_clear_of_the_others_or_counted(chapters, plot):
         assert any(text.replace(" ", "").startswith(name.replace(" ", "")) for text in captions(ax))
     assert not overlap(ax.texts)
     small = plot(*chapters, ax=plt.subplots(figsize=(2, 1.5))[1])
-    assert re.search(r"\d+ (smaller clusters|names)$", captions(small)[-1])
+    assert any(re.search(r"\d+ (smaller clusters|names)$", text) for text in captions(small))
 
 
 def test_the_map_in_the_colours_of_a_column(shop):
