@@ -7,6 +7,7 @@ import pytest
 
 import webgraph_cluster as wc
 from webgraph_cluster._cli.main import main
+from webgraph_cluster._plotting.topic_rows import topic_rows
 
 from . import samples
 from .samples import SITE
@@ -124,6 +125,35 @@ def test_the_dendrogram_names_every_branch_that_fits(store):
     assert len(wc.plot_dendrogram(tree, max_leaves=2).texts) == 2
     with pytest.raises(wc.InputError, match="its own levels"):
         wc.plot_dendrogram(tree, n_clusters=2)
+
+
+def test_the_dendrogram_branches_though_the_next_level_does_not_fit(store):
+    shown = [
+        text.get_text() for text in wc.plot_dendrogram(wc.topic_tree(store, 3), max_leaves=5).texts
+    ]
+    assert sum(text.endswith(" (40)") for text in shown) == 4
+    assert sum(text.endswith(" (20)") for text in shown) == 4
+    assert shown.count("2 smaller topics (40)") == 1
+
+
+def test_the_dendrograms_rows_hold_each_page_once_and_its_names_fit():
+    tree = wc.topic_tree(wc.load_dataset("postgres"), semantic=False)
+    finest = len(tree.levels[-1])
+    for max_leaves in range(2, finest + 2):
+        rows, pages = topic_rows(tree, max_leaves), []
+        assert len(rows) == min(max_leaves, finest)
+        for path, folded in rows:
+            groups = [tree.levels[len(path)][number] for number in folded]
+            pages += [
+                page for group in groups or [tree.levels[len(path) - 1][path[-1]]] for page in group
+            ]
+        assert sorted(pages) == sorted(tree.paths)
+    ax = wc.plot_dendrogram(tree)
+    ax.figure.canvas.draw()
+    assert len(ax.get_xticks()) > tree.main_level + 1
+    for text in ax.texts:
+        end = ax.transData.transform((int(text.get_position()[0]) + 1, 0))[0]
+        assert text.get_window_extent().x1 < end
 
 
 def test_the_command_writes_each_pages_path(store, tmp_path):

@@ -46,9 +46,9 @@ def plot_dendrogram(
     Parameters
     ----------
     tree : Hierarchy, TopicTree, or networkx graph or view
-        A topic tree is drawn by level, down to the last one with at most `max_leaves` topics.
-        A graph alone gives ``average_link(G, measure="combined", semantic=False)``. One with a
-        `clustering` gives a tree of those clusters.
+        A topic tree is drawn by level, with its largest topics, and a row for the rest of each
+        branch. A graph alone gives ``average_link(G, measure="combined", semantic=False)``. One
+        with a `clustering` gives a tree of those clusters.
     clustering : Clustering or any partition, optional
         Colour the branches by these clusters.
     n_clusters : int, optional
