@@ -78,6 +78,20 @@ EXAMPLE_SMOOTHING = 0.8
 # Clusters grown from examples drift, so they count only this many times the examples themselves.
 GROWN_WEIGHT = 3
 
+# Earlier topics
+
+# A page or a topic is looked at again only if this share of its neighbours, or pages, are new.
+LEAST_GROWTH = 0.04
+# Pages part if at most this share of the runs keep them together, and topics merge if fewer do not.
+SELDOM = 0.25
+# A group that continues no earlier topic becomes one if it has this stability. New pages in any
+# group do if they have this assortativity against the nearest topic. Random ones have about 0.
+STABLE, APART = 0.6, 0.3
+# A neighbour outside a page's group has this much of a vote on its topic.
+OUTSIDE_VOTE = 0.1
+# A topic whose pages are all gone lives on in new pages with this score. A typical member has 0.5.
+HEIR_SCORE = 0.4
+
 # Fit
 
 # A page is placed if its fit beats this share of its fit to all other clusters together, by the

@@ -30,19 +30,38 @@ def cluster(options: Namespace) -> None:
             "--partition gives the clusters, so -k, --method, --across, --unweighted, "
             "--resolution and --min-size have nothing to set. Leave them out."
         )
+    if options.previous and (
+        options.partition or options.n_clusters or options.method != "default"
+    ):
+        raise wc.InputError(
+            "--previous gives the topics to start from. Leave out -k, --method and --partition."
+        )
+    previous = _earlier_result(options.previous) if options.previous else None
     partition = [file_in(options.partition, "pages.csv")] if options.partition else []
     folder = output_folder(options, [*input_paths(options.inputs), *partition], RESULTS)
     G = read_inputs(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
-    groups, tree = _run_method(G, options)
+    groups, tree = _run_method(G, options, previous)
     write_results(
         G, groups, tree, folder, options.title or report_title(options.inputs), options.label
     )
 
 
+def _earlier_result(path: str) -> wc.Clustering:
+    """Load a saved clustering, unless its folder has edits that it lacks."""
+    previous, folder = wc.Clustering.load(path), Path(path).expanduser()
+    if folder.is_dir() and "pages.csv" in wc.OutputFolder(folder, []).edited:
+        raise wc.InputError(
+            f"{folder / 'pages.csv'}: was edited after the topics were saved. To keep those edits, "
+            "first cluster the earlier pages with it as --partition. To do without them, give "
+            f"--previous {folder / 'clustering.json'}."
+        )
+    return previous
+
+
 def _run_method(
-    G: nx.Graph, options: Namespace
+    G: nx.Graph, options: Namespace, previous: wc.Clustering | None
 ) -> tuple[wc.Clustering, wc.Hierarchy | wc.TopicTree | None]:
     k, seed, threads = options.n_clusters, options.seed, options.threads
     signals: dict[str, Any] = {
@@ -62,6 +81,7 @@ def _run_method(
         topics = wc.topic_tree(
             G,
             k,
+            previous=previous,
             across=False if options.across == "none" else options.across,
             seed=seed,
             weight=None if options.unweighted else "weight",

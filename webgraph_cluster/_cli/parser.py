@@ -113,6 +113,7 @@ def _cluster_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="an edited pages.csv: its pages keep their cluster_name, and the rest are placed",
     )
+    add("--previous", metavar="FOLDER", help="an earlier result, whose topics and edits are kept")
     add("--title", metavar="TEXT", help="the report's title")
     add("--seed", type=int, default=0)
     add("--label", default="label", metavar="COLUMN", help="true labels, for purity")

@@ -27,10 +27,12 @@ nodes, labels, scores, runners_up
     Each page, its cluster's number or -1, its score, and the next best cluster.
 covered
     For each page, 1 if its cluster's name is true of it, 0 if not, and -1 if it was not checked.
+pinned
+    For each page, 1 if you put it where it is.
 salt, fingerprints
     Secrets in `nodes` are masked. Each fingerprint of a whole URL has the place of its node.
 homes, sizes
-    The cluster whose sums hold each page, -1 for none and -2 for a page that you set aside; and how
+    The cluster whose sums hold each page, -1 for none and -2 for a page that was set aside; and how
     many each cluster holds.
 scales
     Each signal's factor in the fit of a page to a cluster.
@@ -98,6 +100,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "runners_up": placement.runners_up.tolist(),
         "homes": placement.homes.tolist(),
         "covered": placement.covered.tolist(),
+        "pinned": placement.is_pinned.astype(int).tolist(),
         "sizes": model.sizes.tolist(),
         "scales": dict(model.scales),
         "chance": model.chance._asdict(),
@@ -121,6 +124,7 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
             np.array(content["runners_up"], np.int64),
             np.array(content["homes"], np.int64),
             np.array(content["covered"], np.int8),
+            np.array(content["pinned"], bool),
         ),
         "_fitted": list(map(_summary, content["clusters"])),
         "_model": Model(

@@ -96,10 +96,8 @@ def from_version_3(old: Content) -> Content:
     added: Content = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}
     unknown = dict.fromkeys(("coverage", "internal_share", "status"))
     blank = {"authority_title": "", "hub_title": "", "relatives": [], "earlier_size": 0}
-    # A merge cleared a cluster's stability, and no other edit left a trace.
-    added["clusters"] = [
-        entry | unknown | blank | {"is_edited": entry["stability"] is None}
-        for entry in old["clusters"]
-    ]
+    added["clusters"] = [entry | unknown | blank for entry in old["clusters"]]
+    # A move left no trace, so any page may be where the user put it.
+    added["pinned"] = [int(home != -1) for home in old["homes"]]
     added["covered"] = [-1] * len(old["labels"])
     return {"has_paired_words": False} | old | added

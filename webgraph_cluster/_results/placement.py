@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-# The home of a page that the user put in no cluster.
+# The home of a page that was judged to be in no cluster, by the user or by the default method.
 ASIDE = -2
 
 
@@ -19,12 +19,14 @@ class Placement(NamedTuple):
     homes: np.ndarray
     # 1 where the cluster's name is true of a page, 0 where it is not, and -1 if it was not checked.
     covered: np.ndarray
+    is_pinned: np.ndarray  # the user put it where it is, so later clusterings leave it there
 
     @classmethod
     def nowhere(cls, size: int) -> "Placement":
         """Return the placement of pages that are in no cluster."""
         labels, runners_up, homes = np.full((3, size), -1)
-        return cls(labels, np.zeros(size), runners_up, homes, np.full(size, -1, np.int8))
+        covered = np.full(size, -1, np.int8)
+        return cls(labels, np.zeros(size), runners_up, homes, covered, np.zeros(size, bool))
 
     def take(self, rows: np.ndarray) -> "Placement":
         """Return a copy of the entries at `rows`. A row of -1 gives a page in no cluster."""
@@ -36,7 +38,7 @@ class Placement(NamedTuple):
         new = np.append(numbers, [ASIDE, -1])
         labels, runners_up = new[self.labels], new[self.runners_up]
         runners_up[runners_up == labels] = -1
-        return Placement(labels, self.scores, runners_up, new[self.homes], self.covered)
+        return self._replace(labels=labels, runners_up=runners_up, homes=new[self.homes])
 
     @property
     def voters(self) -> np.ndarray:

@@ -26,7 +26,6 @@ class Summary(NamedTuple):
     is_named_by_user: bool = False
     stability: float | None = None
     coverage: float | None = None  # the share of its pages that its name is true of
-    is_edited: bool = False  # whether the user has merged or split it, or moved pages in or out
     authority_title: str = ""
     hub_title: str = ""
     internal_share: float | None = None  # of the links from its pages, those that stay inside

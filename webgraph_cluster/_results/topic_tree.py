@@ -53,7 +53,7 @@ class TopicTree:
         """For each level, the names that lead to each cluster, with none repeated."""
         paths: list[list[tuple[str, ...]]] = []
         for level, parents in zip(self.levels, self._parents, strict=True):
-            above = [paths[-1][parent] if paths else () for parent in parents]
+            above = [paths[-1][parent] if parent >= 0 else () for parent in parents]
             named = zip(above, level.names, strict=True)
             paths.append([path if path[-1:] == (name,) else (*path, name) for path, name in named])
         return paths
@@ -113,7 +113,7 @@ class TopicTree:
                 zip(level.names, parents.tolist(), strict=True)
             ):
                 tree.add_node((depth, number), level=depth, name=name, size=len(level[number]))
-                tree.add_edge((depth - 1, parent) if depth else "root", (depth, number))
+                tree.add_edge((depth - 1, parent) if parent >= 0 else "root", (depth, number))
         return tree
 
     def _merges(self) -> list[tuple[int, int]]:

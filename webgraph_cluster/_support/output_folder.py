@@ -75,6 +75,11 @@ class OutputFolder:
             )
         self._refuse_losses(self._names)
 
+    @property
+    def edited(self) -> list[str]:
+        """The files that were written here, and that somebody has changed since."""
+        return [name for name, own in self._manifest().items() if _differs(self.path / name, own)]
+
     @contextmanager
     def writing(self) -> Iterator[Path]:
         """Yield a scratch folder, whose files take their places if nothing is raised."""

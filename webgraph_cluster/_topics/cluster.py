@@ -1,7 +1,7 @@
 """The default method."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import networkx as nx
 import numpy as np
@@ -11,9 +11,13 @@ from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
-from .._support.errors import InputError, counted, quoted
+from .._support.errors import COUNT_OPTION, InputError, counted, quoted
+from .given import as_clustering
 from .partitions import Partition, read_partition
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from .method import Topics
 
 
 def cluster(
@@ -22,6 +26,7 @@ def cluster(
     *,
     measure: Literal["combined", "edges"] = "combined",
     examples: Any = None,
+    previous: Any = None,
     across: str | Literal[False] | None = None,
     semantic: Semantic = "auto",
     seed: int = 0,
@@ -51,6 +56,10 @@ def cluster(
         From a name to a few pages, or any other form that `from_partition` takes. Each name
         grows into a cluster, and its examples stay in it. If `n_clusters` is larger, or is not
         given, the topics that the examples miss are found too.
+    previous : Clustering, TopicTree or any partition, optional
+        Earlier topics to start from. They keep their numbers, names and colours, and your edits
+        stand. New pages join them or found new topics, and ``to_frame()`` gives each a ``status``.
+        Options that you leave at their defaults take the values that made `previous`.
     across : str or False, optional
         Find topics that cut across groups of pages: those of ``"language"``, of ``"host"``, or
         of any node attribute. By default this is done for languages, where there are several,
@@ -100,15 +109,29 @@ def cluster(
     >>> wc.cluster(G, examples={"Reference": ["example.com/docs/api/get"]}).names
     ['Reference', 'Guide']
     """
-    from .method import find_topics
-
     settings = Settings(
         measure, across, semantic, seed, weights, weight, resolution, min_size, threads
     )
-    pages = Pages.of(G, weight=weight)
+    return topics_of(G, n_clusters, settings, examples, previous).clustering
+
+
+def topics_of(
+    G: nx.Graph, n_clusters: int | None, settings: Settings, examples: Any, previous: Any
+) -> "Topics":
+    """Check the arguments, and find topics afresh or from earlier ones."""
+    from .method import find_topics
+    from .previous import continue_topics
+
+    if previous is not None:
+        if n_clusters is not None or examples is not None:
+            raise InputError(
+                f"Earlier topics set the count, so leave out {COUNT_OPTION} and any examples."
+            )
+        return continue_topics(G, as_clustering(G, previous), settings)
+    pages = Pages.of(G, weight=settings.weight)
     settings.check(len(pages), n_clusters)
-    given = _read_examples(G, pages, examples, n_clusters, min_size)
-    return find_topics(G, pages, n_clusters, settings, given).clustering
+    given = _read_examples(G, pages, examples, n_clusters, settings.min_size)
+    return find_topics(G, pages, n_clusters, settings, given)
 
 
 def _read_examples(

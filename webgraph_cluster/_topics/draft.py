@@ -115,7 +115,8 @@ class Draft:
         """Join clusters in the place of the first in order, and return that number."""
         kept, k = min(numbers), len(self.summaries)
         new_numbers = np.where(np.isin(np.arange(k), numbers), kept, np.arange(k))
-        self.placement.covered[np.isin(self.placement.labels, numbers)] = -1
+        is_merged = np.isin(self.placement.labels, numbers)
+        self.placement.covered[is_merged], self.placement.is_pinned[is_merged] = -1, True
         self._renumber(new_numbers, k)
         self.changed.add(kept)
         self.dropped |= set(numbers) - {kept}
@@ -139,7 +140,7 @@ class Draft:
         self._stale[shown] = True
         sources = set(self.placement.labels[rows].tolist()) - {-1}
         self.model, self.placement.labels[rows] = model, targets
-        self.placement.covered[rows] = -1
+        self.placement.covered[rows], self.placement.is_pinned[rows] = -1, True
         self.placement.homes[rows] = np.where(targets < 0, ASIDE, targets)
         self.changed |= sources | set(targets.tolist()) - {-1}
         # A cluster stays while it has pages, here or among those that it was fitted on.
@@ -160,7 +161,7 @@ class Draft:
         for number in numbers[sorted(self.changed - self.dropped)].tolist():
             summary = self._without_leavers(summaries[number], number)
             # An edit changes no name that it keeps, and so does not mark one as mixed.
-            summary = summaries[number] = summary._replace(coverage=None, is_edited=True)
+            summary = summaries[number] = summary._replace(coverage=None)
             # A few of a cluster's pages must not speak for all of them.
             if self._is_shown(number) or not (summary.name and summary.keywords):
                 changed.append(number)

@@ -84,4 +84,5 @@ def described(content: Content, given: Partition, threads: int | None) -> Cluste
     labels, names = given.labels, given.names
     fit = fit_signals(content, labels, threads=threads)
     fit.placement.homes[list(given.aside)] = ASIDE
+    fit.placement.is_pinned[:] = fit.placement.homes != -1
     return describe(content.words, fit, "from_partition", content.parameters, names)

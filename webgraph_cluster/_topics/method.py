@@ -1,7 +1,7 @@
 """The steps of the default method: features, connect, divide, fit and name."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -39,28 +39,36 @@ class Topics(NamedTuple):
     graph: SimilarityGraph
 
 
+class Divided(NamedTuple):
+    """The first three steps: the graph, the signals' shares in it, and its division."""
+
+    graph: SimilarityGraph
+    shares: Mapping[str, float] | None
+    division: Division
+    settings: Settings
+
+    def parameters(self, n_clusters: int | None) -> dict[str, Any]:
+        """Return what a result records."""
+        recorded = {name: getattr(self.settings, name) for name in _RECORDED}
+        return {"n_clusters": n_clusters, **self.graph.content.parameters, **recorded}
+
+
 def find_topics(
     G: nx.Graph, pages: Pages, n_clusters: int | None, settings: Settings, examples: Partition
 ) -> Topics:
     """Do the work of `cluster`."""
-    limit = sample_size(n_clusters if len(pages) > tuning.SAMPLE else None)
     has_count = bool(n_clusters or examples.keys)
-    with reproducible(), progress(None, "Topics", total=5) as steps:
-        content, settings, shares = extract_features(G, pages, settings)
-        steps.update()
-        graph, shares = connect_pages(
-            G, content, shares, settings, n_clusters, examples.labels, limit
-        )
-        steps.update()
-        division = divide(graph, n_clusters, settings, graph.of_nodes(examples.labels))
+    with reproducible(), progress(None, "Topics", total=3) as steps:
+        divided = connect_and_divide(G, pages, n_clusters, settings, examples.labels)
+        graph, shares, division, settings = divided
         steps.update()
         fit = _fit(graph, division, shares, examples.labels, has_count, settings)
+        fit.placement.is_pinned[:] = examples.labels >= 0
         stability = division.stability(graph.of_nodes(fit.placement.labels))
         steps.update()
-        recorded = {name: getattr(settings, name) for name in _RECORDED}
-        parameters = {"n_clusters": n_clusters, **content.parameters, **recorded}
+        parameters = divided.parameters(n_clusters)
         found = describe(
-            content.words, fit, "cluster", parameters, examples.names, stability=stability
+            graph.content.words, fit, "cluster", parameters, examples.names, stability=stability
         )
 
     if not division.beats_chance and len(pages) > 2 and n_clusters != 1 and not examples.keys:
@@ -69,6 +77,17 @@ def find_topics(
         )
         warn(f"These pages have no more structure than chance would give, so {result}.")
     return Topics(found, graph)
+
+
+def connect_and_divide(
+    G: nx.Graph, pages: Pages, n_clusters: int | None, settings: Settings, examples: np.ndarray
+) -> Divided:
+    """Extract the pages' features, join the similar pages, and divide that graph."""
+    limit = sample_size(n_clusters if len(pages) > tuning.SAMPLE else None)
+    content, settings, shares = extract_features(G, pages, settings)
+    graph, shares = connect_pages(G, content, shares, settings, n_clusters, examples, limit)
+    division = divide(graph, n_clusters, settings, graph.of_nodes(examples))
+    return Divided(graph, shares, division, settings)
 
 
 def extract_features(

@@ -131,7 +131,7 @@ def _topics_by_level(G: nx.Graph, pages: Pages, tree: TopicTree) -> list[list[_T
         topics = []
         for number, summary in enumerate(level._fitted):
             rows, above = members[number], parents[number]
-            parent = by_level[-1][above] if depth else None
+            parent = by_level[-1][above] if above >= 0 else None
             if parent and len(level[number]) == len(tree.levels[depth - 1][above]):
                 topic = parent
             else:

@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 import networkx as nx
 import numpy as np
 
 from .._features.content import Content, Semantic
-from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.topic_tree import TopicTree
 from .._support.kmeans import reproducible
 from .._support.parallel import progress
+from .cluster import topics_of
 from .describe import describe
 from .model.fitting import fit_signals, place_within
 from .naming.names import Relatives
-from .partitions import Partition
 from .settings import Settings
 
 _MOST_COARSER = _MOST_FINER = 2
@@ -28,6 +27,7 @@ def topic_tree(
     n_clusters: int | None = None,
     *,
     measure: Literal["combined", "edges"] = "combined",
+    previous: Any = None,
     across: str | Literal[False] | None = None,
     semantic: Semantic = "auto",
     seed: int = 0,
@@ -45,8 +45,9 @@ def topic_tree(
     Parameters
     ----------
     G : networkx graph or view
-    n_clusters, measure, across, semantic, seed, weights, weight, resolution, min_size, threads
-        As for `cluster`. `n_clusters` and `resolution` set the count of the main level.
+    n_clusters, measure, previous, across, semantic, seed, weights, weight, resolution, min_size
+        As for `cluster`. `n_clusters`, `previous` and `resolution` apply to the main level.
+    threads : int, optional
 
     Returns
     -------
@@ -65,18 +66,17 @@ def topic_tree(
     ('Tents', 'Dome')
     """
     from .divide.levels import coarser_levels, finer_levels
-    from .method import find_topics
 
     settings = Settings(
         measure, across, semantic, seed, weights, weight, resolution, min_size, threads
     )
-    pages = Pages.of(G, weight=weight)
-    settings.check(len(pages), n_clusters)
-    main, graph = find_topics(
-        G, pages, n_clusters, settings, Partition(np.full(len(pages), -1), ())
+    main, graph = topics_of(G, n_clusters, settings, None, previous)
+    # Topics that have ended leave gaps in the numbers.
+    live, labels = np.unique(
+        np.append(graph.of_nodes(main._placement.labels), -1), return_inverse=True
     )
-    labels = graph.of_nodes(main._placement.labels)
-    stability = np.array([summary.stability for summary in main._fitted])
+    labels = labels[:-1] - 1
+    stability = np.array([main._fitted[topic].stability or 0.0 for topic in live[1:]])
     with reproducible():
         coarser = list(islice(coarser_levels(graph, labels, settings), _MOST_COARSER))
         below = finer_levels(graph, (labels, stability), settings)

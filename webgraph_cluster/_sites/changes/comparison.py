@@ -14,6 +14,7 @@ from ..._support.errors import check_count, counted, quoted, warn
 from ..._support.matrices import rows_by_label
 from ..._topics.assign import place
 from ..._topics.given import as_clustering
+from ..._topics.settings import Settings
 from ..audit.audit import audit
 from ..page_kinds import own_pages
 from .changed_pages import Side, changed_pages
@@ -35,7 +36,7 @@ def compare(
     """Tell, for each cluster, which pages came, went or changed, and how its traffic did.
 
     A page in both graphs is in one cluster in both. New pages are placed as by `assign`, unless
-    they belong together and earlier pages would not have joined them: those form new, named rows.
+    they would found a topic in ``cluster(after, previous=...)``: those form new, named rows.
     The pages of each graph add up over the rows, with a last one, ``(unplaced)``, if need be.
 
     Parameters
@@ -98,7 +99,7 @@ def compare(
         before, after = (G.subgraph(own_pages(G)) for G in (before, after))
     old, new = (Pages.of(G, weight=groups._model.link_weight) for G in (before, after))
     old_keys, new_keys = page_keys(old, new, before, after, redirects)
-    is_removed, is_added = ~old_keys.isin(new_keys), ~new_keys.isin(old_keys)
+    is_added = ~new_keys.isin(old_keys)
     if len(old) and len(new) and is_added.all():
         warn(
             "No page is in both. If the two differ in scheme, www or trailing slashes, read both "
@@ -111,18 +112,9 @@ def compare(
     covered = coverage(before, old.nodes), coverage(after, new.nodes)
     # A page that an export had no room for is not known to be new.
     is_unknown = is_added & (groups._rows(new.nodes) < 0) & (not covered[0].lacks_pages)
-    gone = np.flatnonzero(is_removed)
-    topics, new_names = new_topics(
-        new.joined(old.take(gone)),
-        groups,
-        np.append(new_labels, old_labels[gone]),
-        np.append(is_unknown, np.zeros(len(gone), bool)),
-        min_size,
-        threads,
-    )
-    new_labels = np.where(
-        topics[: len(new)] >= 0, len(groups._fitted) + topics[: len(new)], new_labels
-    )
+    settings = Settings(min_size=min_size, threads=threads)
+    topics, new_names = new_topics(after, new, groups, new_labels, is_unknown, settings)
+    new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
 
     first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes), covered[0])
     last = Side(after, new, new_keys, new_labels, page_figures(after, new.nodes), covered[1])

@@ -123,7 +123,8 @@ class Scorer:
 
         if move and len(rows):
             require_sentence_model(self.model)
-        labels, scores, runners_up, homes, covered = (array.copy() for array in self.placement)
+        placement = Placement(*(array.copy() for array in self.placement))
+        labels, scores, runners_up = placement.labels, placement.scores, placement.runners_up
 
         def score_block(block: slice) -> None:
             some, similarities = rows[block], self.similarities(rows[block])
@@ -149,7 +150,7 @@ class Scorer:
             threads = 1 if self.vectors is None else self.threads
             for _ in map_threads(score_block, parts, "Pages", threads):
                 pass
-        return Placement(labels, scores, runners_up, homes, covered)
+        return placement
 
     def chance(
         self, rows: np.ndarray, similarities: Mapping[str, np.ndarray], clusters: np.ndarray

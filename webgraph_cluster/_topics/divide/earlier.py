@@ -1,0 +1,130 @@
+"""Carrying earlier topics over to a graph that has more pages.
+
+The graph is divided afresh, and that division is only evidence. An earlier page moves, and a topic
+splits or merges, where new pages have arrived and nearly all resampled runs call for it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ... import _tuning as tuning
+from ..._support.matrices import balanced, indicator, row_shares, rows_by_label
+from ..._support.top import best_entries
+from .divide import Division
+from .runs import within
+
+_VOTING_ROUNDS = 4
+
+
+class Earlier(NamedTuple):
+    """What an earlier result says of each page, or of each node of a graph."""
+
+    labels: np.ndarray  # its topic, or -1
+    is_new: np.ndarray
+    is_pinned: np.ndarray  # it must stay where it is
+    is_named: np.ndarray  # for each topic: the user named it, so it must not end in a merge
+
+
+def carried_over(
+    weights: sparse.csr_array, division: Division, earlier: Earlier, least: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each node's topic or -1, and for each earlier topic the one that it is now part of.
+
+    Added topics, of `least` nodes or more, get the numbers after the earlier ones.
+    """
+    graph, k = balanced(weights), len(earlier.is_named)
+    # Each topic's community in each run, and how often each node is in that of its own topic.
+    homes = np.array([_homes(earlier.labels, k, run) for run in division.runs])
+    stays = np.mean(
+        [run == h[earlier.labels] for run, h in zip(division.runs, homes, strict=True)], 0
+    )
+    is_loose = ~earlier.is_pinned & ((earlier.labels < 0) | (stays <= tuning.SELDOM))
+    labels = _with_added_topics(graph, division, earlier, is_loose, least)
+
+    has_news = earlier.is_new | (row_shares(graph) @ earlier.is_new >= tuning.LEAST_GROWTH)
+    is_free = is_loose & has_news & ((labels < k) | earlier.is_new)
+    voted = _voted(graph, division.labels, np.where(is_free & (labels < k), -1, labels), is_free)
+    labels = np.where(voted >= 0, voted, labels)
+    hosts = _hosts(labels, homes[:, :k], earlier)
+    return np.concatenate([hosts, np.arange(k, labels.max(initial=0) + 1), [-1]])[labels], hosts
+
+
+def _homes(labels: np.ndarray, k: int, groups: np.ndarray) -> np.ndarray:
+    """Return the group that holds most of each topic, or -1, and a last -1 for no topic."""
+    shared = indicator(labels, k) @ indicator(groups, groups.max(initial=0) + 1).T
+    topics, best = best_entries(sparse.csr_array(shared), 1).nonzero()
+    homes = np.full(k + 1, -1)
+    homes[topics] = best
+    return homes
+
+
+def _has_grown(is_new: np.ndarray) -> bool:
+    return is_new.sum() >= max(tuning.LEAST_GROWTH * len(is_new), 2)
+
+
+def _with_added_topics(
+    graph: sparse.csr_array,
+    division: Division,
+    earlier: Earlier,
+    is_loose: np.ndarray,
+    least: float,
+) -> np.ndarray:
+    """Give a topic to each stable group that continues none, and to new pages that keep apart."""
+    groups, labels, k = division.labels, earlier.labels.copy(), len(earlier.is_named)
+    is_heir = np.isin(groups, _homes(labels, k, groups))
+    candidates = np.where(is_loose & ((labels < 0) | ~is_heir), groups, -1)
+    stability, count = division.stability(groups), k
+    for group, rows in enumerate(rows_by_label(candidates, len(stability))):
+        if len(rows) >= least and _has_grown(earlier.is_new[rows]):
+            # A group whose earlier pages all must stay is still theirs.
+            is_clear = not is_heir[rows[0]] and 2 * len(rows) > np.count_nonzero(groups == group)
+            is_clear = is_clear and stability[group] >= tuning.STABLE
+            if is_clear or (earlier.is_new[rows].mean() > 0.5 and _is_apart(graph, rows, earlier)):
+                labels[rows], count = count, count + 1
+    return labels
+
+
+def _is_apart(graph: sparse.csr_array, rows: np.ndarray, earlier: Earlier) -> bool:
+    """Tell whether some nodes keep apart from the earlier topic that they are most tied to.
+
+    Newman's assortativity of the two is 0 if they mingle at random, and 1 if no edge joins them.
+    """
+    ties, labels = graph[rows].sum(axis=0), earlier.labels.copy()
+    labels[rows] = -1
+    to_topics = np.bincount(labels + 1, ties, 2)[1:]
+    nearest, across = np.flatnonzero(labels == to_topics.argmax()), to_topics.max()
+    own, other = ties[rows].sum() + across, graph[nearest][:, nearest].sum() + across
+    return bool(across * (own + other) <= (1 - tuning.APART) * own * other)
+
+
+def _voted(
+    graph: sparse.csr_array, groups: np.ndarray, labels: np.ndarray, is_free: np.ndarray
+) -> np.ndarray:
+    """Give free nodes the topic of most of their neighbours, above all of those in their group."""
+    rows, labels = np.flatnonzero(is_free), labels.copy()
+    near = row_shares((within(graph, groups) + tuning.OUTSIDE_VOTE * graph)[rows])
+    # A node that is in no group that beats chance needs a majority.
+    needed = np.where(groups[rows] < 0, 0.5, 0)
+    for _ in range(_VOTING_ROUNDS):
+        votes = sparse.csr_array(near @ indicator(labels, labels.max(initial=0) + 1).T)
+        best = best_entries(votes, 1).tocoo()
+        wins = best.data > needed[best.row]
+        labels[rows[best.row[wins]]] = best.col[wins]
+    return labels
+
+
+def _hosts(labels: np.ndarray, homes: np.ndarray, earlier: Earlier) -> np.ndarray:
+    """Join each topic to a larger one that nearly all runs put it with, if either has grown."""
+    members, hosts = rows_by_label(labels, len(earlier.is_named)), np.arange(len(earlier.is_named))
+    has_grown = np.array([_has_grown(earlier.is_new[rows]) for rows in members], bool)
+    is_open = ~earlier.is_named & [not earlier.is_pinned[rows].any() for rows in members]
+    is_open &= homes[0] >= 0
+    for topic in np.argsort([-len(rows) for rows in members], kind="stable"):
+        if is_open[topic]:
+            is_open[topic] = False
+            is_joined = is_open & ((homes != homes[:, [topic]]).mean(axis=0) < tuning.SELDOM)
+            is_joined &= has_grown | has_grown[topic]
+            hosts[is_joined], is_open[is_joined] = topic, False
+    return hosts
