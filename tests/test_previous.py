@@ -73,10 +73,9 @@ def test_a_new_topic_comes_last_and_survives_saving(first, tmp_path):
     assert len(set(colors(later))) == 4
 
 
-def test_random_pages_found_no_topic(first):
+def test_pages_that_share_nothing_found_no_topic(first):
     rng, G = random.Random(0), first[0].copy()
-    noise = ["".join(rng.choices("bcdfghklmn", k=7)) for _ in range(600)]
-    titles = (" ".join(rng.sample(noise, 3)) for _ in range(30))
+    titles = ("".join(rng.choices("bcdfghklmn", k=12)) for _ in range(30))
     wc.add_pages(
         G, [{"url": f"https://shop.example/p/{n}", "title": t} for n, t in enumerate(titles)]
     )

@@ -39,9 +39,9 @@ class Phrases:
         is_brief = (self._parts != _TEXT) | (self.lasts - self.firsts < 2)
         first, last = tokens.word_of[self.firsts], tokens.word_of[self.lasts]
         self._is_name = is_brief & tokens.is_telling[first] & tokens.is_noun_like[last]
-        self._begins_title = (self._parts == _TITLE) & (np.diff(tokens.page_of, prepend=-1) > 0)[
-            self.firsts
-        ]
+        is_first = np.diff(tokens.page_of, prepend=-1) > 0
+        ends_word = np.append(tokens.gaps != "-", True)[self.lasts + 1]
+        self._begins_title = (self._parts == _TITLE) & is_first[self.firsts] & ends_word
         self._has_capitals = not all(
             map(str.islower, tokens.written[self.firsts[self._begins_title]])
         )
