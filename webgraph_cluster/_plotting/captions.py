@@ -9,6 +9,7 @@ import numpy as np
 from .._map.circles import sunflower
 from .canvas import plain, printable
 from .fonts import fit_font
+from .layout import lay_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,10 +39,7 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
     """Write captions in order, with a line to any that had to move. Count those with no room."""
     from matplotlib.patheffects import withStroke
 
-    figure: Any = ax.figure.figure  # the whole one, if the axes are in a subfigure
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-    ax.apply_aspect()
+    lay_out(ax)
     frame, to_data = ax.get_window_extent(), ax.transData.inverted().transform
     offsets = sunflower(_TRIED_PLACES) ** 3 + sunflower(_TRIED_PLACES)
     offsets *= 0.15 * max(frame.size)
@@ -58,7 +56,7 @@ def write_captions(ax: "Axes", captions: Sequence[Caption], size: float) -> int:
         centers = origin + offsets
         is_inside = ((centers - half >= frame.min) & (centers + half <= frame.max)).all(axis=1)
         collides = (np.abs(centers[:, None] - taken[:, 0]) < half + taken[:, 1]).all(axis=2)
-        covers = is_beside & (np.abs(offsets) < half + _CLEARANCE * figure.dpi).all(axis=1)
+        covers = is_beside & (np.abs(offsets) < half + _CLEARANCE * ax.figure.dpi).all(axis=1)
         free = np.flatnonzero(is_inside & ~covers & ~collides.any(axis=1))
         if not len(free):
             text.remove()

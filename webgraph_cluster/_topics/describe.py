@@ -8,6 +8,7 @@ import numpy as np
 from .._features.content import Content
 from .._features.page_words import PageWords
 from .._features.sentence_model import is_at_hand
+from .._graph.arrays import SIMILARITY
 from .._links.authority import hits_within
 from .._results.clustering import Clustering
 from .._results.model import Model
@@ -110,7 +111,8 @@ def summarize(
         return pages.headings[rows[scores[rows].round(9).argmax()]] if scores[rows].any() else ""
 
     sources, k = labels.repeat(np.diff(pages.links.indptr)), len(summaries)
-    out = np.bincount(sources + 1, minlength=k + 1)[1:]
+    # Similarity edges that stand in for links are none.
+    out = np.bincount(sources + 1, minlength=k + 1)[1:] * (pages.link_weight != SIMILARITY)
     inside = np.bincount(sources[sources == labels[pages.links.indices]] + 1, minlength=k + 1)[1:]
     for number in numbers:
         if len(rows := members[number]):

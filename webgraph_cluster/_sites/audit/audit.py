@@ -40,7 +40,7 @@ _NO_QUERIES = (
 )
 _NO_TABLE = "No check of competing pages: give traffic=, from read_traffic of the same files."
 _ONLY_TITLES = "The input has no text, so duplicates are pages with the same title."
-_FLOWS = ["source", "source_name", "target", "target_name", "weight", "share"]
+_FLOWS = ["source", "source_name", "target", "target_name", "weight", "share", "expected", "ratio"]
 
 
 def audit(
