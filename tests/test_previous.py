@@ -3,6 +3,7 @@
 import random
 
 import networkx as nx
+import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
@@ -162,7 +163,7 @@ def test_a_count_beside_earlier_topics_is_refused(first):
         wc.cluster(first[0], 2, previous=first[1])
 
 
-def test_the_command_continues_a_folder_unless_that_would_lose_edits(tmp_path, capsys):
+def test_the_command_continues_a_folder_with_the_edits_in_it(tmp_path, capsys):
     for name, G in (
         ("old", shop(boots=40, tents=30)),
         ("new", shop(boots=42, tents=30, kayaks=20)),
@@ -175,7 +176,20 @@ def test_the_command_continues_a_folder_unless_that_would_lose_edits(tmp_path, c
     assert not main(again)
     assert "Topics that were kept: 2\nNew: " in capsys.readouterr().out
     assert ",new" in (tmp_path / "out" / "clusters.csv").read_text()
-    with (tmp_path / "out" / "pages.csv").open("a") as file:
-        file.write("\n")
-    assert main([*again, "--force"])
-    assert "--partition" in capsys.readouterr().err
+    table = pd.read_csv(tmp_path / "out" / "pages.csv")
+    table.loc[table["cluster"] == 2, "cluster_name"] = "Boats"
+    moved = table.index[table["cluster"] == 1][0]
+    table.loc[moved, "cluster_name"] = "Boats"
+    table.to_csv(tmp_path / "out" / "pages.csv", index=False)
+    assert not main([*again, "-o", str(tmp_path / "next")])
+    later = wc.Clustering.load(tmp_path / "next")
+    assert later.names[2] == "Boats"
+    assert later[2] == members("kayaks", 20) | {table["url"][moved]}
+
+
+def test_nothing_can_be_continued_and_an_ended_topic_takes_no_pages(first):
+    G, groups = first
+    assert wc.cluster(G, previous=wc.cluster(nx.DiGraph()), semantic=False) == groups
+    view = G.subgraph(G.nodes - groups[0])
+    with pytest.raises(wc.InputError, match="has ended"):
+        wc.move_pages(view, wc.cluster(view, previous=groups), min(view), 0)

@@ -11,6 +11,7 @@ import webgraph_cluster as wc
 from .folder import RESULTS, TABLES, output_folder
 from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_clusters, print_table, printable, write_results
+from .previous import edited_pages, print_changes, with_edits
 
 
 def cluster(options: Namespace) -> None:
@@ -30,34 +31,23 @@ def cluster(options: Namespace) -> None:
             "--partition gives the clusters, so -k, --method, --across, --unweighted, "
             "--resolution and --min-size have nothing to set. Leave them out."
         )
-    if options.previous and (
-        options.partition or options.n_clusters or options.method != "default"
-    ):
-        raise wc.InputError(
-            "--previous gives the topics to start from. Leave out -k, --method and --partition."
-        )
-    previous = _earlier_result(options.previous) if options.previous else None
+    if options.previous and (options.n_clusters or options.method != "default"):
+        raise wc.InputError("--previous gives the topics to start from. Leave out -k and --method.")
+    previous = wc.Clustering.load(options.previous) if options.previous else None
     partition = [file_in(options.partition, "pages.csv")] if options.partition else []
+    partition = partition or (edited_pages(options.previous) if options.previous else [])
     folder = output_folder(options, [*input_paths(options.inputs), *partition], RESULTS)
     G = read_inputs(options.inputs, options)
     if options.label != "label":
         wc.purity(G, [set(G)], label=options.label)  # refuses a wrong name before the long work
+    if previous is not None and partition:
+        previous = with_edits(G, previous, partition[0], options.encoding)
     groups, tree = _run_method(G, options, previous)
+    if previous is not None:
+        print_changes(groups, previous)
     write_results(
         G, groups, tree, folder, options.title or report_title(options.inputs), options.label
     )
-
-
-def _earlier_result(path: str) -> wc.Clustering:
-    """Load a saved clustering, unless its folder has edits that it lacks."""
-    previous, folder = wc.Clustering.load(path), Path(path).expanduser()
-    if folder.is_dir() and "pages.csv" in wc.OutputFolder(folder, []).edited:
-        raise wc.InputError(
-            f"{folder / 'pages.csv'}: was edited after the topics were saved. To keep those edits, "
-            "first cluster the earlier pages with it as --partition. To do without them, give "
-            f"--previous {folder / 'clustering.json'}."
-        )
-    return previous
 
 
 def _run_method(
@@ -69,7 +59,7 @@ def _run_method(
         "weights": dict(options.weight or ()),
         "threads": threads,
     }
-    if options.partition:
+    if options.partition and previous is None:
         listed = wc.from_partition(G, Path(options.partition), encoding=options.encoding, **signals)
         groups = wc.assign(G, listed, threads=threads)
         kept, placed = len(G) - len(listed.unplaced), len(listed.unplaced) - len(groups.unplaced)

@@ -94,7 +94,6 @@ def write_results(
             G, topics or groups, scratch / "report.html", title=title, tree=tree, label=label
         )
     print_clusters(groups)
-    _print_changes(groups.to_frame())
     if topics and len(topics.levels) > 1:
         counts = ", ".join(f"{len(level) - bool(level.unplaced):,}" for level in topics.levels)
         print(f"\nTopics by level: {counts}. pages.csv has each page's topic_path.")
@@ -112,14 +111,6 @@ def write_results(
         print(f"\nWrote timeline.csv and trends.csv, by the dates in {by}")
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
-
-
-def _print_changes(table: pd.DataFrame) -> None:
-    if "status" in table:
-        is_kept = (table["status"] == "kept") & (table["name"] != "(unplaced)")
-        print(f"\nTopics that were kept: {is_kept.sum():,}")
-        for status, names in table[table["status"] != "kept"].groupby("status")["name"]:
-            print(f"{str(status).capitalize()}: {printable('; '.join(names))}")
 
 
 def _timeline(G: nx.Graph, groups: wc.Clustering) -> pd.DataFrame | None:

@@ -76,16 +76,17 @@ def plot_keywords(
 
 
 def _cluster_bars(clustering: Clustering, top: int, limit: int, ax: "Axes | None") -> "Axes":
-    total = len(clustering) - bool(clustering.unplaced)
-    found = [words[:top] for words in clustering.keywords[: min(total, limit)]]
+    filled = [number for number in range(len(clustering._fitted)) if clustering[number]]
+    total, shown, names, listed = len(filled), filled[:limit], clustering.names, clustering.keywords
+    found, colors = [listed[number][:top] for number in shown], cluster_colors(clustering)
     across = max(min(len(found), _PANELS_ACROSS), 1)
-    named = zip(clustering.names[: len(found)], clustering, strict=False)
-    titles = [f"{wrapped(name, 24)} ({len(pages):,})" for name, pages in named]
+    titles = [f"{wrapped(names[number], 24)} ({len(clustering[number]):,})" for number in shown]
     heading = max((title.count("\n") for title in titles), default=0) + 1
     down, height = max(-(-len(found) // across), 1), max(map(len, found), default=1) + heading + 1
     ax = axes(ax, max(2.7 * across, 4), 0.4 + 0.21 * height * down)
     longest = max((words[0][1] for words in found if words), default=1)
-    for number, (words, shade) in enumerate(zip(found, cluster_colors(clustering), strict=False)):
+    for number, words in enumerate(found):
+        shade = colors[shown[number]]
         left, first = number % across, number // across * height + heading
         ax.text(left + 0.02, first - 0.6, titles[number], va="bottom", **plain(9, weight="bold"))
         widths = [score / longest * (_BAR_END - _BAR_START) for _, score in words]

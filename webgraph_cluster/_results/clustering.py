@@ -239,7 +239,8 @@ class Clustering(Sequence[frozenset[Node]]):
             table["hub_title"] = [summary.hub_title for summary in self._summaries]
             table["internal_share"] = np.array([s.internal_share for s in self._summaries], float)
         if any(summary.status for summary in self._fitted):
-            table["status"] = [summary.status or "kept" for summary in self._summaries]
+            statuses = [summary.status or "new" for summary in self._fitted]  # or made by an edit
+            table["status"] = statuses + ["kept"] * self._has_unplaced
         if self._model.rules is not None:
             table.insert(5, "regex", self._regexes)
             table.insert(6, "path_regex", list(map(path_regex, self._regexes)))

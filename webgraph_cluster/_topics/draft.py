@@ -14,7 +14,7 @@ from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.summary import Summary, checked_name
-from .._support.errors import InputError
+from .._support.errors import InputError, quoted
 from .describe import summarize
 from .given import described
 from .model.centers import with_centers, with_owners
@@ -72,6 +72,8 @@ class Draft:
                 )
             return self.own_numbers[cluster]
         number = self.original._number(cluster)
+        if self.original._summaries[number].status == "ended":
+            raise InputError(f"The topic {quoted(cluster)} has ended, and only holds its number.")
         return number if number < len(self.original._fitted) else -1
 
     def vectors(self, shown: np.ndarray) -> dict[str, Any]:

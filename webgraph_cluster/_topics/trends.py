@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from .._results.summary import UNPLACED_NAME
 from .._support.errors import InputError
 from .timeline_table import checked_timeline, count_by_period
 
@@ -62,7 +63,8 @@ def trends(timeline: pd.DataFrame) -> pd.DataFrame:
             "mean 0 pages. Give all the rows of the periods that you want, unrounded, and choose "
             "topics from the result."
         )
-    names = table["name"].unique()
+    # Pages in no topic count among all pages, but have no trend of their own.
+    names = table.loc[table["name"] != UNPLACED_NAME, "name"].unique()
     pages = counts.pages.reindex(columns=names, fill_value=0).to_numpy(float)
     totals = counts.totals.to_numpy(float)
     change, low, high = share_changes(pages, totals)

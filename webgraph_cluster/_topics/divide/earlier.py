@@ -119,7 +119,7 @@ def _hosts(labels: np.ndarray, homes: np.ndarray, earlier: Earlier) -> np.ndarra
     """Join each topic to a larger one that nearly all runs put it with, if either has grown."""
     members, hosts = rows_by_label(labels, len(earlier.is_named)), np.arange(len(earlier.is_named))
     has_grown = np.array([_has_grown(earlier.is_new[rows]) for rows in members], bool)
-    is_open = ~earlier.is_named & [not earlier.is_pinned[rows].any() for rows in members]
+    is_open = ~(earlier.is_named | np.array([earlier.is_pinned[r].any() for r in members], bool))
     is_open &= homes[0] >= 0
     for topic in np.argsort([-len(rows) for rows in members], kind="stable"):
         if is_open[topic]:

@@ -71,7 +71,7 @@ def with_names(
         if relatives.topics is not None:
             for topic in np.unique(relatives.topics[members[number]]):
                 titles |= evidence.fronts.of(relatives.topics[rows] == topic)
-        if is_new := not summary.name:
+        if not summary.name:
             found = evidence.candidates(best[number][0], is_own, titles)
             merits = _merits(found, sampled, sizes, number)
             if relatives.topics is None:
@@ -91,7 +91,7 @@ def with_names(
         else:
             is_true = evidence.true_of(summary.name.removeprefix(MIXED), titles)[is_own]
             # A page that is alone is named after itself.
-            is_true |= is_new and sizes[number] == 1
+            is_true |= sizes[number] == 1 and summary.coverage == 1
             covered[rows[is_own]], summary = is_true, summary.with_coverage(is_true.mean())
         summaries[number] = summary._replace(keywords=tuple(keywords[number]))
     return summaries, covered
