@@ -113,4 +113,4 @@ def test_front_pages_are_not_misfiled_and_the_home_page_is_in_no_topic():
     G = wc.from_pages({"url": f"{SITE}/{path}", "title": title} for path, title in titles.items())
     found = wc.audit(G, n_clusters=2, semantic=False)
     assert found.misfiled["url"].tolist() == [f"{SITE}/knee/stray"]
-    assert found.topics.unplaced == {f"{SITE}/"}
+    assert found.topics[-1] == {f"{SITE}/"}

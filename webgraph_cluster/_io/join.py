@@ -33,10 +33,12 @@ from .batches import URL_AS_TYPED, Findings
 from .join_links import LinkEnds, LinkJoiner
 from .join_pages import PageJoiner
 from .metrics import main_count
-from .non_pages import ASSETS, ERRORS, UNFETCHED
+from .non_pages import ASSETS, ERRORS, UNFETCHED, is_broken
 from .resolver import Resolver
 from .traffic.table import Traffic
 
+# The attribute of a graph that holds each broken link's status and anchor, by "source target".
+BROKEN_LINKS = "broken_links"
 # A skipped value may itself name a file, as file:///home/ann/a.html and C:\Users\ann\a.html do.
 _LOCAL_FOLDER = r"(?:file:|[A-Za-z]:\\)[^'\"]*[/\\]"
 
@@ -73,14 +75,19 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
         if crawled_only:
             G.remove_nodes_from(pages.only_linked - crawled)
         links = LinkJoiner(G, findings, node_of)
+        broken: list[tuple[str, str, int, str]] = []
         for ends in all_ends:
             if len(findings.source_names) > 1:
                 keys_by_source[ends.batch.source].update(filter(None, ends.keys))
+            broken += _broken_links(ends, findings)
             rows, places = _kept_links(ends, findings, crawled if crawled_only else None)
             add_pages(_new_pages(G, ends, places, resolver, node_of).items())
             links.add(ends, rows)
         links.finish()
     _keep_redirects(G, findings)
+    if broken:
+        record = {f"{source} {target}": rest for source, target, *rest in sorted(broken)}
+        add_to_record(G, BROKEN_LINKS, record)
     if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
         add_to_record(G, STATUSES, statuses)
     _note_strangers(findings, keys_by_source)
@@ -139,6 +146,25 @@ def _keep_only_linked(G: nx.Graph, nodes: set[Hashable]) -> None:
     G.graph.pop(ONLY_LINKED, None)
     if urls := [str(node) for node in nodes if "://" in str(node)]:
         G.graph[ONLY_LINKED] = "\n".join(sorted(urls))
+
+
+def _broken_links(ends: LinkEnds, findings: Findings) -> list[tuple[str, str, int, str]]:
+    """Return the source, target, status and anchor of each link that ends in an error."""
+    errors = {}
+    for place in np.flatnonzero([key is None for key in ends.keys]).tolist():
+        url, seen = canonical_url(ends.spellings[place]), set()
+        target = url
+        while url in findings.redirects and url not in seen:
+            seen.add(url)
+            url = canonical_url(findings.redirects[url])
+        if target and is_broken(status := findings.statuses.get(url or "", 0)):
+            errors[place] = target, status
+    anchors = ends.batch.columns.get("anchor")
+    return [
+        (source, *errors[ends.targets[row]], str(anchors[row] or "") if anchors else "")
+        for row in np.flatnonzero(np.isin(ends.targets, list(errors))).tolist()
+        if (source := ends.keys[ends.sources[row]])
+    ]
 
 
 def _kept_links(

@@ -48,6 +48,11 @@ def is_permanent(status: Any) -> bool:
     return status_code(status) in (301, 308)
 
 
+def is_broken(status: int | None) -> bool:
+    """Tell an error that any visitor would meet from one that may only turn a crawler away."""
+    return status in (404, 410, 500, 502, 504)
+
+
 def why_no_page(status: Any, media_type: Any) -> str | None:
     """Return the reason that a response is no page, or None if it is one."""
     code = status_code(status)

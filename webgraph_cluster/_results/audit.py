@@ -22,6 +22,8 @@ class Finding(NamedTuple):
 
 
 FINDINGS = (
+    Finding("canonicals", "Canonicals elsewhere", "pages whose canonical is on another domain"),
+    Finding("broken_links", "Broken links", "pages with a link that ends in an error", "source"),
     Finding("orphans", "Orphans", "pages with no in-links"),
     Finding("duplicates", "Duplicates", "pages much like another"),
     Finding("misfiled", "Misfiled pages", "pages whose folder has another topic"),
@@ -38,10 +40,11 @@ class Audit:
 
     Attributes
     ----------
-    orphans, duplicates, misfiled, link_suggestions, competing, cluster_links : pandas.DataFrame
+    canonicals, broken_links, orphans, duplicates, misfiled : pandas.DataFrame
+    link_suggestions, competing, cluster_links : pandas.DataFrame
         Empty if nothing was found, or if the input cannot show it.
     topics : Clustering
-        Of the site's own pages.
+        Of the site's own pages. ``(home page)`` and ``(utility pages)`` are rows of their own.
     page_types : Clustering or None
         None if the pages are ids.
     unchecked : mapping
@@ -58,6 +61,8 @@ class Audit:
     1
     """
 
+    canonicals: pd.DataFrame
+    broken_links: pd.DataFrame
     orphans: pd.DataFrame
     duplicates: pd.DataFrame
     misfiled: pd.DataFrame
@@ -85,7 +90,7 @@ class Audit:
         """
         rows = {}
         for finding, table in self._checked():
-            pages = table.drop_duplicates(finding.column)
+            pages = table.dropna(subset=finding.column).drop_duplicates(finding.column)
             rows[finding.name] = [finding.meaning, len(table), len(pages)]
             if self.traffic:
                 rows[finding.name].append(pages[finding.prefix + self.traffic].sum())

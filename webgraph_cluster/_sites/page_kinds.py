@@ -1,6 +1,7 @@
 """Which of a crawl's pages are the site's own, are in search engines' indexes, and are content."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -8,12 +9,17 @@ from typing import Any
 import networkx as nx
 
 from .._graph.arrays import Node, folding_of, node_url
+from .._graph.pages import only_linked
 from .._graph.values import as_key
-from .._io.non_pages import is_asset_url, why_no_page
+from .._io.non_pages import is_asset_url, is_code_url, status_code, why_no_page
 from .._io.tables import column_names as names
 from .._text.names import plain_name
+from .._urls.folding import Folding
+from .._urls.hosts import registered_domain
 from .._urls.identity import resolve
 from .._urls.terms import host_and_rest
+
+HOME, UTILITY = "(home page)", "(utility pages)"
 
 _NOT_INDEXED = re.compile(r"no[nt]?[ -]?index|nicht ind|non ind|niet[ -]ind|^none$|blocked", re.I)
 _ANSWERS = dict.fromkeys(("true", "yes", "y", "1", "ja", "oui", "sí", "sì", "si", "sim"), True)
@@ -34,6 +40,21 @@ _GENERATED = re.compile(
     r"|[?&](?:s|q|cat|tag|author|replytocom|add-to-cart|orderby|sort)=",
     re.IGNORECASE,
 )
+_HOME = re.compile(r"(?:(?:index|default)\.\w+)?")
+# Pages that every site has, whatever it is about. Each is a whole name near the top of the site,
+# unlike /contact-lenses or /blog/privacy.
+_UTILITY = re.compile(
+    r"(?:(?:[a-z]{2}(?:-[a-z]{2})?|pages?|policies|legal|about(?:-us)?|company|info|help|customer)/){0,2}"
+    r"(?:(?:(?:my-?|mein-|mon-|mi-)?(?:account|konto|compte|cuenta)|cart|basket|checkout|warenkorb|panier"
+    r"|carrito|wish-?list|log-?(?:in|out)|sign-?(?:in|up))(?:/[^?]*)?"
+    r"|contact(?:[-_]?us|o|anos|ez-nous)?|contatti|kontakt|impressum|imprint|legal(?:-notices?)?|disclaimer"
+    r"|privacy|(?:privacy|cookies?|refund|returns?|shipping)[-_]?(?:policy|notice|statement)"
+    r"|terms(?:[-_](?:and[-_])?conditions|[-_]of[-_](?:use|service|sale))?|accessibility-statement"
+    r"|datenschutz\w*|agb|mentions-legales|cg[uv]|aviso-legal|politica-de-(?:privacidade?|cookies)"
+    r"|register|thank-?you|sitemap|404|(?:page-)?not-found)(?:\.\w+|/)?(?:\?.*)?",
+    re.IGNORECASE,
+)
+_NOT_FOUND = re.compile(r"\W*(?:(?:error )?404\W*)?(?:(?:page )?not found)?\s*(?:$|[|–—-])", re.I)
 
 
 def own_pages(G: nx.Graph) -> list[Node]:
@@ -71,26 +92,79 @@ def indexed_pages(G: nx.Graph) -> list[Node]:
     return [
         node
         for node in G
-        if not (_LATER_PAGE.search(url := node_url(node)) or is_asset_url(url))
+        if not _LATER_PAGE.search(url := node_url(node))
+        # A page about Node.js ends like a script, but has a title or traffic.
+        and not (is_asset_url(url) and not (is_code_url(url) and G.nodes[node]))
         and indexability(G, node) == "indexable"
     ]
 
 
 def content_pages(G: nx.Graph) -> list[Node]:
-    """Return the site's own indexed pages that someone writes: no list, form or document."""
+    """Return the site's own indexed pages that are known to exist, and that someone writes.
+
+    Lists, forms, documents and error pages are none, nor is a page that a query only varies.
+    """
     urls = {node: node_url(node) for node in own_pages(G)}
     # A page that goes on in further pages is a list, whatever its folder is called.
     lists = {_LATER_PAGE.sub("", u).rstrip("/") for u in urls.values() if _LATER_PAGE.search(u)}
-    is_one_site = 2 * len(set(map(_host, urls))) < len(urls)
+    titles = {node: as_key(G.nodes[node].get("title")) for node in urls}
+    likes = Counter((url.partition("?")[0], titles[node]) for node, url in urls.items())
+    addresses, fold = set(urls.values()), Folding(("tracking",))
 
-    def is_written(url: str) -> bool:
-        rest = host_and_rest(url)[1]
-        if not rest:
-            return not (url and is_one_site)
-        is_list = url.partition("?")[0].rstrip("/") in lists and not rest.startswith("?")
-        return not (is_list or _GENERATED.search(rest) or _DOCUMENT.search(rest))
+    def is_written(url: str, title: str) -> bool:
+        rest, (address, _, query) = host_and_rest(url)[1], url.partition("?")
+        is_list = address.rstrip("/") in lists and not rest.startswith("?")
+        # With no titles, /?p=1 and /view.php?id=1 are pages, and /boots?size=9 is not.
+        is_script = rest.startswith("?") or "." in address.rpartition("/")[2]
+        is_alike = likes[address, title] > 1 if title else address in addresses and not is_script
+        is_variant = bool(query) and (is_alike or fold(url) != url)
+        is_error = any(map(str.isalnum, title[:1])) and _NOT_FOUND.match(title)
+        return not (
+            is_list or is_variant or is_error or _GENERATED.search(rest) or _DOCUMENT.search(rest)
+        )
 
-    return [node for node in indexed_pages(G) if node in urls and is_written(urls[node])]
+    unfit = only_linked(G).union(*pages_apart(G.subgraph(urls)).values())
+    return [
+        node
+        for node in indexed_pages(G)
+        if node in urls and node not in unfit and is_written(urls[node], titles[node])
+    ]
+
+
+def pages_apart(G: nx.Graph) -> dict[str, list[Node]]:
+    """Return a site's home pages and its utility pages, which are about no one topic.
+
+    Where most pages have a host of their own, the corpus is no site, and has none.
+    """
+    found: dict[str, list[Node]] = {HOME: [], UTILITY: []}
+    if 2 * len(set(map(_host, G))) < len(G):
+        for node in G:
+            if url := node_url(node):
+                for name, pattern in ((HOME, _HOME), (UTILITY, _UTILITY)):
+                    found[name] += [node] * bool(pattern.fullmatch(host_and_rest(url)[1]))
+    return {name: pages for name, pages in found.items() if pages}
+
+
+def foreign_canonical(G: nx.Graph, node: Node) -> str | None:
+    """Return a page's canonical URL if that is on another domain."""
+    page, url = G.nodes[node], node_url(node)
+    for canonical in filter(None, (as_key(page[name]) for name in _telling_columns(*page)[0])):
+        target = resolve(url, canonical) if url else ""
+        host = host_and_rest(target or "")[0]
+        if host and registered_domain(host) != registered_domain(_host(node)):
+            return target
+    return None
+
+
+def tells_canonicals(G: nx.Graph) -> bool:
+    """Tell whether any page has a canonical URL."""
+    return any(_telling_columns(*page)[0] for page in G.nodes.values())
+
+
+def status_of(G: nx.Graph, node: Node) -> int | None:
+    """Return the HTTP status that a crawler's column gives a page."""
+    page = G.nodes[node]
+    return next(filter(None, (status_code(page[n]) for n in _telling_columns(*page)[2])), None)
 
 
 def _host(node: Node) -> str:

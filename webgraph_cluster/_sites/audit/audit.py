@@ -12,27 +12,26 @@ from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
 from ..._results.audit import FINDINGS, Audit, Finding
 from ..._results.clustering import Clustering
-from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import COUNT_OPTION, InputError, check_count, option
 from ..._topics.assign import assign
-from ..._topics.cluster import cluster
-from ..._topics.edit import move_pages
 from ..._topics.given import from_partition
 from ..cluster_links import cluster_graph
-from ..page_kinds import indexed_pages, own_pages
+from ..page_kinds import indexed_pages, own_pages, tells_canonicals
+from ..site import audited_site
 from ..suggestions.suggest_links import suggest_links
 from ..templates.url_templates import url_templates
 from . import findings
 from .competing import competing, query_rows, with_pages
+from .topics import site_topics
 
 _LEAST_SCORE = 0.05
 _NO_LINKS = (
     "No links between topics, suggestions or orphans: the input has no links. "
     "Add a crawler's export of links, such as all_inlinks.csv."
 )
-_NO_FOLDERS = (
-    "No check of folders against topics: most pages need a URL, and a title, text or links."
-)
+_NO_FOLDERS = "No check of folders against topics: most pages need a URL, and a title or text."
+_NO_STATUSES = "No check of broken links: the input has no status codes."
+_NO_CANONICALS = "No check of canonicals: the input has none."
 _NO_WORDS = "No near-duplicates: the input has no text and no titles."
 _NO_QUERIES = (
     "No check of competing pages: it needs impressions by page and query, as in Search Console's "
@@ -53,10 +52,11 @@ def audit(
     semantic: Semantic = "auto",
     threads: int | None = None,
 ) -> Audit:
-    """Find a site's topics, page types, orphans, duplicates, misfiled pages and missing links.
+    """Find a site's topics, page types, broken and missing links, orphans and other faults.
 
-    Hosts that are only linked to are left out. Later pages of a list, and pages that are
-    canonicalised or not indexable, have a topic but are no finding.
+    Hosts that are only linked to are left out, and a URL with tracking parameters is its page.
+    Later pages of a list, and pages that are canonicalised within the site or not indexable, have
+    a topic but are no finding.
 
     Parameters
     ----------
@@ -92,25 +92,16 @@ def audit(
     check_count("top", top, 0)
     if partition is not None and n_clusters is not None:
         raise InputError(f"{option('partition')} gives the topics, so leave out {COUNT_OPTION}.")
-    site = G.subgraph(own_pages(G)).copy()
+    site = audited_site(G)
     searches = with_pages(site, query_rows(traffic))
     has_links, indexed = not nx.is_empty(link_view(site)), indexed_pages(site)
     has_text, has_titles = (any(v for _, v in site.nodes(data=name)) for name in ("text", "title"))
     content = link_view(site, sitewide=False).copy()
     # Folders can be judged only by topics that do not read them.
-    described = (
-        p.get("title") or p.get("text") or content.degree(n) for n, p in site.nodes.items()
-    )
+    described = (page.get("title") or page.get("text") for page in site.nodes.values())
     ignores_urls = 2 * sum(map(bool, described)) > len(site)
-    signals: dict[str, Any] = {"weights": {"url": 0} if ignores_urls else {}, "threads": threads}
     if partition is None:
-        topics = found = cluster(content, n_clusters, semantic=semantic, **signals)
-        if ignores_urls and found.unplaced and len(found) > 1:
-            topics = assign(content, from_partition(content, found, semantic=False))
-        homes = [page for page in site if findings.is_home(node_url(page))]
-        # The home page is about the whole site, and its clicks would swamp any one topic's.
-        if len(homes) == 1 and len(topics) > 1 and len(topics[topics.membership[homes[0]]]) > 1:
-            topics = move_pages(content, topics, homes, UNPLACED_NAME)
+        topics, found = site_topics(content, n_clusters, semantic, ignores_urls, threads)
     else:
         given = from_partition(nx.freeze(content), partition, semantic=semantic, threads=threads)
         topics = found = assign(content, given, threads=threads)
@@ -123,6 +114,8 @@ def audit(
     )
     unchecked |= {} if ignores_urls and types is not None else {"misfiled": _NO_FOLDERS}
     unchecked |= {} if has_text or has_titles else {"duplicates": _NO_WORDS}
+    unchecked |= {} if findings.tells_statuses(G) else {"broken_links": _NO_STATUSES}
+    unchecked |= {} if tells_canonicals(site) else {"canonicals": _NO_CANONICALS}
     if searches.empty:
         is_forgotten = traffic is None and any("top_query" in p for p in site.nodes.values())
         unchecked["competing"] = _NO_TABLE if is_forgotten else _NO_QUERIES
@@ -134,6 +127,8 @@ def audit(
     ]
     wanted = site.subgraph(indexed)
     tables = {
+        "canonicals": findings.foreign_canonicals(site),
+        "broken_links": findings.broken_links(G, site),
         "orphans": findings.orphans(site, indexed * has_links, suggestions),
         "duplicates": findings.near_duplicates(wanted, threads)
         if has_text
@@ -151,7 +146,8 @@ def audit(
     tables["cluster_links"] = flows.rename(columns={"weight": "links"})
     for table in tables.values():
         table.attrs[SOURCES] = source_files(G)
-    notes = _notes(len(G) - len(site), len(site) - len(indexed), tables["orphans"], types)
+    n_own, n_unindexed = len(own_pages(G)), len(site) - len(indexed) - len(tables["canonicals"])
+    notes = _notes(len(G) - n_own, n_own - len(site), n_unindexed, tables["orphans"], types)
     if n_unknown := searches.loc[searches["page"].isna(), "url"].nunique():
         notes += (
             f"URLs with queries that are no page here, and so compete with none: {n_unknown:,}.",
@@ -169,7 +165,7 @@ def _described(
     table, names, column = table.copy(), topics.names, finding.column
 
     def attribute(pages: pd.Series, name: str) -> list[Any]:
-        return [G.nodes[page].get(name) for page in pages]
+        return [G.nodes[page].get(name) if page in G else None for page in pages]
 
     if column == "url":
         place = list(table).index("url") + 1
@@ -177,7 +173,7 @@ def _described(
     if any(title for _, title in G.nodes(data="title")):
         if column == "url":
             table.insert(place, "title", attribute(table["url"], "title"))
-        for end in () if column == "url" else ("source", "target"):
+        for end in {"url": (), "source": ("source",)}.get(column, ("source", "target")):
             table[f"{end}_title"] = attribute(table[end], "title")
     if not traffic:
         return table
@@ -192,10 +188,15 @@ def _described(
 
 
 def _notes(
-    n_outside: int, n_unindexed: int, orphans: pd.DataFrame, types: Clustering | None
+    n_outside: int,
+    n_tracked: int,
+    n_unindexed: int,
+    orphans: pd.DataFrame,
+    types: Clustering | None,
 ) -> tuple[str, ...]:
     counts = {
         "Left out, as links to other sites": n_outside,
+        "Counted with their page, as they differ from it only by tracking parameters": n_tracked,
         "Not checked, as they continue a list, are canonicalised or are not indexable": n_unindexed,
         "Orphans that are linked with another scheme, www, slash or query": orphans[
             "linked_as"

@@ -10,6 +10,7 @@ import pandas as pd
 from ..._graph.arrays import Node
 from ..._graph.lookup import NodeFinder
 from ..._support.errors import InputError
+from ..site import UNTRACKED
 
 COLUMNS = ["query", "url", "clicks", "impressions", "position", "share", "keep"]
 # A page competes for a query if it has this share of the impressions, and this many.
@@ -52,7 +53,8 @@ def _counted_once(rows: pd.DataFrame) -> pd.DataFrame:
 def with_pages(G: nx.Graph, rows: pd.DataFrame) -> pd.DataFrame:
     """Add each row's node as `page`, which is missing where the graph has none."""
     finder = NodeFinder.of(G)
-    return rows.assign(page=rows["url"].map({url: finder.find(url) for url in set(rows["url"])}))
+    pages = {url: finder.find(url) or finder.find(UNTRACKED(url)) for url in set(rows["url"])}
+    return rows.assign(page=rows["url"].map(pages))
 
 
 def competing(rows: pd.DataFrame, among: Collection[Node]) -> pd.DataFrame:

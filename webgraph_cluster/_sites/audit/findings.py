@@ -8,10 +8,18 @@ from urllib.parse import urlsplit
 import networkx as nx
 import pandas as pd
 
-from ..._graph.arrays import Node, in_order, node_url
+from ..._graph.arrays import STATUSES, Node, in_order, node_url, record_of
 from ..._graph.links import link_matrix
+from ..._graph.views import link_view
+from ..._io.join import BROKEN_LINKS
+from ..._io.non_pages import is_asset_url, is_broken
 from ..._results.clustering import Clustering
+from ..._results.summary import MIXED
 from ..._similarity.stored_edges import add_similarity_edges
+from ..._support.masking import masked
+from ..._topics.naming.around import AROUND
+from ..page_kinds import foreign_canonical, status_of
+from ..site import UNTRACKED
 
 # A folder has a topic if it has this many pages, and this share of them agree.
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
@@ -39,6 +47,43 @@ def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
 
+def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
+    """Return the links from the site's pages that end in an error, those to the most linked first.
+
+    A URL of the site that a crawl found dead, with no link to it on record, has no source.
+    """
+    rows: list[tuple[Any, ...]] = [
+        (UNTRACKED(pair.rpartition(" ")[0]), pair.rpartition(" ")[2], status, masked(anchor))
+        for pair, (status, anchor) in record_of(G, BROKEN_LINKS).items()
+    ]
+    # Errors that were kept as nodes.
+    dead = {node: code for node in G if is_broken(code := status_of(G, node))}
+    links = link_view(G).edges(data="anchor") if dead else ()
+    rows += [(a, b, dead[b], masked(anchor or "")) for a, b, anchor in links if b in dead]
+    linked, hosts = {row[1] for row in rows}, {urlsplit(node_url(node)).netloc for node in site}
+    rows = [row for row in rows if row[0] in site]
+    rows += [
+        (None, url, status, "")
+        for url, status in (record_of(G, STATUSES) | dead).items()
+        if is_broken(status) and url not in linked and not is_asset_url(str(url))
+        if urlsplit(str(url)).netloc in hosts
+    ]
+    counts = Counter(row[1] for row in rows)
+    rows.sort(key=lambda row: (-counts[row[1]], str(row[1]), str(row[0])))
+    return pd.DataFrame(rows, columns=["source", "target", "status", "anchor"], dtype=object)
+
+
+def tells_statuses(G: nx.Graph) -> bool:
+    """Tell whether a graph comes from a crawl, which would show a broken link."""
+    return bool(record_of(G, STATUSES)) or any(status_of(G, node) for node in G)
+
+
+def foreign_canonicals(G: nx.Graph) -> pd.DataFrame:
+    """Return the pages that tell search engines to list a page of another domain in their place."""
+    rows = [(page, url) for page in in_order(G) if (url := foreign_canonical(G, page))]
+    return pd.DataFrame(rows, columns=["url", "canonical"], dtype=object)
+
+
 def _loosely(page: str) -> str:
     """Return a URL less its scheme, www, trailing slash and query."""
     return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
@@ -50,7 +95,7 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
     A folder's front page is about that folder, and so is never misfiled in the one above.
     """
     names, by_folder, by_topic = topics.names, defaultdict(list), defaultdict(list)
-    for page in in_order(set(among) - topics.unplaced):
+    for page in in_order(set(among).intersection(topics.membership) - topics.unplaced):
         if folder := _folder(node_url(page)):
             by_folder[folder].append(page)
     fronts = {folder[:end] for folder in by_folder for end, c in enumerate(folder) if c == "/"}
@@ -74,6 +119,9 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
         for page in by_folder[folder]
         if (own := topics.membership[page]) != topic
         and topics.scores[page] >= _LEAST_FIT
+        # A topic that is mostly in this folder is a part of it.
+        and 2 * len(topics[own].intersection(by_folder[folder])) <= len(topics[own])
+        and not names[own].startswith((MIXED, AROUND))
         and node_url(page).rstrip("/") not in fronts
     ]
     columns = ["url", "topic_score", "folder", "folder_topic", "folder_agreement", "better_folder"]

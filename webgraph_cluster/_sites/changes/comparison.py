@@ -16,7 +16,8 @@ from ..._topics.assign import place
 from ..._topics.given import as_clustering
 from ..._topics.settings import Settings
 from ..audit.audit import audit
-from ..page_kinds import own_pages
+from ..page_kinds import HOME, UTILITY, own_pages, pages_apart
+from ..site import without_tracking
 from .changed_pages import Side, changed_pages
 from .coverage import Coverage, coverage, unequal_days
 from .figures import grouped, page_figures, side_by_side, with_per_day
@@ -97,6 +98,7 @@ def compare(
     require_graph(after)
     if isinstance(clustering, Audit):
         before, after = (G.subgraph(own_pages(G)) for G in (before, after))
+    before, after = without_tracking(before), without_tracking(after)
     old, new = (Pages.of(G, weight=groups._model.link_weight) for G in (before, after))
     old_keys, new_keys = page_keys(old, new, before, after, redirects)
     is_added = ~new_keys.isin(old_keys)
@@ -106,12 +108,22 @@ def compare(
             "with folding. After a migration, give the redirects that match finds."
         )
     old_labels, new_labels = (place(pages, groups, threads).labels for pages in (old, new))
+    names = groups.names[: len(groups._fitted)]
+    # New pages join the rows of an audit that are no topics by the same rule as the old ones.
+    apart: set[Any] = set()
+    for G, pages, labels in ((before, old, old_labels), (after, new, new_labels)):
+        for name in {HOME, UTILITY}.intersection(names):
+            own, number = set(pages_apart(G).get(name, ())), names.index(name)
+            labels[(labels == number) & (groups._rows(pages.nodes) < 0)] = -1
+            labels[np.array([page in own for page in pages.nodes], bool)] = number
+            apart |= own
     label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
     old_labels[:] = [label_of[key] for key in old_keys]
     new_labels[~is_added] = [label_of[key] for key in new_keys[~is_added]]
     covered = coverage(before, old.nodes), coverage(after, new.nodes)
     # A page that an export had no room for is not known to be new.
     is_unknown = is_added & (groups._rows(new.nodes) < 0) & (not covered[0].lacks_pages)
+    is_unknown &= np.array([page not in apart for page in new.nodes], bool)
     settings = Settings(min_size=min_size, threads=threads)
     topics, new_names = new_topics(after, new, groups, new_labels, is_unknown, settings)
     new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
@@ -121,7 +133,7 @@ def compare(
     _warn_of_other_lengths(*covered)
     _warn_of_other_headings(first.figures, last.figures)
     changed = changed_pages(first, last, groups, threads)
-    names = [*groups.names[: len(groups._fitted)], *new_names]
+    names += new_names
     names += [UNPLACED_NAME] * any(
         (own < 0).any() for own in (old_labels, new_labels, changed["cluster"])
     )

@@ -15,6 +15,7 @@ from ..._similarity.all_pages import AllPages
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
+from ..._urls.terms import host_and_rest
 from ..page_kinds import content_pages
 from .anchors import anchor_texts
 from .content_links import content_links
@@ -28,7 +29,8 @@ def suggest_links(
     The evidence is likeness of words and vectors, a target's title in the source's text, shared
     neighbours, and where like pages link. How much each counts is learned from the site itself,
     by hiding some of the links in its content. With too few to learn from, all count alike.
-    Lists, forms, documents and canonicalised pages are neither sources nor targets.
+    Lists, forms, documents, error pages, and pages that are canonicalised or were never crawled
+    are neither sources nor targets. An orphan is no source.
 
     Parameters
     ----------
@@ -68,7 +70,7 @@ def suggest_links(
     content = similarity.content
     links, nodes = content_links(G, whole.nodes)[rows][:, rows], content.pages.nodes
     in_links = whole.links.sum(axis=0)[rows].astype(int)
-    table = _scored(similarity, links, top, seed, threads)
+    table = _scored(similarity, links, _is_reachable(whole)[rows], top, seed, threads)
     table = _within_top(table, top, in_links[table["target"]] == 0)
     table["anchor"] = pd.Series(
         anchor_texts(content.words, table["source"].tolist(), table["target"].tolist()),
@@ -89,8 +91,32 @@ def suggest_links(
     )
 
 
+def _is_reachable(pages: Pages) -> np.ndarray:
+    """Mark the pages that links lead to from a home page, since a link from any other is not seen.
+
+    Where the home page leads to few, as in a part of a crawl, any link to a page will do.
+    """
+    from scipy.sparse.csgraph import dijkstra
+
+    is_linked = pages.links.sum(axis=0) > 0
+    if not is_linked.any():
+        return ~is_linked
+    homes = [row for row, url in enumerate(pages.urls) if url and not host_and_rest(url)[1]]
+    if not homes:
+        return is_linked
+    is_reached = np.isfinite(
+        dijkstra(sparse.csr_matrix(pages.links), indices=homes, unweighted=True, min_only=True)
+    )
+    return is_reached if 2 * is_reached.sum() > is_linked.sum() else is_linked
+
+
 def _scored(
-    similarity: AllPages, links: sparse.csr_array, top: int, seed: int, threads: int | None
+    similarity: AllPages,
+    links: sparse.csr_array,
+    is_source: np.ndarray,
+    top: int,
+    seed: int,
+    threads: int | None,
 ) -> pd.DataFrame:
     """Return, as rows of the pages, each source's `top` candidates and each target's best."""
     from .candidates import CandidateFinder, Likeness
@@ -104,7 +130,7 @@ def _scored(
         finder = CandidateFinder(likeness, links, template)
 
         def best(block: slice) -> pd.DataFrame:
-            candidates = finder.of(np.arange(block.start, block.stop))
+            candidates = finder.of(block.start + np.flatnonzero(is_source[block]))
             if not len(candidates.sources):
                 return found[0]
             with one_openmp_thread():

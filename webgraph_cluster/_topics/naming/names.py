@@ -85,7 +85,7 @@ def with_names(
             taken.add(identity(name))
             summary = summary._replace(name=name, coverage=1.0)
         # These claim no subject, and so there is nothing to check.
-        is_address = summary.name.startswith(AROUND) or summary.name == summary.pattern
+        is_address = summary.name.startswith((AROUND, "(")) or summary.name == summary.pattern
         if is_address or not sizes[number]:
             summary = summary._replace(coverage=None)
         else:
