@@ -63,9 +63,12 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def lasso_side_of(page, name, other):
+def lasso_side_of(page, name, other, *, by_shift=False):
     """Draw around the half of the map that is nearer to one name than to another."""
-    page.get_by_role("button", name="Lasso").click()
+    if by_shift:
+        page.keyboard.down("Shift")
+    else:
+        page.get_by_role("button", name="Lasso").click()
     surface = page.locator(".wgc-surface")
     surface.evaluate("map => map.scrollIntoView({ block: 'center' })")
     center, box = complex(*middle(surface)), surface.bounding_box()
@@ -81,3 +84,5 @@ def lasso_side_of(page, name, other):
     for corner in corners[1:]:
         page.mouse.move(corner.real, corner.imag)
     page.mouse.up()
+    if by_shift:
+        page.keyboard.up("Shift")

@@ -99,16 +99,22 @@ def test_in_jupyterlab_a_lasso_and_an_edit_reach_python(browser, lab):  # noqa: 
     page.goto(lab)
     page.get_by_text("(ipykernel) | Idle").wait_for()
 
+    cells = page.locator(".jp-Notebook .cm-content")
+
     def run_cell(number):
-        page.locator(".jp-Notebook .cm-content").nth(number).press("Control+Enter")
+        cells.nth(number).click()
+        page.keyboard.press("Shift+Enter")
 
     run_cell(0)
     topic(page, "boots").click()
     submit(page, "New name", "<b>$Foot$wear")
-    lasso_side_of(page, "tents", "<b>$Foot$wear")
+    cells.nth(1).click()  # Shift and a press would select every cell from this one on
+    lasso_side_of(page, "tents", "<b>$Foot$wear", by_shift=True)
     page.get_by_text("Lassoed pages").wait_for()
+    page.keyboard.press("Shift+Enter")
     run_cell(1)
     printed = page.locator(".jp-OutputArea-output pre", has_text="selected").inner_text()
     assert printed.strip() == "selected 30 tents in <b>$Foot$wear tents"
     page.get_by_text("1–7 of 7").wait_for()
+    assert page.locator(".jp-InputPrompt").all_inner_texts()[:2] == ["[1]:", "[2]:"]
     page.close()

@@ -13,6 +13,8 @@ function render({ model, el }) {
   const store = new Store(new Corpus(model.get("_data")));
   // JupyterLab would take keys such as the arrows for itself.
   const root = element("div", { "data-lm-suppress-shortcuts": "true", class: "wgc-widget mathjax_ignore tex2jax_ignore" });
+  // It would also select cells on Shift and a press, and the next Shift-Enter would run this one again.
+  root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
   el.append(root);
   mountExplorer(root, store, isNotebookDark);
 
