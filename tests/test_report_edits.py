@@ -111,3 +111,21 @@ def test_leaving_asks_until_the_edits_are_downloaded(opened, tmp_path, downloads
     downloaded(page, downloads, tmp_path / "partition.csv")
     assert [asks(), asks()] == [False, False]
     topic(page, "Feet").wait_for()
+
+
+def test_pages_are_gathered_over_searches_and_set_aside(opened):  # noqa: F811
+    page = opened(site(boots="bcd", tents="xyz", maps="kl"))
+    search, details = page.get_by_label("Search"), page.get_by_role("region", name="Details")
+    for query in ("boots", "org/x"):
+        search.fill(query)
+        table(page).get_by_role("checkbox").first.check()
+    assert "This search hides 1 of them" in details.inner_text()
+    page.get_by_role("button", name="Set 2 pages aside").click()
+    assert (search.input_value(), listed(page)) == ("org/x", ["https://a.org/x"])
+    assert details.get_by_role("button", name="aside").count() == 0
+    counts = page.locator(".wgc-tree li .wgc-number")
+    assert counts.all_inner_texts() == ["0 of 2", "0 of 2", "0 of 2", "1 of 2"]
+    search.fill("nowhere")
+    assert counts.all_inner_texts() == ["0 of 2"] * 4
+    search.fill("")
+    assert counts.all_inner_texts() == ["2"] * 4

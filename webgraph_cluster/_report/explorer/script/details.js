@@ -12,7 +12,7 @@ const [LISTED, LEAST_IN_SIGHT] = [3, 200];
 const HELP = [
   "Pages that are alike lie close together. Scroll or pinch to zoom in, and finer names appear.",
   "Click a page to see why it is there, its nearest pages and its links.",
-  "Choose topics, search or lasso pages. Then rename, merge or move them.",
+  "Choose topics, search or lasso pages. Then rename, merge, move or set them aside.",
 ];
 
 function totalsOf(corpus, rows) {
@@ -29,6 +29,13 @@ function linkedClusters(store, rows) {
   return items.length > 0 && [element("h3", {}, "Their links lead to"), element("ul", { class: "wgc-pages" }, items)];
 }
 
+/** An edit takes the ticked pages that a search hides too, so the reader must know of them. */
+function hiddenTicks(store, rows) {
+  const { length } = rows.filter((row) => !store.isMatch[row]);
+  const list = button("List all ticked pages", () => store.showPages("Ticked pages", rows));
+  return length > 0 && element("p", {}, `This search hides ${formatted(length)} of them. `, list);
+}
+
 function selectionDetails(store, rows) {
   const { corpus, chosenTopics: topics } = store;
   const names = [store.region?.name, ...topics.map(({ name }) => name), store.query.trim() && `“${store.query.trim()}”`];
@@ -38,6 +45,7 @@ function selectionDetails(store, rows) {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
     above: [
       totalsOf(corpus, rows),
+      hiddenTicks(store, rows),
       cluster?.coverage && coverageDetails(store, cluster),
       cluster && element("p", { dir: "auto" }, cluster.keywords.join(", ")),
       cluster?.trend && element("p", {}, `Share over all periods: ${trendText(cluster.trend)}`),

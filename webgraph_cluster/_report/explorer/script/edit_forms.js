@@ -1,8 +1,13 @@
 // Renaming, merging and moving.
 import { UNPLACED } from "./corpus.js";
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { counted } from "./numbers.js";
 import { wholeClusters } from "./topics.js";
+
+function apply(store, edit) {
+  store.edit(edit);
+  store.tell("opened");
+}
 
 /** A field and a button. `editFor` returns the edit for a name, or the reason that there is none. */
 function nameForm(store, verb, label, field, editFor) {
@@ -13,12 +18,8 @@ function nameForm(store, verb, label, field, editFor) {
     // Python never keeps a URL's password, and a name must be the same on both sides.
     const name = input.value.trim().replace(/(?<=:\/\/)[^\s/?#]*@/g, "");
     const edit = name ? editFor(name) : "Type a name.";
-    if (typeof edit === "string") {
-      problem.textContent = edit;
-    } else {
-      store.edit(edit);
-      store.tell("opened");
-    }
+    if (typeof edit === "string") problem.textContent = edit;
+    else apply(store, edit);
   };
   // JupyterLab keeps Enter from submitting a form.
   input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(event));
@@ -41,7 +42,9 @@ export function editForms(store, rows) {
     store, "Move", `Move ${counted(rows.length, "page")} to`, { list: list.id, placeholder: "a cluster, or a new name" },
     (name) => ({ kind: "move", rows, name: partition.known(name) ?? name }),
   );
-  const forms = [move, list];
+  const aside = { kind: "move", rows, name: UNPLACED };
+  const setAside = button(`Set ${counted(rows.length, "page")} aside`, () => apply(store, aside), { title: `Move to ${UNPLACED}` });
+  const forms = [move, list, partition.isChangedBy(aside) && element("p", {}, setAside)];
   if (names.length === 1 && names[0] !== UNPLACED) {
     const edit = (name) => unlessTaken(name, { kind: "rename", cluster: names[0], name });
     forms.unshift(nameForm(store, "Rename", "New name", { value: names[0] }, edit));

@@ -11,7 +11,7 @@ export class Store {
     this.chosenKeys = []; // of topics
     this.region = null; // or else { name, rows }, such as a lasso's
     this.span = null; // or else the first and the last of the periods that are wanted
-    this.ticked = new Set(); // among the pages that match
+    this.ticked = new Set(); // they outlast a new search, and so need not match it
     this.page = -1; // the one whose details are open
     this.colorBy = -1; // a column's place, or -1 for the cluster
     this.showsShares = false; // over time, in place of pages
@@ -28,9 +28,8 @@ export class Store {
 
   restore({ ticked, page, ...view }) {
     Object.assign(this, view, { chosenKeys: view.chosenKeys.filter((key) => this.topicOf.has(key)) });
-    this.refilter("color", "tables");
-    Object.assign(this, { ticked: new Set(ticked), page });
-    this.tell("selection");
+    this.refilter(["color", "tables"], ticked);
+    this.openPage(page);
   }
 
   /** Call a listener now, and after each change of one of these kinds. */
@@ -65,13 +64,14 @@ export class Store {
     this.topics = topicTree(this.corpus, this.partition);
     this.topicOf = new Map(allTopics(this.topics).map((topic) => [topic.key, topic]));
     this.chosenKeys = this.chosenKeys.filter((key) => this.topicOf.has(key));
-    this.refilter("edits");
+    this.refilter(["edits"]);
   }
 
-  /** Make an edit, unless it changes nothing, and show the cluster that comes of it. */
+  /** Make an edit, unless it changes nothing, and show the cluster that comes of it. A search stays, to go on with. */
   edit(edit) {
     if (this.partition.isChangedBy(edit)) this.setEdits([...this.edits, edit]);
-    this.showTopic(String(this.partition.named(edit.name).number));
+    if (this.query.trim()) this.refilter();
+    else this.showTopic(String(this.partition.named(edit.name).number));
   }
 
   /** Select all of a topic, and nothing else. */
@@ -110,7 +110,7 @@ export class Store {
 
   search(query) {
     this.query = query;
-    this.refilter();
+    this.refilter([], this.ticked);
   }
 
   chooseTopics(keys) {
@@ -165,7 +165,7 @@ export class Store {
     this.tell("color");
   }
 
-  refilter(...alsoChanged) {
+  refilter(alsoChanged = [], ticked = []) {
     const { corpus } = this;
     const parts = this.region ? [this.region] : this.chosenTopics;
     this.isMatch = new Uint8Array(corpus.size).fill(parts.length ? 0 : 1);
@@ -180,7 +180,7 @@ export class Store {
       this.isMatch = this.isMatch.map((isMatch, row) => isMatch && corpus.periodsOf(row).some(isInSpan));
       this.matches = this.matches.filter((row) => this.isMatch[row]);
     }
-    Object.assign(this, { page: -1, ticked: new Set() });
+    Object.assign(this, { page: -1, ticked: new Set(ticked) });
     this.tell("matches", "selection", ...alsoChanged);
   }
 }

@@ -57,7 +57,7 @@ export function treePanel(store, opened) {
     let first = null;
     for (const { topic, line, box, count } of items) {
       const selected = selection.length && topic.rows.reduce((sum, row) => sum + isSelected[row], 0);
-      const part = selected && selected < topic.rows.length ? `${formatted(selected)} of ` : "";
+      const part = store.isFiltered || selection.length ? `${formatted(selected)} of ` : "";
       count.textContent = part + formatted(topic.rows.length);
       box.checked = store.chosenKeys.includes(topic.key);
       line.classList.toggle("wgc-selected", selected > 0);
