@@ -119,8 +119,9 @@ test("a report that was cut counts links as the whole one does", () => {
 
 test("pages of several clusters are ranked on one scale", () => {
   const { corpus } = opened();
-  const scores = corpus.ofLinks("Authority");
+  const scores = corpus.ofLinks("Authority overall");
   assert.deepEqual(leadingPages(corpus, corpus.rows, "Authority", 5), sortedBy(corpus.rows, (row) => scores[row], -1).slice(0, 5));
+  assert.equal(Math.max(...scores), 100);
 });
 
 test("sorting is exact, and leaves empty cells last", () => {

@@ -86,11 +86,16 @@ def link_columns(links: sparse.csr_array, rows: np.ndarray) -> list[Column]:
     found = {
         "In-links": present.sum(axis=0),
         "Out-links": present.sum(axis=1),
-        "Authority": scores.authorities,
-        "Hub": scores.hubs,
+        "Authority overall": _percent_of_top(scores.authorities),
+        "Hub overall": _percent_of_top(scores.hubs),
     }
     marks = {"isShown": True, "isOfLinks": True}
     return [_numbers(name, values[rows]) | marks for name, values in found.items()]
+
+
+def _percent_of_top(scores: np.ndarray) -> np.ndarray:
+    """HITS scores add up to 1, which leaves most of them too small to read."""
+    return (100 * scores / (scores.max() or 1)).round(2).astype(np.float32)
 
 
 def _is_running_text(name: object, cells: list[Any]) -> bool:

@@ -36,9 +36,10 @@ def link_data(
         )
 
     hubs, authorities, _ = hits_within(whole.links, rows_by_label(places, count))
+    # A score that is still on its way to 0 makes no page a leader.
     within = {
-        "Hub": packed(hubs[rows], "Float32"),
-        "Authority": packed(authorities[rows], "Float32"),
+        "Hub": packed(hubs[rows].round(9), "Float32"),
+        "Authority": packed(authorities[rows].round(9), "Float32"),
     }
     return {
         "links": packed_rows(listed),

@@ -1,8 +1,8 @@
 // The table of all clusters, with their totals and their leading pages.
 import { clusterButton } from "./cards.js";
+import { topRows } from "./corpus.js";
 import { COVERAGE_MEANING, coverageColumn } from "./coverage.js";
 import { element } from "./dom.js";
-import { leadingPages } from "./link_counts.js";
 import { pageButton } from "./page_links.js";
 import { numberColumn, Table } from "./table.js";
 
@@ -27,7 +27,7 @@ export function clusterTable(store, opened) {
     id,
     name: heading,
     class: "wgc-wide",
-    cell: ({ rows }) => leadingPages(corpus, rows, id, 1).map((row) => pageButton(store, row)),
+    cell: ({ rows }) => topRows(rows, corpus.within[id], 1).map((row) => pageButton(store, row)),
   });
   const pattern = (cluster) => (cluster.pattern === cluster.name ? "" : cluster.pattern);
   const meaning = element("p", { class: "wgc-note" }, COVERAGE_MEANING);
@@ -51,7 +51,7 @@ export function clusterTable(store, opened) {
         numberColumn(place, column.name, ({ rows, omittedTotals }) => corpus.total(column, rows) + omittedTotals[place])
       )),
       ...texts.filter(({ key }) => clusters.some(key)),
-      ...(corpus.within ? [leader("Authority", "Top authority"), leader("Hub", "Top hub")] : []),
+      ...(corpus.within ? [leader("Authority", "Top authority within it"), leader("Hub", "Top hub within it")] : []),
     ]);
     table.setItems(clusters);
   });

@@ -72,7 +72,7 @@ export class Corpus {
     return !column.numbers || (Number.isInteger(value) && !column.isTotal && !column.isOfLinks) ? String(value) : formatted(value);
   }
 
-  /** Each page's "In-links", "Out-links", "Authority" or "Hub", from the whole graph. */
+  /** Each page's "In-links", "Out-links", "Authority overall" or "Hub overall". */
   ofLinks(name) {
     return this.columns.find((column) => column.isOfLinks && column.name === name)?.numbers;
   }

@@ -3,7 +3,7 @@ import { topRows } from "./corpus.js";
 import { coverageDetails } from "./coverage.js";
 import { button, element, fill, swatch, userText } from "./dom.js";
 import { editForms } from "./edit_forms.js";
-import { leadingPages, linksByCluster } from "./link_counts.js";
+import { isOneCluster, leadingPages, linksByCluster } from "./link_counts.js";
 import { counted, formatted } from "./numbers.js";
 import { facts, pageDetails, pageList } from "./page_details.js";
 import { trendText } from "./trends.js";
@@ -41,6 +41,7 @@ function selectionDetails(store, rows) {
   const names = [store.region?.name, ...topics.map(({ name }) => name), store.query.trim() && `“${store.query.trim()}”`];
   if (store.span) names.push([...new Set(store.span)].map((period) => corpus.periods.names[period] ?? "undated").join(" to "));
   const cluster = !store.ticked.size && topics.length === 1 && topics[0].cluster;
+  const scope = isOneCluster(corpus, rows) ? "within the cluster" : "overall";
   return {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
     above: [
@@ -54,8 +55,8 @@ function selectionDetails(store, rows) {
     ],
     below: [
       pageList(store, "Typical pages", topRows(rows, corpus.fit, LISTED)),
-      corpus.within && pageList(store, "Authorities", leadingPages(corpus, rows, "Authority", LISTED)),
-      corpus.within && pageList(store, "Hubs", leadingPages(corpus, rows, "Hub", LISTED)),
+      corpus.within && pageList(store, `Authorities ${scope}`, leadingPages(corpus, rows, "Authority", LISTED)),
+      corpus.within && pageList(store, `Hubs ${scope}`, leadingPages(corpus, rows, "Hub", LISTED)),
       linkedClusters(store, rows),
     ],
   };

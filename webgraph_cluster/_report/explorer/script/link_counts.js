@@ -26,8 +26,12 @@ export function linkedPages(store, row) {
   return { inside: counts[partition.clusterOf[row]], all: counts.reduce((sum, count) => sum + count) };
 }
 
-/** The top "Authority" or "Hub" pages. Scores from within a cluster compare only there. */
+/** Scores from the links within a cluster compare only there. */
+export function isOneCluster(corpus, rows) {
+  return rows.every((row) => corpus.clusterOf[row] === corpus.clusterOf[rows[0]]);
+}
+
+/** The top "Authority" or "Hub" pages. */
 export function leadingPages(corpus, rows, role, count) {
-  const isOneCluster = rows.every((row) => corpus.clusterOf[row] === corpus.clusterOf[rows[0]]);
-  return topRows(rows, isOneCluster ? corpus.within[role] : corpus.ofLinks(role), count);
+  return topRows(rows, isOneCluster(corpus, rows) ? corpus.within[role] : corpus.ofLinks(`${role} overall`), count);
 }

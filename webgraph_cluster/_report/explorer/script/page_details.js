@@ -35,7 +35,15 @@ function signalTable({ corpus, partition }, row) {
 function sharedWords({ signals, words }, row) {
   return signals.map((signal, place) => {
     const shared = words[place] ? Array.from(entries(words[place], row), (word) => words[place].vocabulary[word]) : [];
-    return shared.length > 0 && element("p", {}, `Its ${signal} ${signal === "anchors" ? "share" : "shares"} `, userText(shared.join(", ")), ".");
+    const hasPiece = shared.some((word) => word.startsWith("~"));
+    return shared.length > 0 && element(
+      "p",
+      {},
+      `Its ${signal} ${signal === "anchors" ? "share" : "shares"} `,
+      userText(shared.join(", ")),
+      ".",
+      hasPiece && element("span", { class: "wgc-remark" }, "~ marks a piece of a longer word."),
+    );
   });
 }
 

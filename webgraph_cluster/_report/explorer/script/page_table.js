@@ -3,6 +3,9 @@ import { button, element, swatch, userText } from "./dom.js";
 import { addressLink } from "./page_links.js";
 import { numberColumn, Table } from "./table.js";
 
+const HITS_MEANING = "An authority is linked from good hubs, and a hub links to good authorities. The overall scores are from "
+  + "all the links among these pages, and the top page has 100. Within a cluster, only the links among its own pages count.";
+
 function fixedColumns(store) {
   const { corpus } = store;
   const tickBox = (row) => element("input", {
@@ -72,6 +75,7 @@ export function pageTable(store) {
   const fit = numberColumn("fit", "Fit", (row) => (store.partition.isMoved[row] ? NaN : corpus.fit[row]));
   const own = corpus.columns.map((column, place) => ownColumn(corpus, column, place));
   if (own.length) table.tools.prepend(columnMenu(store));
+  if (corpus.within) table.element.append(element("p", { class: "wgc-note" }, HITS_MEANING));
   store.watch(["matches", "tables"], () => {
     table.setColumns([...fixedColumns(store), fit, ...own.filter((_, place) => store.isShown[place])]);
     table.setItems(store.matches);
