@@ -13,7 +13,7 @@ from ..._graph.arrays import Node
 from ..._graph.shared import shared_columns
 from ..._graph.values import as_key, is_number, present
 from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
-from ..._io.metrics import is_additive
+from ..._io.metrics import is_additive, traffic_column
 from ..._links.authority import hits_scores
 from ..._text.names import plain_name
 from ..queries import hidden_columns
@@ -46,7 +46,10 @@ def own_columns(
     hidden = {*_LEFT_OUT, *hidden_columns(G)}
     names = sorted({name for page in pages for name in page} - hidden, key=str)
     first_page = {name: place for place, name in enumerate(pages[0])} if pages else {}
-    names.sort(key=lambda n: (n != label, not is_additive(n), first_page.get(n, len(first_page))))
+    names.sort(key=lambda name: first_page.get(name, len(first_page)))
+    # The script sorts pages and topics by the first column that adds up.
+    traffic = traffic_column(G)
+    names.sort(key=lambda name: (name != label, name != traffic, not is_additive(name)))
     room = min(max(_MOST_CELLS // max(len(rows), 1), _SHOWN_AT_FIRST), _MOST_COLUMNS)
     kept: dict[Any, list[Any]] = {}
     left_out = []

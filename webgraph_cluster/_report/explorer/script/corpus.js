@@ -3,8 +3,14 @@
 import { formatted } from "./numbers.js";
 
 export const UNPLACED = "(unplaced)";
+// These rows are no topics, and follow the topics in this order. An audit makes the first two.
+export const NO_TOPICS = ["(home page)", "(utility pages)", UNPLACED];
 // The period of a page that has no date.
 export const UNDATED = -1;
+
+export function isTopic({ name }) {
+  return !NO_TOPICS.includes(name);
+}
 
 function unpacked({ type, bytes }) {
   const text = atob(bytes);

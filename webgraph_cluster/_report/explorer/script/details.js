@@ -4,8 +4,9 @@ import { coverageDetails } from "./coverage.js";
 import { button, element, fill, swatch, userText } from "./dom.js";
 import { editForms } from "./edit_forms.js";
 import { isOneCluster, leadingPages, linksByCluster } from "./link_counts.js";
-import { counted, formatted } from "./numbers.js";
+import { counted, formatted, percent } from "./numbers.js";
 import { facts, pageDetails, pageList } from "./page_details.js";
+import { busiestPage, totalOf } from "./traffic.js";
 import { trendText } from "./trends.js";
 
 const [LISTED, LEAST_IN_SIGHT] = [3, 200];
@@ -15,8 +16,16 @@ const HELP = [
   "Choose topics, search or lasso pages. Then rename, merge, move or set them aside.",
 ];
 
-function totalsOf(corpus, rows) {
-  return facts([["Pages", formatted(rows.length)], ...corpus.totals.map((column) => [column.name, formatted(corpus.total(column, rows))])]);
+/** The `clusters` that the rows make up, if any, count with their unlisted pages. */
+function totalsOf(store, rows, clusters) {
+  const { corpus } = store;
+  const pages = clusters.reduce((sum, { omittedPages }) => sum + omittedPages, rows.length);
+  const totals = corpus.totals.map(({ name }, place) => [name, formatted(totalOf(corpus, rows, clusters, place))]);
+  const busiest = totals.length > 0 && pages > 1 && busiestPage(corpus, rows, clusters);
+  return [
+    facts([["Pages", formatted(pages)], ...totals]),
+    busiest && pageList(store, ["The busiest page has ", percent(busiest.share), " of the ", userText(totals[0][0])], [busiest.row]),
+  ];
 }
 
 /** The clusters that most of the links from some pages lead to. */
@@ -45,7 +54,7 @@ function selectionDetails(store, rows) {
   return {
     heading: store.ticked.size ? counted(rows.length, "ticked page") : names.filter(Boolean).join(" · "),
     above: [
-      totalsOf(corpus, rows),
+      totalsOf(store, rows, store.chosenClusters),
       hiddenTicks(store, rows),
       cluster?.coverage && coverageDetails(store, cluster),
       cluster && element("p", { dir: "auto" }, cluster.keywords.join(", ")),
@@ -62,6 +71,11 @@ function selectionDetails(store, rows) {
   };
 }
 
+function overview(store) {
+  const totals = totalsOf(store, store.corpus.rows, store.partition.clusters.filter(({ isGone }) => !isGone));
+  return { heading: "All pages", above: [totals, HELP.map((text) => element("p", { class: "wgc-help" }, text))] };
+}
+
 export function detailsPanel(store) {
   const panel = element("section", { class: "wgc-details", "aria-label": "Details", tabindex: -1 });
   let opener = null;
@@ -71,10 +85,9 @@ export function detailsPanel(store) {
   };
   panel.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   store.watch(["selection"], () => {
-    const { selection, page, corpus } = store;
-    const help = { heading: "All pages", above: [totalsOf(corpus, corpus.rows), HELP.map((text) => element("p", { class: "wgc-help" }, text))] };
+    const { selection, page } = store;
     const isChosen = store.isFiltered || selection.length > 0;
-    const { heading, above, below } = page >= 0 ? pageDetails(store, page) : isChosen ? selectionDetails(store, selection) : help;
+    const { heading, above, below } = page >= 0 ? pageDetails(store, page) : isChosen ? selectionDetails(store, selection) : overview(store);
     const rows = page >= 0 ? [page] : selection;
     fill(
       panel,

@@ -2,7 +2,6 @@
 import { UNPLACED } from "./corpus.js";
 import { button, element } from "./dom.js";
 import { counted } from "./numbers.js";
-import { wholeClusters } from "./topics.js";
 
 function apply(store, edit) {
   store.edit(edit);
@@ -30,8 +29,7 @@ let listCount = 0;
 
 export function editForms(store, rows) {
   const { partition } = store;
-  const isOnlyTopics = store.page < 0 && !store.ticked.size && !store.query.trim() && !store.span;
-  const names = (isOnlyTopics ? wholeClusters(store.chosenTopics) : []).map(({ name }) => name);
+  const names = (store.page < 0 ? store.chosenClusters : []).map(({ name }) => name);
   const unlessTaken = (name, edit) => {
     const other = partition.known(name);
     return other && !names.includes(other) ? `“${other}” is taken. Choose another name, or merge the two.` : edit;

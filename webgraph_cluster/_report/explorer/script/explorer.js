@@ -1,6 +1,6 @@
 // The explorer, put together.
 import { clusterTable } from "./cluster_table.js";
-import { UNPLACED } from "./corpus.js";
+import { isTopic } from "./corpus.js";
 import { detailsPanel } from "./details.js";
 import { button, element, fill } from "./dom.js";
 import { downloadPartition } from "./download.js";
@@ -35,7 +35,7 @@ function toolbar(store, pages) {
   });
   store.watch(["edits"], () => {
     const { edits, partition, corpus: { counts: { pages, links } } } = store;
-    const clusters = partition.inUse.filter(({ name }) => name !== UNPLACED).length;
+    const clusters = partition.inUse.filter(isTopic).length;
     counts.textContent = [counted(pages, "page"), links && counted(links, "link"), counted(clusters, "cluster")].filter(Boolean).join(" · ");
     undo.disabled = !edits.length;
     download.textContent = `Download CSV${edits.length ? ` (${counted(edits.length, "edit")})` : ""}`;

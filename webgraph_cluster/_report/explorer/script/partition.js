@@ -1,5 +1,5 @@
 // The clusters after some edits. widget.py makes the same edits to the Clustering in Python.
-import { UNPLACED } from "./corpus.js";
+import { NO_TOPICS, UNPLACED } from "./corpus.js";
 
 const NEW_COLORS = ["#e6194b", "#3cb44b", "#911eb4", "#f58231", "#008080", "#f032e6", "#9a6324", "#4363d8"];
 
@@ -19,7 +19,7 @@ export class Partition {
     if (edits.some(({ kind }) => kind !== "rename")) for (const cluster of this.clusters) cluster.regex = "";
     for (const cluster of this.clusters) cluster.rows = [];
     for (const row of corpus.rows) this.of(row).rows.push(row);
-    this.inUse = this.clusters.filter((cluster) => cluster.rows.length).sort((a, b) => (a.name === UNPLACED) - (b.name === UNPLACED));
+    this.inUse = this.clusters.filter((cluster) => cluster.rows.length).sort((a, b) => NO_TOPICS.indexOf(a.name) - NO_TOPICS.indexOf(b.name));
   }
 
   of(row) {

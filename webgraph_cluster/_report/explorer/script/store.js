@@ -1,7 +1,7 @@
 // What is selected and what was edited. Every part of the explorer shows this one state.
 import { Partition } from "./partition.js";
 import { searchFor } from "./search.js";
-import { allTopics, topicTree } from "./topics.js";
+import { allTopics, topicTree, wholeClusters } from "./topics.js";
 
 export class Store {
   constructor(corpus) {
@@ -46,6 +46,11 @@ export class Store {
 
   get chosenTopics() {
     return this.chosenKeys.map((key) => this.topicOf.get(key));
+  }
+
+  /** The clusters that the selection consists of, or none if it has only a part of one. */
+  get chosenClusters() {
+    return this.ticked.size || this.query.trim() || this.span ? [] : wholeClusters(this.chosenTopics);
   }
 
   get isFiltered() {

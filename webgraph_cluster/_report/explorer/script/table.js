@@ -44,10 +44,11 @@ export class Table {
     }));
   }
 
-  setItems(items) {
+  /** The `last` items stay below the others, however those are sorted. */
+  setItems(items, last = []) {
     const { id, sign } = this.sort;
     const place = this.columns.findIndex((column) => column.id === id);
-    this.items = place < 0 ? items : sortedBy(items, this.columns[place].key, sign);
+    this.items = (place < 0 ? items : sortedBy(items, this.columns[place].key, sign)).concat(last);
     [...this.head.children].forEach((cell, at) => {
       cell.ariaSort = at !== place ? null : sign > 0 ? "ascending" : "descending";
     });
@@ -89,6 +90,6 @@ export class Table {
   }
 }
 
-export function numberColumn(id, name, key) {
-  return { id, name, key, isNumber: true, class: "wgc-number", cell: (item) => formatted(key(item)) };
+export function numberColumn(id, name, key, format = formatted) {
+  return { id, name, key, isNumber: true, class: "wgc-number", cell: (item) => format(key(item)) };
 }

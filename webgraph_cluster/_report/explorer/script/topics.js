@@ -1,4 +1,7 @@
 // The tree of topics: groups of clusters, the clusters, and their subtopics.
+import { isTopic } from "./corpus.js";
+import { sortedBy } from "./sorting.js";
+import { totalOf } from "./traffic.js";
 
 function subtopicsOf(parent, corpus, partition, depth) {
   const level = corpus.levels[depth];
@@ -17,12 +20,21 @@ function subtopicsOf(parent, corpus, partition, depth) {
   return topics.sort((a, b) => b.rows.length - a.rows.length);
 }
 
+/** Give topics their `traffic`, and put the busiest first at each level. */
+function byTraffic(corpus, topics) {
+  for (const topic of topics) {
+    topic.traffic = totalOf(corpus, topic.rows, wholeClusters([topic]));
+    topic.children = byTraffic(corpus, topic.children);
+  }
+  return sortedBy(topics, (topic) => (isTopic(topic) ? topic.traffic : NaN), -1);
+}
+
 /** Return the top topics. Each has a key, a kind, a name, its rows and its children. */
 export function topicTree(corpus, partition) {
   const root = { key: "", children: [] };
   for (const cluster of partition.inUse) {
     let parent = root;
-    for (const name of cluster.groups) {
+    for (const name of isTopic(cluster) ? cluster.groups : []) {
       let group = parent.children.find((child) => child.kind === "group" && child.name === name);
       if (!group) {
         group = { key: `${parent.key}>${name}`, kind: "group", name, rows: [], children: [], parent };
@@ -33,10 +45,10 @@ export function topicTree(corpus, partition) {
     }
     const { name, color, rows } = cluster;
     const topic = { key: String(cluster.number), kind: "cluster", name, color, rows, cluster, parent };
-    topic.children = subtopicsOf(topic, corpus, partition, 0);
+    topic.children = isTopic(cluster) ? subtopicsOf(topic, corpus, partition, 0) : [];
     parent.children.push(topic);
   }
-  return root.children;
+  return corpus.totals.length ? byTraffic(corpus, root.children) : root.children;
 }
 
 export function allTopics(topics) {

@@ -42,7 +42,7 @@ export function treePanel(store, opened) {
       box,
       button([topic.kind === "cluster" && swatch(topic.color), userText(topic.name)], choose, { class: "wgc-plain wgc-name" }),
       count,
-      total && element("span", { class: "wgc-number" }, formatted(Math.round(store.corpus.total(total, topic.rows)))),
+      total && element("span", { class: "wgc-number" }, formatted(Math.round(topic.traffic))),
     );
     items.push({ topic, line, box, count });
     open(isOpen.get(topic.key) ?? topic.kind === "group");

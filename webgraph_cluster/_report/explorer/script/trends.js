@@ -1,6 +1,6 @@
 // The clusters that rise and fall, as `trends` found them in Python.
 import { card, clusterButton, leadingAndRest } from "./cards.js";
-import { UNPLACED } from "./corpus.js";
+import { isTopic } from "./corpus.js";
 import { element, fill } from "./dom.js";
 import { counted } from "./numbers.js";
 
@@ -14,7 +14,7 @@ export function trendText({ change, low, high }) {
 
 /** The clusters whose bounds leave out 0, the greatest change first, and those that an edit left with no trend. */
 export function movingClusters(partition) {
-  const clusters = partition.inUse.filter(({ name }) => name !== UNPLACED);
+  const clusters = partition.inUse.filter(isTopic);
   const known = clusters.filter(({ trend }) => trend).sort((a, b) => Math.abs(b.trend.change) - Math.abs(a.trend.change));
   return {
     rising: known.filter(({ trend }) => trend.low > 0),
