@@ -82,6 +82,7 @@ def test_the_spreadsheet_is_the_editor(run, tmp_path, save):
     assert {file.name for file in (tmp_path / "again").iterdir()} == RESULTS | PLOTS
     found = pd.read_csv("again/pages.csv", dtype=str).set_index("url")["cluster_name"]
     assert found.to_dict() == expected
+    assert pd.read_csv("again/pages.csv", dtype=str)["topic_path"].tolist() == found.tolist()
     names = wc.Clustering.load("again/clustering.json").names
     assert set(names) == {"Café", "2024", "=A", "(unplaced)"}
 

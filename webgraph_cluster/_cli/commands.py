@@ -61,10 +61,11 @@ def _run_method(
     }
     if options.partition and previous is None:
         listed = wc.from_partition(G, Path(options.partition), encoding=options.encoding, **signals)
-        groups = wc.assign(G, listed, threads=threads)
+        topics = wc.topic_tree(G, around=listed, seed=seed, threads=threads)
+        groups = topics.levels[topics.main_level]
         kept, placed = len(G) - len(listed.unplaced), len(listed.unplaced) - len(groups.unplaced)
         print(f"Pages that keep their listed cluster: {kept:,}. Others placed: {placed:,}.\n")
-        return groups, None
+        return groups, topics
     if options.method == "hits":
         return wc.hits_clusters(G, k, threads=threads), None
     if options.method == "default":

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import networkx as nx
 import numpy as np
@@ -11,13 +11,19 @@ from .._features.content import Content, Semantic
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.topic_tree import TopicTree
+from .._support.errors import InputError
 from .._support.kmeans import reproducible
 from .._support.parallel import progress
+from .assign import assign
 from .cluster import topics_of
 from .describe import describe
 from .model.fitting import fit_signals, place_within
 from .naming.names import Relatives
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from .._similarity.all_pages import AllPages
+    from .._similarity.connect import SimilarityGraph
 
 _MOST_COARSER = _MOST_FINER = 2
 
@@ -28,6 +34,7 @@ def topic_tree(
     *,
     measure: Literal["combined", "edges"] = "combined",
     previous: Any = None,
+    around: Any = None,
     across: str | Literal[False] | None = None,
     semantic: Semantic = "auto",
     seed: int = 0,
@@ -47,6 +54,9 @@ def topic_tree(
     G : networkx graph or view
     n_clusters, measure, previous, across, semantic, seed, weights, weight, resolution, min_size
         As for `cluster`. `n_clusters`, `previous` and `resolution` apply to the main level.
+    around : Clustering or any partition, optional
+        Your own clusters. The main level is then ``assign(G, around)``, and the others are found
+        with its signals. Only `seed`, `min_size` and `threads` go with it.
     threads : int, optional
 
     Returns
@@ -64,13 +74,29 @@ def topic_tree(
     >>> G = wc.from_pages(f"a.org/{kind}/{n}" for kind in kinds for n in range(10))
     >>> wc.topic_tree(G, 2).paths["http://a.org/tents/dome/3"]
     ('Tents', 'Dome')
+    >>> mine = {page: "Camping" if "tents" in page else "Footwear" for page in G}
+    >>> wc.topic_tree(G, around=mine).paths["http://a.org/tents/dome/3"]
+    ('Camping', 'Dome')
     """
+    from .._similarity.fitted import seen_by
     from .divide.levels import coarser_levels, finer_levels
 
     settings = Settings(
         measure, across, semantic, seed, weights, weight, resolution, min_size, threads
     )
-    main, graph = topics_of(G, n_clusters, settings, None, previous)
+    if around is None:
+        main, graph = topics_of(G, n_clusters, settings, None, previous)
+    else:
+        allowed = Settings(seed=seed, min_size=min_size, threads=threads)
+        if n_clusters is not None or previous is not None or settings != allowed:
+            raise InputError(
+                "around gives the clusters and their signals, so only seed, min_size and threads "
+                "go with it. Leave the other options out."
+            )
+        settings.check(len(G), None)
+        main = assign(G, around, threads=threads)
+        similarity = seen_by(main, G).similarity(G, main, threads)
+        graph = graph_for(similarity, main._placement.labels)
     # Topics that have ended leave gaps in the numbers.
     live, labels = np.unique(
         np.append(graph.of_nodes(main._placement.labels), -1), return_inverse=True
@@ -86,9 +112,23 @@ def topic_tree(
             beside = main
             for by_node, stability in found:
                 by_page = _nested(graph.content, graph.of_pages(by_node), beside, is_finer, threads)
-                beside = _level(graph.content, by_page, stability, beside, levels, threads)
+                # Given clusters may be from a method that weighs no signals.
+                shares = beside.weights if around is None else None
+                beside = _level(graph.content, by_page, stability, beside, levels, shares, threads)
                 levels.insert(len(levels) if is_finer else 0, beside)
     return TopicTree(tuple(levels), len(coarser))
+
+
+def graph_for(similarity: "AllPages", labels: np.ndarray) -> "SimilarityGraph":
+    """Return the pages' graph, with no node that lies in two of the given clusters."""
+    from .._similarity.connect import from_edges
+
+    graph = similarity.graph
+    if np.array_equal(graph.of_pages(graph.of_nodes(labels)), labels):
+        return graph
+    # The user has parted a page from its translations.
+    alone = similarity.batches._replace(originals=np.arange(len(labels)))
+    return from_edges(similarity.neighbors, similarity.content, alone, None)
 
 
 def _nested(
@@ -111,6 +151,7 @@ def _level(
     stability: np.ndarray,
     beside: Clustering,
     others: list[Clustering],
+    weights: Mapping[str, float] | None,
     threads: int | None,
 ) -> Clustering:
     """Fit and name a level. `beside` is the next one towards the main level."""
@@ -123,7 +164,7 @@ def _level(
         taken=[name for level in others for name in level.names],
         topics=beside._labels if (growth > 0).any() else None,
     )
-    fit = fit_signals(content, labels, beside.weights, threads)
+    fit = fit_signals(content, labels, weights, threads)
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}
     fit.placement.homes[beside._placement.homes == ASIDE] = ASIDE
     return describe(

@@ -10,12 +10,12 @@ from ..._graph.arrays import Node
 from ..._results.clustering import Clustering
 from ..._results.topic_tree import TopicTree
 from ..._similarity.all_pages import AllPages
-from ..._similarity.connect import from_edges
 from ..._support.kmeans import reproducible
 from ..._support.masking import masked
 from ..._topics.describe import name_groups
 from ..._topics.naming.names import Relatives
 from ..._topics.settings import Settings
+from ..._topics.tree import graph_for
 from .packing import packed
 
 _FINER_LEVELS = 2
@@ -38,11 +38,7 @@ def levels_below(
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
     from ..._topics.divide.levels import finer_levels
 
-    graph, content, names = similarity.graph, similarity.content, groups.names
-    # The user may have parted a page from its translations.
-    if not np.array_equal(graph.of_pages(graph.of_nodes(labels)), labels):
-        alone = similarity.batches._replace(originals=np.arange(len(labels)))
-        graph = from_edges(similarity.neighbors, content, alone, None)
+    graph, content, names = graph_for(similarity, labels), similarity.content, groups.names
     used = np.unique(labels[labels >= 0])
     main = (
         graph.of_nodes(np.where(labels < 0, -1, np.searchsorted(used, labels))),
