@@ -125,7 +125,17 @@ def compare(
     is_unknown = is_added & (groups._rows(new.nodes) < 0) & (not covered[0].lacks_pages)
     is_unknown &= np.array([page not in apart for page in new.nodes], bool)
     settings = Settings(min_size=min_size, threads=threads)
-    topics, new_names = new_topics(after, new, groups, new_labels, is_unknown, settings)
+    # Pages that are gone show what was there before.
+    gone = np.flatnonzero(~old_keys.isin(new_keys))
+    topics, new_names = new_topics(
+        after,
+        new.joined(old.take(gone)),
+        groups,
+        np.append(new_labels, old_labels[gone]),
+        np.append(is_unknown, np.zeros(len(gone), bool)),
+        settings,
+    )
+    topics = topics[: len(new)]
     new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
 
     first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes), covered[0])

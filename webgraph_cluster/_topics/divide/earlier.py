@@ -76,27 +76,29 @@ def _with_added_topics(
     is_heir = np.isin(groups, _homes(labels, k, groups))
     candidates = np.where(is_loose & ((labels < 0) | ~is_heir), groups, -1)
     stability, count = division.stability(groups), k
-    for group, rows in enumerate(rows_by_label(candidates, len(stability))):
+    staying = rows_by_label(np.where((candidates < 0) & (labels >= 0), groups, -1), len(stability))
+    for rows, others, own in zip(
+        rows_by_label(candidates, len(stability)), staying, stability, strict=True
+    ):
         if len(rows) >= least and _has_grown(earlier.is_new[rows]):
-            # A group whose earlier pages all must stay is still theirs.
-            is_clear = not is_heir[rows[0]] and 2 * len(rows) > np.count_nonzero(groups == group)
-            is_clear = is_clear and stability[group] >= tuning.STABLE
-            if is_clear or (earlier.is_new[rows].mean() > 0.5 and _is_apart(graph, rows, earlier)):
+            is_alone = not is_heir[rows[0]] and len(others) <= tuning.SELDOM * len(rows)
+            if earlier.is_new[rows].mean() > 0.5:
+                is_topic = is_alone or _are_apart(graph, rows, others)
+            else:
+                is_topic = is_alone and own >= tuning.STABLE
+            if is_topic:
                 labels[rows], count = count, count + 1
     return labels
 
 
-def _is_apart(graph: sparse.csr_array, rows: np.ndarray, earlier: Earlier) -> bool:
-    """Tell whether some nodes keep apart from the earlier topic that they are most tied to.
+def _are_apart(graph: sparse.csr_array, rows: np.ndarray, others: np.ndarray) -> bool:
+    """Tell whether two sets of nodes keep apart, by Newman's assortativity.
 
-    Newman's assortativity of the two is 0 if they mingle at random, and 1 if no edge joins them.
+    That is 0 if they mingle at random, and 1 if no edge joins them.
     """
-    ties, labels = graph[rows].sum(axis=0), earlier.labels.copy()
-    labels[rows] = -1
-    to_topics = np.bincount(labels + 1, ties, 2)[1:]
-    nearest, across = np.flatnonzero(labels == to_topics.argmax()), to_topics.max()
-    own, other = ties[rows].sum() + across, graph[nearest][:, nearest].sum() + across
-    return bool(across * (own + other) <= (1 - tuning.APART) * own * other)
+    across = graph[rows][:, others].sum()
+    first, second = (graph[own][:, own].sum() + across for own in (rows, others))
+    return bool(across * (first + second) <= (1 - tuning.APART) * first * second)
 
 
 def _voted(
