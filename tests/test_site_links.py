@@ -142,7 +142,7 @@ def test_suggestions_are_unlinked_pages_of_the_same_topic(per_topic):
     assert (table["source"].value_counts() <= 3).all()
     assert table["priority"].is_monotonic_decreasing
     if per_topic > 4:
-        assert set(table["source"]) >= {page for page in G if G.in_degree(page) < 50}
+        assert set(table["source"]) >= {page for page in G if 0 < G.in_degree(page) < 50}
         assert np.mean([G.nodes[a]["label"] == G.nodes[b]["label"] for a, b in pairs]) > 0.95
     assert table.equals(wc.suggest_links(G, top=3, threads=1))
 

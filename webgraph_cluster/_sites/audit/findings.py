@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import networkx as nx
 import pandas as pd
 
-from ..._graph.arrays import STATUSES, Node, in_order, node_url, record_of
+from ..._graph.arrays import KNOWN_REDIRECTS, STATUSES, Node, in_order, node_url, record_of
 from ..._graph.links import link_matrix
 from ..._graph.views import link_view
 from ..._io.join import BROKEN_LINKS
@@ -61,6 +61,7 @@ def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
     links = link_view(G).edges(data="anchor") if dead else ()
     rows += [(a, b, dead[b], masked(anchor or "")) for a, b, anchor in links if b in dead]
     linked, hosts = {row[1] for row in rows}, {urlsplit(node_url(node)).netloc for node in site}
+    linked |= set(map(record_of(G, KNOWN_REDIRECTS).get, linked))
     rows = [row for row in rows if row[0] in site]
     rows += [
         (None, url, status, "")
