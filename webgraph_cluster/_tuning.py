@@ -84,7 +84,7 @@ GROWN_WEIGHT = 3
 LEAST_GROWTH = 0.04
 # Pages part if at most this share of the runs keep them together, and topics merge if fewer do not.
 SELDOM = 0.25
-# Earlier pages make a topic of their own if their group has this stability. New pages in any
+# A group that continues no earlier topic becomes one if it has this stability. New pages in any
 # group do if they have this assortativity against its earlier pages. Random ones have about 0.
 STABLE, APART = 0.6, 0.3
 # A neighbour outside a page's group has this much of a vote on its topic.

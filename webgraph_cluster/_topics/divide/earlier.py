@@ -82,11 +82,8 @@ def _with_added_topics(
     ):
         if len(rows) >= least and _has_grown(earlier.is_new[rows]):
             is_alone = not is_heir[rows[0]] and len(others) <= tuning.SELDOM * len(rows)
-            if earlier.is_new[rows].mean() > 0.5:
-                is_topic = is_alone or _are_apart(graph, rows, others)
-            else:
-                is_topic = is_alone and own >= tuning.STABLE
-            if is_topic:
+            is_apart = earlier.is_new[rows].mean() > 0.5 and _are_apart(graph, rows, others)
+            if is_apart or (is_alone and own >= tuning.STABLE):
                 labels[rows], count = count, count + 1
     return labels
 
