@@ -12,7 +12,9 @@ def document_frequency(counts: sparse.csr_array) -> np.ndarray:
 
 
 def inverse_document_frequency(
-    frequency: np.ndarray, n_documents: int, floor: Literal["zero", "log 2", "one"] = "zero"
+    frequency: np.ndarray,
+    n_documents: int | np.ndarray,
+    floor: Literal["zero", "log 2", "one"] = "zero",
 ) -> np.ndarray:
     """Return each term's IDF. `floor` is about what a term of every document gets.
 

@@ -6,11 +6,14 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .. import _tuning as tuning
 from .._features.content import Content
+from .._features.tfidf import document_frequency, inverse_document_frequency
 from .._graph.values import as_key
 from .._support.errors import InputError, option, quoted
+from .._support.matrices import row_shares, scale_rows, squared_lengths
 from .._urls.locales import locales
 from .._urls.terms import host_and_rest
 
@@ -62,6 +65,40 @@ def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> n
     parted = np.isin(originals, np.flatnonzero(np.bincount(pairs[:, 0]) > 1))
     rows = pd.factorize(np.where(parted, len(originals) + alone, originals))[0]
     return rows if rows.max(initial=-1) + 1 >= needed else alone
+
+
+def weighed_within(vectors: sparse.csr_array, batches: sparse.csr_array) -> sparse.csr_array:
+    """Weigh each term no more than its IDF within the row's own batch, and keep the rows' lengths.
+
+    `batches` has each row's share in each. A term of all a batch's rows, such as its host, goes.
+    To subtract the batch's mean instead would make rows alike for lacking its commonest words.
+    """
+    members, lengths = batches.sign(), np.diff(vectors.indptr)
+    if not (vectors.nnz and batches.nnz):
+        return vectors
+    own = batches.argmax(axis=1).repeat(lengths)
+    sizes = members.sum(axis=0)[own]
+    frequencies = sparse.csr_array(members.T @ vectors.sign())
+    frequencies.sum_duplicates()
+    frequency = frequencies[own, vectors.indices]
+    overall = inverse_document_frequency(document_frequency(vectors), len(lengths))
+    ratios = inverse_document_frequency(frequency, sizes) / overall[vectors.indices]
+    factors = ratios.clip(0, 1) ** tuning.IDF_POWER * (frequency < sizes)
+    # One row makes no habit of its batch, and a row in no batch has none.
+    factors[(frequency < 2) | (np.diff(members.indptr) == 0).repeat(lengths)] = 1
+    weighed = vectors.copy()
+    weighed.data *= factors
+    weighed.eliminate_zeros()
+    scales = np.sqrt(squared_lengths(vectors) / np.maximum(squared_lengths(weighed), 1e-9))
+    return scale_rows(weighed, scales).astype(np.float32)
+
+
+def centered_within(vectors: np.ndarray, batches: sparse.csr_array) -> np.ndarray:
+    """Return dense rows less the mean of their batch."""
+    sizes = np.maximum(batches.sum(axis=0), 1)
+    # A page that is alone in its batch keeps all that it has.
+    means = scale_rows(row_shares(batches.T.tocsr()), 1 - 1 / sizes) @ vectors
+    return (vectors - batches @ means).astype(np.float32)
 
 
 def _numbered(values: Sequence[str]) -> np.ndarray:

@@ -9,13 +9,10 @@ from .._features.content import Content
 from .._features.link_signal import LinkSignal
 from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WordSignal
-from .._support.matrices import indicator, lowest, row_shares, scale_rows
-from .across import Batches
+from .._support.matrices import indicator, lowest, scale_rows
+from .across import Batches, centered_within, weighed_within
 
 Signal = WordSignal | VectorSignal | LinkSignal
-
-# To take a rarer term's mean off every page of a batch would fill the matrix, and change little.
-_COMMON_IN_BATCH = 0.1
 
 
 class Signals(NamedTuple):
@@ -67,18 +64,22 @@ class Signals(NamedTuple):
 
     def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "Signals":
         """Return a null model: rows that differ by chance alone within each of `topics`."""
-        by_name = {name: signal.shuffled(rng, topics) for name, signal in self.by_name.items()}
+        within = topics
+        if self.batches is not None and self.batches.nnz:
+            # A site's name, once dealt to other sites' pages, would group them by chance.
+            pairs = topics * self.batches.shape[1] + self.batches.argmax(axis=1)
+            within = np.unique(pairs, return_inverse=True)[1]
+        by_name = {
+            name: signal.shuffled(rng, topics if name == "links" else within)
+            for name, signal in self.by_name.items()
+        }
         return self._replace(by_name=by_name)
 
     def vectors(self, name: str) -> Any:
-        """Return the rows in one signal, less the mean of their batch."""
+        """Return the rows in one signal, less what their batch has in common."""
         vectors: Any = self.by_name[name].vectors
         if self.batches is None or name == "links":
             return vectors
-        sizes = np.maximum(self.batches.sum(axis=0), 1)
-        members = row_shares(self.batches.T.tocsr())
-        # A page that is alone in its batch keeps all that it has.
-        means = scale_rows(members, 1 - 1 / sizes) @ vectors
         if sparse.issparse(vectors):
-            means = means.multiply(members @ vectors.sign() >= _COMMON_IN_BATCH)
-        return (vectors - self.batches @ means).astype(np.float32)
+            return weighed_within(vectors, self.batches)
+        return centered_within(vectors, self.batches)
