@@ -60,6 +60,7 @@ def read_inputs(
         roll_up=options.roll_up,
         keep_non_pages=keep_non_pages or options.keep_non_pages,
         crawled_only=options.crawled_only,
+        exclude=options.exclude,
         threads=getattr(options, "threads", None),
         **table_options(options),
         **columns,

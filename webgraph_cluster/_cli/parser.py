@@ -226,6 +226,12 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--roll-up", choices=("host", "domain"), help="one node for each")
     add("--keep-non-pages", action="store_true", help="keep assets, errors and redirects")
     add("--crawled-only", action="store_true", help="leave out pages that are only link targets")
+    add(
+        "--exclude",
+        action="append",
+        metavar="PATTERN",
+        help="leave out pages such as '/tag/**'; may be repeated",
+    )
     for role in ("url", "source", "target", "title", "text"):
         add(f"--{role}-column", metavar="COLUMN", help="its name, or its place from 0")
     add("--separator", metavar="CHARACTER")

@@ -11,6 +11,7 @@ from .._support.errors import InputError, either, quoted
 from .._support.parallel import thread_count
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
+from .exclude import exclude_pages, read_patterns
 from .join import describe_skipped, join
 from .options import ReadOptions
 from .sources import SourceReader
@@ -23,6 +24,7 @@ def read(
     roll_up: Literal["host", "domain"] | None = None,
     keep_non_pages: bool = False,
     crawled_only: bool = False,
+    exclude: str | Collection[str] | None = None,
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
@@ -54,6 +56,10 @@ def read(
         Keep images, scripts, style sheets, errors and redirects.
     crawled_only : bool
         Leave out the pages that are known only as targets of links, such as other sites'.
+    exclude : str or collection of str, optional
+        Leave out the pages that match a pattern, with their links and traffic: ``/tag/**``,
+        ``/item/*/reviews``, ``blog.example.com/**`` or ``*?replytocom=*``. ``*`` stays within a
+        segment of the path, and ``**`` does not.
     url_column, source_column, target_column : str or int, optional
         The name of a column, or its place from 0, where a table is ambiguous.
     title_column, text_column : str or int, optional
@@ -88,7 +94,7 @@ def read(
     options = replace(options, title_column=title_column, text_column=text_column)
     options = replace(options, threads=thread_count(threads))
     return _read_all(
-        [(source, options) for source in sources], Folding.of(fold, roll_up), crawled_only
+        [(source, options) for source in sources], Folding.of(fold, roll_up), crawled_only, exclude
     )
 
 
@@ -101,6 +107,7 @@ def read_edgelist(
     roll_up: Literal["host", "domain"] | None = None,
     keep_non_pages: bool = False,
     crawled_only: bool = False,
+    exclude: str | Collection[str] | None = None,
     url_column: str | int | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
@@ -117,7 +124,7 @@ def read_edgelist(
         A source and a target on each line, as URLs or ids, with or without a header.
     pages : path or DataFrame, optional
         A table of pages, whose titles, text, labels and other columns are joined by URL or id.
-    base_url, fold, roll_up, keep_non_pages, crawled_only
+    base_url, fold, roll_up, keep_non_pages, crawled_only, exclude
         As in `read`.
     url_column, source_column, target_column, title_column, text_column, encoding
         As in `read`.
@@ -152,6 +159,7 @@ def read_edgelist(
         [*sources, (path, replace(options, expect="links"))],
         Folding.of(fold, roll_up),
         crawled_only,
+        exclude,
     )
 
 
@@ -172,8 +180,12 @@ def read_sources(sources: list[tuple[Any, ReadOptions]]) -> SourceReader:
 
 
 def _read_all(
-    sources: list[tuple[Any, ReadOptions]], folding: Folding, crawled_only: bool
+    sources: list[tuple[Any, ReadOptions]],
+    folding: Folding,
+    crawled_only: bool,
+    exclude: str | Collection[str] | None,
 ) -> nx.MultiDiGraph:
+    patterns = read_patterns(exclude)
     reader = read_sources(sources)
     G, findings = nx.MultiDiGraph(skipped=""), reader.findings
     if folding.rules:
@@ -185,4 +197,6 @@ def _read_all(
         name = next(iter(findings.source_names), "the list")
         skipped = f" Skipped: {describe_skipped(findings)}." if findings.skipped else ""
         raise InputError(f"{name}: holds no pages.{skipped} Check what was exported.")
+    if patterns:
+        exclude_pages(G, patterns)
     return G

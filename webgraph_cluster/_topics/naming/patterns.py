@@ -1,4 +1,4 @@
-"""URL patterns such as ``/item/*/reviews``: ``*`` stays within a segment, ``**`` does not."""
+"""The URL pattern of a cluster, such as ``/item/*/reviews``."""
 
 import re
 from bisect import bisect_left
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._support.matrices import evenly_spaced
+from ..._urls.patterns import UrlPattern, address_of
 from ..._urls.terms import host_and_rest
 
 _SAMPLE = 200
@@ -25,36 +26,34 @@ class PatternFinder:
     def __init__(self, urls: Sequence[str], labels: np.ndarray) -> None:
         self.urls, self.labels = urls, labels
         rows = evenly_spaced(np.arange(len(urls)), _CHECKED).tolist()
-        self.checked = sorted((_address(urls[row]), int(labels[row])) for row in rows)
+        self.checked = sorted((address_of(urls[row]), int(labels[row])) for row in rows)
         hosts = (host_and_rest(url)[0] for url in filter(None, urls))
         first = next(hosts, None)
         self.has_one_host = all(host == first for host in hosts)
 
     def find(self, rows: np.ndarray) -> str:
         """Return the pattern of the cluster at `rows`, or an empty string if none fits."""
-        inside = [_address(url) for row in evenly_spaced(rows, _SAMPLE) if (url := self.urls[row])]
+        inside = [
+            address_of(url) for row in evenly_spaced(rows, _SAMPLE) if (url := self.urls[row])
+        ]
         if len(inside) < 2:
             return ""
         pattern = _generalize([address.split("/", _MAX_DEPTH) for address in inside])
         shown = "/".join(["" if self.has_one_host else pattern[0], *pattern[1:]])
         if not shown.strip("*/"):
             return ""
-        matches = _as_regex(pattern).fullmatch
-        covered = sum(map(bool, map(matches, inside))) / len(inside)
+        matches = UrlPattern("/".join(pattern)).matches
+        covered = sum(map(matches, inside)) / len(inside)
         if covered < _COVERAGE:
             return ""
         # All matches begin as the pattern does, and so lie together in sorted order.
         start, label = "/".join(pattern).partition("*")[0], int(self.labels[rows[0]])
         first, stop = (bisect_left(self.checked, (text,)) for text in (start, start + "\U0010ffff"))
-        strays = sum(n != label and bool(matches(a)) for a, n in self.checked[first:stop])
+        strays = sum(n != label and matches(a) for a, n in self.checked[first:stop])
         own = covered * len(rows)
         return (
             shown if own >= _PRECISION * (own + strays * len(self.urls) / len(self.checked)) else ""
         )
-
-
-def _address(url: str) -> str:
-    return "/".join(host_and_rest(url))
 
 
 def _generalize(urls: list[list[str]]) -> list[str]:
@@ -81,14 +80,3 @@ def _segment_pattern(segments: Sequence[str]) -> str:
         return common
     prefixes = Counter(s[: end.end()] for s in segments for end in _PREFIX_END.finditer(s[:60]))
     return max((p for p, count in prefixes.items() if count >= enough), key=len, default="") + "*"
-
-
-def _as_regex(pattern: list[str]) -> re.Pattern[str]:
-    def part(text: str) -> str:
-        return (
-            ".*"
-            if text == "**"
-            else re.escape(text.removesuffix("*")) + "[^/]*" * text.endswith("*")
-        )
-
-    return re.compile("/".join(map(part, pattern)))
