@@ -27,6 +27,7 @@ def test_title_text_and_links_of_built_docs(write):
         wc.read(folder)
     G = wc.read(folder, base_url=f"{SITE}/v1")
     assert G.nodes[f"{SITE}/v1/docs/"] == {
+        "h1": "Café",
         "title": "Boots & more",
         "text": "Café Waterproof Tents photo",
     }

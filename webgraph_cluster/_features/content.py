@@ -66,9 +66,8 @@ class Content:
         turned_off = dict.fromkeys(parameters.get("ignored", ()), 0.0)
         share = parameters.get("embedded_share", 1.0)
         model = parameters.get("semantic", False)
-        return cls(
-            pages, model if model and is_at_hand(model) else False, turned_off, threads, share
-        )
+        semantic = model if model and is_at_hand(model) else False
+        return cls(pages.as_recorded(parameters), semantic, turned_off, threads, share)
 
     @property
     def names(self) -> list[str]:
@@ -85,6 +84,8 @@ class Content:
                 recorded["embedded_share"] = space.share
         if ignored := [name for name in SIGNALS if self.given.get(name) == 0]:
             recorded["ignored"] = ignored
+        if self.pages.boilerplate:
+            recorded["boilerplate"] = sorted(self.pages.boilerplate)
         return recorded
 
     def vectors_of(self, pages: Pages, threads: int | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,7 @@ from .arrays import (
     similarity_weights,
     sorting_order,
 )
+from .headings import find_boilerplate, h1_attributes, own_heading
 from .links import Links
 
 # The attribute of a graph that lists the URLs that only links name, one to a line.
@@ -52,6 +53,8 @@ class Pages:
     links: sparse.csr_array
     folding: Folding = field(default_factory=Folding)
     link_weight: str | None = None
+    h1s: Mapping[Node, str] = field(default_factory=dict)  # of the pages that have one
+    boilerplate: frozenset[str] = frozenset()  # titles, headings and slugs that many pages share
 
     @classmethod
     def of(cls, G: nx.Graph, *, links: bool = True, weight: str | None = "weight") -> "Pages":
@@ -83,16 +86,26 @@ class Pages:
                 if is_similarity
                 else found.matrix(weight)
             )
+        urls = in_sorted_order(map(masked, map(node_url, unsorted)))
+        titles = column("title", as_text)
+        h1s = {
+            node: h1
+            for name in h1_attributes(names)
+            for node, h1 in zip(nodes, column(name, as_text), strict=True)
+            if h1
+        }
         return cls(
             nodes=nodes,
-            urls=in_sorted_order(map(masked, map(node_url, unsorted))),
-            titles=column("title", as_text),
+            urls=urls,
+            titles=titles,
             texts=column("text", as_text),
             embeddings=column("embedding", lambda vector: vector),
             anchors=found.anchors() if found else [""] * len(nodes),
             links=matrix,
             link_weight=weight,
             folding=folding_of(G),
+            h1s=h1s,
+            boilerplate=find_boilerplate(titles, [h1s.get(node, "") for node in nodes], urls),
         )
 
     @cached_property
@@ -107,13 +120,23 @@ class Pages:
 
     @cached_property
     def headings(self) -> Sequence[str]:
-        """The titles. A page with none whose id is words, such as Mount_Everest, has those."""
-        if all(self.urls):
+        """The titles, but for a page's heading and slug in place of one that many share.
+
+        A page with no title whose id is words, such as Mount_Everest, has those.
+        """
+        if all(self.urls) and not self.boilerplate:
             return self.titles
-        return [
-            title or ("" if url else _id_words(node))
-            for node, url, title in zip(self.nodes, self.urls, self.titles, strict=True)
-        ]
+        return list(map(self._heading, self.nodes, self.urls, self.titles))
+
+    def _heading(self, node: Node, url: str, title: str) -> str:
+        if title in self.boilerplate:
+            return own_heading(self.h1s.get(node, ""), url, self.boilerplate) or title
+        return title or ("" if url else _id_words(node))
+
+    def as_recorded(self, parameters: Mapping[str, Any]) -> "Pages":
+        """Return these pages with the boilerplate of a result, which a few pages cannot show."""
+        boilerplate = frozenset(parameters.get("boilerplate", ()))
+        return self if boilerplate == self.boilerplate else replace(self, boilerplate=boilerplate)
 
     @cached_property
     def ranks(self) -> np.ndarray:
@@ -166,7 +189,7 @@ class Pages:
             return self
         columns: Any = {name: [*getattr(self, name), *getattr(others, name)] for name in _BY_PAGE}
         links = sparse.csr_array(sparse.block_diag([self.links, others.links]))
-        return replace(self, links=links, **columns)
+        return replace(self, links=links, h1s={**self.h1s, **others.h1s}, **columns)
 
     def require_urls(self, purpose: str) -> None:
         """Refuse pages that are keyed by ids, since `purpose` reads their URLs."""

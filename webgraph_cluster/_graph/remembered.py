@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 
 from .arrays import edges_with_kind, folding_of, require_graph, stored_similarity
+from .headings import h1_attributes
 from .links import ANCHORS, Links
 
 Found = TypeVar("Found")
@@ -35,7 +36,7 @@ def _fingerprint(G: nx.Graph, weight: str | None, parameters: Any) -> list[Any]:
     require_graph(G)
     pages = dict(G.nodes(data=True))
     found: list[Any] = [list(pages), folding_of(G), weight]
-    names = "title", "text", parameters.get("across")
+    names = "title", "text", parameters.get("across"), *h1_attributes(set().union(*pages.values()))
     found += [_hashed(page.get(name) for page in pages.values()) for name in names if name]
     vectors = (page.get("embedding") for page in pages.values())
     found.append([None if v is None else hash(np.asarray(v).tobytes()) for v in vectors])

@@ -48,9 +48,8 @@ class Crawl:
             self.findings.note_redirect(url, destination)
         canonical = page.canonical and canonical_url(locate([page.canonical])[0])
         elsewhere = canonical if canonical and canonical != canonical_url(url) else None
-        self.pages.append(
-            (url, present(page.title), present(page.text), elsewhere, page.is_noindex or None, date)
-        )
+        words = map(present, (page.title, page.h1, page.text))
+        self.pages.append((url, *words, elsewhere, page.is_noindex or None, date))
         self.sources += [url] * len(page.links.hrefs)
         self.targets += locate(page.links.hrefs)
         self.details["anchor"] += page.links.anchors
@@ -63,7 +62,7 @@ class Crawl:
         if self.pages:
             urls, *columns = zip(*self.pages, strict=True)
             self.findings.confirm(urls)
-            names = "title", "text", "canonical", "noindex", _DATE
+            names = "title", "h1", "text", "canonical", "noindex", _DATE
             self.findings.pages.append(
                 PageBatch(self.origin, urls, dict(zip(names, columns, strict=True)))
             )

@@ -45,6 +45,7 @@ class HtmlPage(NamedTuple):
     is_immediate: bool = False  # a refresh with no delay, which stands for a permanent redirect
     canonical: str = ""
     is_noindex: bool = False
+    h1: str = ""
 
 
 def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
@@ -69,7 +70,7 @@ def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
         if meta.get("http-equiv", "").lower() == "refresh"
     ]
     delay, redirect = next((match.groups() for match in refreshes if match), ("", ""))
-    text, link_elements, positions = _walk(root)
+    text, h1, link_elements, positions = _walk(root)
     return HtmlPage(
         title=" ".join((root.findtext(".//title") or "").split()),
         text=text,
@@ -81,17 +82,19 @@ def parse_html(markup: str, robots_header: str = "") -> HtmlPage:
             iter(root.xpath("head/link[@rel='canonical']/@href", smart_strings=False)), ""
         ),
         is_noindex="noindex" in " ".join([*robots, robots_header]).lower(),
+        h1=h1,
     )
 
 
-def _walk(root: Any) -> tuple[str, list[Any], list[str]]:
-    """Return the content's text, all elements that may be links, and the position of each."""
+def _walk(root: Any) -> tuple[str, str, list[Any], list[str]]:
+    """Return the content's text and first heading, all possible links, and their positions."""
     from lxml import etree
 
     parts = PageParts(root)
     pieces: list[str | None] = []
     link_elements: list[Any] = []
     positions: list[str] = []
+    h1 = ""
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         tag = element.tag
@@ -107,13 +110,15 @@ def _walk(root: Any) -> tuple[str, list[Any], list[str]]:
             link_elements += element.iter(*_ADDRESS_OF)
             positions += [position] * (len(link_elements) - len(positions))
             continue
+        if tag == "h1" and not h1:
+            h1 = " ".join(" ".join(element.itertext()).split())
         if tag in _ADDRESS_OF:
             link_elements.append(element)
             positions.append(CONTENT)
         if tag not in _INLINE:
             pieces.append(" ")
         pieces.append(element.text)
-    return " ".join("".join(filter(None, pieces)).split()), link_elements, positions
+    return " ".join("".join(filter(None, pieces)).split()), h1, link_elements, positions
 
 
 def _links(elements: list[Any], positions: list[str], follows_none: bool) -> PageLinks:
