@@ -95,6 +95,13 @@ def test_excluded_errors_leave_no_status():
     assert json.loads(G.graph["statuses"]) == {"https://a.org/gone": 404}
 
 
+def test_broken_links_go_with_either_end():
+    pairs = [("", "gone"), ("", "tag/gone"), ("tag/a", "gone")]
+    links = "https://a.org/" + pd.DataFrame(pairs, columns=["Source", "Destination"])
+    G = wc.read(links.assign(**{"Type": "Hyperlink", "Status Code": 404}), exclude="/tag/*")
+    assert list(json.loads(G.graph["broken_links"])) == ["https://a.org/ https://a.org/gone"]
+
+
 def test_a_folded_slash_still_matches():
     table = pd.DataFrame({"url": ["https://a.org/", "https://a.org/tag/", "https://a.org/p/?r=1"]})
     assert list(wc.read(table, fold=True, exclude=["/tag/**", "/p/?r=*"])) == ["https://a.org/"]

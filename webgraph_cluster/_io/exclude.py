@@ -24,6 +24,7 @@ from .._support.errors import InputError, counted, option, quoted, warn
 from .._support.masking import masked
 from .._urls.patterns import UrlPattern, address_of
 from .batches import Findings
+from .join import BROKEN_LINKS
 
 _PAGES, _LINKS = "excluded pages", "links of excluded pages"
 
@@ -53,14 +54,11 @@ def exclude_pages(G: nx.Graph, patterns: Mapping[str, UrlPattern]) -> None:
 
     _keep_lines(G, LINKED_FROM_EXCLUDED, in_order(cut_off))
     _keep_lines(G, ONLY_LINKED, [url for url in lines_of(G.graph.get(ONLY_LINKED)) if url in G])
+    _drop_entries(G, STATUSES, matched)
     # A redirect of another page may pass through an excluded address.
-    dropped = matched.difference(redirects.values())
-    for name, record, gone in (
-        (STATUSES, statuses, matched),
-        (KNOWN_REDIRECTS, redirects, dropped),
-    ):
-        if record:
-            G.graph[name] = json.dumps({url: record[url] for url in record if url not in gone})
+    _drop_entries(G, KNOWN_REDIRECTS, matched.difference(redirects.values()))
+    broken = record_of(G, BROKEN_LINKS)
+    _drop_entries(G, BROKEN_LINKS, {pair for pair in broken if matched.intersection(pair.split())})
     _tell(G, excluded, len(lost), [typed for typed, pages in found.items() if not pages])
 
 
@@ -79,6 +77,11 @@ def _matches(
         typed: {node for node, address in addresses if pattern.matches(address)}
         for typed, pattern in patterns.items()
     }
+
+
+def _drop_entries(G: nx.Graph, name: str, keys: Collection[Node]) -> None:
+    if record := record_of(G, name):
+        G.graph[name] = json.dumps({key: record[key] for key in record if key not in keys})
 
 
 def _keep_lines(G: nx.Graph, name: str, nodes: list[Node]) -> None:
