@@ -8,7 +8,7 @@ import pandas as pd
 import webgraph_cluster as wc
 
 from .folder import COMPARISON_FILES, output_folder
-from .inputs import file_in, input_paths, read_inputs, report_title
+from .inputs import file_in, input_paths, read_inputs
 from .output import print_table, printable
 
 _PRINTED_ROWS = 40
@@ -39,8 +39,7 @@ def compare(options: Namespace) -> None:
     table = wc.compare(before, after, groups, redirects=redirects, threads=threads)
     with folder.writing() as scratch:
         wc.write_tables(before, table, scratch)
-        title = options.title or report_title(sides, "Comparison")
-        wc.write_report(before, table, scratch / "report.html", title=title)
+        wc.write_report(before, table, scratch / "report.html", title=options.title)
     _print_periods(table)
     _print_changes(table, before.graph.get("traffic_column", ""))
     print(

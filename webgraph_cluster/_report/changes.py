@@ -4,9 +4,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
+from .._graph.arrays import SOURCES, source_files
 from .._io.metrics import is_additive, is_position, main_count
 from .._sites.changes.figures import PER_DAY, figure_names, grouped, side_by_side, with_per_day
 from .._support.errors import counted
@@ -16,7 +18,7 @@ _LISTS = ["added_pages", "removed_pages", "changed_pages"]
 _COUNTS = ["pages_before", "pages_after", "added", "removed"]
 _UNLISTED = ["not_listed_before", "not_listed_after"]
 _PERIODS = ["period_before", "period_after", "days_before", "days_after"]
-_PAGES_SHOWN = 25
+_PAGES_SHOWN, _MOVERS = 25, 10
 
 
 def is_comparison(result: Any) -> bool:
@@ -29,8 +31,8 @@ def change_tables(changes: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {"changes.csv": _with_total(changes), "changed_pages.csv": _pages(changes)}
 
 
-def changes_page(changes: pd.DataFrame, title: str) -> str:
-    """Return a chart of the clusters that gained and lost, and the pages behind each."""
+def changes_page(before: nx.Graph, changes: pd.DataFrame, title: str) -> str:
+    """Return the pages and the clusters that gained and lost the most."""
     import jinja2
 
     figures, total = figure_names(changes), _with_total(changes).iloc[-1]
@@ -42,6 +44,16 @@ def changes_page(changes: pd.DataFrame, title: str) -> str:
     table = changes.assign(pages_change=changes["pages_after"] - changes["pages_before"])
     total["pages_change"] = table["pages_change"].sum()
     table = table.sort_values(f"{main}_change", ascending=False, kind="stable")
+    pages, count = _pages(changes), main.removesuffix(PER_DAY)
+    # A page that fell out of an export has no known change, and may yet be the greatest loser.
+    ends = pages.reindex(columns=[f"{main}_before", f"{main}_after"]).astype(float).fillna(0)
+    shifts = ends[f"{main}_after"] - ends[f"{main}_before"]
+    movers = {
+        "Greatest losers": pages.loc[shifts[shifts < 0].nsmallest(_MOVERS).index],
+        "Greatest gainers": pages.loc[shifts[shifts > 0].nlargest(_MOVERS).index],
+    }
+    if main == "pages":
+        movers = {"The first pages that changed": pages.head(_PAGES_SHOWN)}
     template = files(__package__).joinpath("changes.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True)
     environment.filters |= {"shown": shown_text, "heading": _heading, "figure": _formatted}
@@ -55,12 +67,37 @@ def changes_page(changes: pd.DataFrame, title: str) -> str:
         figures=["pages", *known],
         of_pages=[name for name in known if name == main or is_position(name)],
         total=total,
-        clusters=table.to_dict("records"),
+        movers={heading: own.to_dict("records") for heading, own in movers.items() if len(own)},
+        count=count,
+        clusters=[row | _busiest_page(row, count) for row in table.to_dict("records")],
         widest=max(table[f"{main}_change"].abs().tolist(), default=0) or 1,
         most_pages=_PAGES_SHOWN,
-        kinds=_pages(changes)["change"].str.split(", ").explode().value_counts().to_dict(),
-        inputs=list(dict.fromkeys(Path(p).name for p in changes.attrs.get("source_files", ()))),
+        kinds=pages["change"].str.split(", ").explode().value_counts().to_dict(),
+        inputs=_inputs(before, changes),
     )
+
+
+def _inputs(before: nx.Graph, changes: pd.DataFrame) -> dict[str, str]:
+    """Name each side's files. Exports often have one name, and then their folders tell."""
+    first, every = list(source_files(before)), list(changes.attrs.get(SOURCES, ()))
+    if every[: len(first)] != first:  # another graph was given, so the sides cannot be told
+        return {}
+    is_ambiguous = len({Path(path).name for path in every}) < len(set(every))
+    return {
+        end: ", ".join("/".join(Path(path).parts[-1 - is_ambiguous :]) for path in paths)
+        for end, paths in (("before", first), ("after", every[len(first) :]))
+    }
+
+
+def _busiest_page(cluster: dict[str, Any], count: str) -> dict[str, Any]:
+    """Return a cluster's busiest page after the change, and its share, if they are known."""
+    name = f"{count}_after"
+    counts = {page["url"]: page.get(name) or 0 for page in cluster["changed_pages"]}
+    most, total = max(counts.values(), default=0), cluster[name]
+    # Only the pages that changed are listed, so the rest together must have no more.
+    if not most or most < total - sum(counts.values()):
+        return {}
+    return {"top_page": max(counts, key=counts.__getitem__), "top_page_share": most / total}
 
 
 def _heading(name: str) -> str:

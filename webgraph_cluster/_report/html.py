@@ -67,7 +67,7 @@ def write_report(
     require_graph(G)
     refuse_inputs(source_files(G), [path])
     if is_comparison(clustering):
-        return _write(changes_page(clustering, title or "What changed"), path)
+        return _write(changes_page(G, clustering, title or "What changed"), path)
     if audit := clustering if isinstance(clustering, Audit) else None:
         G, clustering = audited_pages(G, audit), audit.topics
     if isinstance(tree, TopicTree):
