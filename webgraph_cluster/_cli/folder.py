@@ -8,7 +8,7 @@ from pathlib import Path
 
 import webgraph_cluster as wc
 
-TABLES = ("pages.csv", "clusters.csv", "report.html")
+TABLES = ("pages.csv", "clusters.csv", "topics_by_host.csv", "report.html")
 _PLOTS = ("graph.png", "dendrogram.png", "keywords.png", "purity.png", "timeline.png")
 RESULTS = (*TABLES, "clustering.json", "timeline.csv", "trends.csv", *_PLOTS)
 AUDIT_FILES = (
@@ -21,6 +21,8 @@ AUDIT_FILES = (
     "misfiled.csv",
     "duplicates.csv",
     "competing.csv",
+    "broken_links.csv",
+    "canonicals.csv",
 )
 COMPARISON_FILES = ("changes.csv", "changed_pages.csv", "report.html")
 

@@ -85,6 +85,7 @@ def write_results(
             wc.write_csv(over_time.assign(period=periods), scratch / "timeline.csv")
             wc.write_csv(wc.trends(over_time), scratch / "trends.csv")
         wc.write_tables(G, topics or groups, scratch)
+        has_hosts = (scratch / "topics_by_host.csv").exists()
         groups.save(scratch / "clustering.json")
         for name, draw in tqdm(
             plots.items(), "Plots", leave=False, delay=1, position=0, disable=None
@@ -109,6 +110,8 @@ def write_results(
     if over_time is not None:
         by = printable(over_time.attrs["by"])
         print(f"\nWrote timeline.csv and trends.csv, by the dates in {by}")
+    if has_hosts:
+        print("\nWrote topics_by_host.csv, with the topics that each host has and lacks")
     print(f"\nWrote pages.csv, clusters.csv, clustering.json, {', '.join(plots)}")
     print(f"Open {printable(folder.path / 'report.html')}")
 

@@ -1,5 +1,6 @@
 """An audit as tables, and as the findings that open its report."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,29 +8,21 @@ import networkx as nx
 import pandas as pd
 
 from .._graph.arrays import Node
+from .._graph.values import is_number
 from .._io.batches import URL_AS_TYPED
-from .._results.audit import Audit
-from .._results.clustering import Clustering
-from .._support.errors import counted
-from .explorer.packing import shown_text
+from .._results.audit import Audit, Finding
+from .._sites.site import audited_site
+from .._support.masking import masked_nodes
+from .advice import addresses_within, fix_first, listing, remarks
+from .explorer.packing import shown_text, table_data
 
 _PAGE_COLUMNS = ("url", "source", "target", "link_from", "linked_as", "keep")
 _LISTED = 200
-# What is said beside a page in the report's list, by the column that holds it.
-_REMARKS = {
-    "link_from": "link from {}",
-    "linked_as": "linked as {}",
-    "group": "group {}",
-    "topic": "about {}",
-    "folder_topic": "in a folder about {}",
-    "source": "from {}",
-    "anchor": "as “{}”",
-}
 
 
 def audited_pages(G: nx.Graph, audit: Audit) -> nx.Graph:
     """Return a copy of the site's own pages, each with its page type."""
-    site = G.subgraph(audit.topics.membership).copy()
+    site = audited_site(G).subgraph(audit.topics.membership).copy()
     if (types := audit.page_types) is not None:
         is_taken, names = any("page_type" in page for page in site.nodes.values()), types.names
         by_page = {page: names[number] for page, number in types.membership.items()}
@@ -54,66 +47,65 @@ def finding_tables(G: nx.Graph, audit: Audit) -> dict[str, pd.DataFrame]:
     )
 
 
-def findings_data(audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
-    """Describe the findings for `script/findings.js`. `nodes` are those of the explorer's rows."""
+def findings_data(G: nx.Graph, audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
+    """Describe the findings for `script/findings.js`.
+
+    They are of all pages, though the explorer may have rows for only some, its `nodes`.
+    """
     row_of, totals = {node: row for row, node in enumerate(nodes)}, audit.to_frame()
+    origins = Counter("/".join(str(page).split("/")[:3]) for page in G if "://" in str(page))
+    origin = max(sorted(origins), key=origins.__getitem__, default="")
+    address, tables = addresses_within(origin), finding_tables(G, audit)
 
     def rows(pages: Any) -> list[int]:
-        return list(dict.fromkeys(row_of[page] for page in pages if page in row_of))
+        return sorted({row_of[page] for page in pages if page in row_of})
 
-    def remark(name: str, record: dict[str, Any]) -> str:
-        if name == "competing":
-            return _share_of_query(record)
-        told = (
-            n for n in _REMARKS if pd.notna(record.get(n)) and (n != "topic" or name == "misfiled")
-        )
-        return shown_text(", ".join(_REMARKS[n].format(_short(record[n])) for n in told))
+    def traffic(pages: Any) -> float:
+        counts = (G.nodes[page].get(audit.traffic) for page in pages if page in G)
+        return float(sum(filter(is_number, counts)))
 
-    def parts(groups: Clustering | None) -> list[dict[str, Any]]:
-        named = zip(groups.names, groups, strict=True) if groups is not None else ()
-        return [{"name": name, "rows": sorted(rows(pages))} for name, pages in named]
+    def listed(finding: Finding, table: pd.DataFrame) -> list[dict[str, Any]]:
+        records = table.head(_LISTED).to_dict("records")
+        return [
+            {
+                "row": row_of.get(page := record["page"]),
+                "title": shown_text(G.nodes.get(page, {}).get("title") or ""),
+                "address": address(page),
+                "remark": remark,
+                "traffic": traffic([page]) if page in G else None,
+                "query": shown_text(record["query"]) if record.get("keep") == page else "",
+            }
+            for record, remark in zip(
+                records, remarks(finding, table, address, _LISTED), strict=True
+            )
+        ]
 
     findings = [
         {
-            "name": finding.heading,
+            "heading": finding.heading,
             "meaning": finding.meaning,
             "count": len(table),
             "queries": table["query"].nunique() if "query" in table else None,
+            "deadUrls": table["target"].nunique() if finding.name == "broken_links" else None,
             "pages": int(totals.at[finding.name, "pages"]),
-            "traffic": audit.traffic and float(totals.at[finding.name, audit.traffic]),
+            "traffic": traffic(set(table[finding.column])),
             "rows": rows(table[finding.column]),
-            "listed": [
-                [
-                    row_of[record[finding.column]],
-                    remark(finding.name, record),
-                    shown_text(record["query"]) if _is_kept(record) else "",
-                ]
-                for record in table.head(_LISTED).to_dict("records")
-                if record[finding.column] in row_of
-            ],
-            "file": f"{finding.name}.csv",
+            "listed": listed(finding, listing(finding, table)),
+            "download": table_data(tables[f"{finding.name}.csv"], f"{finding.name}.csv"),
         }
         for finding, table in audit._checked()
     ]
+    types = audit.page_types
+    named_types = zip(masked_nodes(types.names), types, strict=True) if types is not None else ()
     return {
+        "fixes": fix_first(audit, address),
         "findings": findings,
+        "origin": shown_text(origin),
         "traffic": audit.traffic and shown_text(audit.traffic),
-        "remarks": audit._remarks(),
-        "types": parts(audit.page_types),
+        "unchecked": list(dict.fromkeys(audit.unchecked.values())),
+        "notes": list(map(shown_text, audit.notes)),
+        "types": [
+            {"name": name, "rows": rows(pages), "pages": len(pages), "traffic": traffic(pages)}
+            for name, pages in named_types
+        ],
     }
-
-
-def _is_kept(record: dict[str, Any]) -> bool:
-    return "keep" in record and record["url"] == record["keep"]
-
-
-def _share_of_query(record: dict[str, Any]) -> str:
-    figures = [counted(record["clicks"], "click"), counted(record["impressions"], "impression")]
-    figures += [f"position {record['position']:.1f}"] * pd.notna(record["position"])
-    return "keep: " * _is_kept(record) + ", ".join(figures)
-
-
-def _short(value: Any) -> str:
-    """Return a URL as its path, and anything else as it is."""
-    text = str(value)
-    return "/" + text.split("/", 3)[3] if "://" in text and text.count("/") > 2 else text

@@ -19,6 +19,7 @@ from .explorer import figures
 from .explorer.bundle import asset, bundle
 from .explorer.data import explorer_data
 from .explorer.packing import shown_text, to_json
+from .hosts import hosts_data
 
 
 def write_report(
@@ -41,7 +42,7 @@ def write_report(
     G : networkx graph or view
     clustering : Clustering, any partition, TopicTree, Audit, or the table of `compare`
         A tree gives the topics above and below its main level. Otherwise finer ones are found.
-        An audit's report opens with its findings. A comparison's is a chart of what changed.
+        An audit's report opens with what to fix first. A comparison's shows what changed.
     path : path
     title : str, optional
     tree : Hierarchy, optional
@@ -49,7 +50,8 @@ def write_report(
     label : str
         The node attribute that holds true labels. With any, there is a purity curve.
     max_pages : int
-        Past this, it keeps the best-fitting pages of each cluster, and says so.
+        Past this, it keeps each cluster's busiest and best-fitting pages, and says so. Findings
+        and totals are still of all pages.
 
     See Also
     --------
@@ -75,7 +77,8 @@ def write_report(
             "tree= takes a Hierarchy. Give a TopicTree in the place of the clustering."
         )
     data, nodes, groups = explorer_data(G, clustering, label, max_pages)
-    data["audit"] = audit and findings_data(audit, nodes)
+    data["audit"] = audit and findings_data(G, audit, nodes)
+    data["byHost"] = hosts_data(G, groups)
     data["dendrogram"] = figures.dendrogram(G, groups, tree)
     data["purity"] = figures.purity(
         G, clustering if isinstance(clustering, TopicTree) else groups, label
@@ -87,7 +90,7 @@ def write_report(
         clusters=data["clusters"],
         data=content,
         data_hash=_digest(content),
-        style=asset("explorer.css"),
+        style=asset("explorer.css") + asset("report.css"),
         script=script,
         script_hash=_digest(script),
     )

@@ -23,6 +23,7 @@ from .._support.output_folder import OutputFolder
 from .._topics.given import as_clustering
 from .audit import audited_pages, finding_tables
 from .changes import change_tables, is_comparison
+from .hosts import HOSTS_FILE, topics_by_host
 from .queries import hidden_columns, top_queries
 from .result_columns import result_columns
 
@@ -43,6 +44,8 @@ def write_tables(
     ``pages.csv`` has each URL as it was typed, its cluster and scores, and the user's own
     columns, all but ``text`` and ``embedding``. ``clusters.csv`` is `Clustering.to_frame` with
     the totals of such columns as clicks, their CTR and weighted position, and ``top_queries``.
+    With traffic, it has each cluster's ``top_page``, and that page's part, ``top_page_share``.
+    With 2 to 10 hosts, ``topics_by_host.csv`` has each cluster's pages on each.
 
     Parameters
     ----------
@@ -128,13 +131,23 @@ def _cluster_tables(
     if any(queries := top_queries(G, nodes, numbers, len(clustering))):
         clusters["top_queries"] = list(map("; ".join, queries))
     traffic = own.get(traffic_column(G) or "", [0] * len(nodes))
-    order = sorted(
-        range(len(nodes)), key=lambda row: -traffic[row] if is_number(traffic[row]) else 0
-    )
+    traffic = [count if is_number(count) else 0 for count in traffic]
+    order = sorted(range(len(nodes)), key=lambda row: -traffic[row])
+    if any(traffic):
+        busiest = {numbers[row]: row for row in reversed(order) if traffic[row] > 0}
+        tops = [busiest.get(number) for number in range(len(clustering))]
+        sums["top_page"] = [None if row is None else masked_value(ours["url"][row]) for row in tops]
+        sums["top_page_share"] = [
+            round(traffic[row] / total, 3) if row is not None and total else None
+            for row, total in zip(tops, _sums(traffic, numbers, len(clustering)), strict=True)
+        ]
     if by_cluster:
         order.sort(key=lambda row: (numbers[row] is None, numbers[row] or 0))
     pages = {name: [cells[row] for row in order] for name, cells in pages.items()}
-    return {"pages.csv": pages, "clusters.csv": beside(clusters, sums)}
+    tables = {"pages.csv": pages, "clusters.csv": beside(clusters, sums)}
+    if (by_host := topics_by_host(G, clustering)) is not None:
+        tables[HOSTS_FILE] = _columns(by_host)
+    return tables
 
 
 def _rates(

@@ -13,7 +13,9 @@ from ..._graph.arrays import SKIPPED_CASES, Node, lines_of, record_of, source_fi
 from ..._graph.pages import Pages
 from ..._graph.periods import Periods, find_periods
 from ..._graph.shared import shared_nodes
+from ..._graph.values import is_number
 from ..._io.batches import URL_AS_TYPED
+from ..._io.metrics import traffic_column
 from ..._map.layout import page_map
 from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering
@@ -60,7 +62,7 @@ def explorer_data(
     whole = seen.pages
     numbers = labels_for(G, whole.nodes, groups)
     placement = groups._placement.take(groups._rows(whole.nodes))
-    rows = _best_fitting(numbers, placement.scores, max_pages)
+    rows = _leading(numbers, _traffic(G, whole.nodes), placement.scores, max_pages)
     pages = whole if len(rows) == len(whole) else whole.take(rows)
     # Only the clusters that have pages here are listed. -1 stays last.
     listed = np.unique(numbers[numbers >= 0])
@@ -108,9 +110,20 @@ def explorer_data(
     return Explored(data, pages.nodes, groups)
 
 
-def _best_fitting(numbers: np.ndarray, scores: np.ndarray, limit: int) -> np.ndarray:
-    """Return the rows that are in a cluster: past `limit`, the same share of each one's best."""
-    order = np.lexsort((-scores, numbers))
+def _traffic(G: nx.Graph, nodes: Sequence[Node]) -> np.ndarray:
+    name = traffic_column(G)
+    counts = (G.nodes[node].get(name) for node in nodes)
+    return np.array([count if is_number(count) else 0 for count in counts], float)
+
+
+def _leading(
+    numbers: np.ndarray, traffic: np.ndarray, scores: np.ndarray, limit: int
+) -> np.ndarray:
+    """Return the rows that are in a cluster.
+
+    Past `limit`, each cluster keeps the same share: its busiest pages, then its best-fitting.
+    """
+    order = np.lexsort((-scores, -traffic, numbers))
     order = order[numbers[order] >= 0]
     sizes = np.bincount(numbers[order])
     ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[numbers[order]]
@@ -235,7 +248,7 @@ def _notes(
     n_held, notes = np.count_nonzero(numbers >= 0), []
     if n_shown < n_held:
         notes.append(
-            f"This holds {n_shown:,} of {n_held:,} pages: those that fit each cluster best. "
+            f"This holds {n_shown:,} of {n_held:,} pages: each cluster's busiest or most typical. "
             "The table of clusters and all counts of links include the others. The download does "
             "not, and --partition would place them anew: to edit, write this with more max_pages."
         )

@@ -5,6 +5,7 @@ import { button, element } from "./dom.js";
 import { mountExplorer } from "./explorer.js";
 import { dendrogramFigure, purityFigure, topicFigure } from "./figures.js";
 import { findingsPanel } from "./findings.js";
+import { hostsPanel } from "./hosts.js";
 import { keepWork } from "./keeping.js";
 import { Store } from "./store.js";
 
@@ -23,7 +24,14 @@ function startReport(root, corpus) {
   const setPrinting = (wanted) => {
     if (wanted === isPrinting) return;
     isPrinting = wanted;
-    for (const table of tables) table.setPrinting(wanted);
+    root.classList.toggle("wgc-printing", wanted);
+    for (const folded of root.querySelectorAll(":is(.wgc-findings, .wgc-hosts) details")) folded.open = wanted;
+    // An audit is sent for its findings, which the tables of all pages and clusters would bury.
+    const hidesTables = wanted && Boolean(corpus.audit) && !store.isFiltered;
+    for (const table of tables) {
+      table.element.hidden = hidesTables;
+      table.setPrinting(wanted && !hidesTables);
+    }
     store.tell("theme");
     store.tell("printing");
   };
@@ -32,6 +40,7 @@ function startReport(root, corpus) {
   printed.addEventListener("change", () => setPrinting(printed.matches));
 
   root.classList.add("wgc-report");
+  if (corpus.byHost) root.prepend(hostsPanel(store));
   if (corpus.audit && corpus.size) root.prepend(findingsPanel(store));
   if (notice) root.prepend(notice);
   root.prepend(element("header", { class: "wgc-bar" }, element("h1", { dir: "auto" }, document.title), status, element("div", { class: "wgc-tools" }, theme)));
