@@ -122,3 +122,14 @@ def test_a_link_is_broken_if_its_redirect_is():
     links = pd.DataFrame({"Source": [KNEE], "Destination": [f"{SITE}/old"]})
     table = wc.audit(wc.read(pages, links)).broken_links
     assert table.values.tolist() == [[KNEE, f"{SITE}/old", 404, ""]]
+
+
+def test_a_page_that_only_excluded_pages_link_to_is_no_orphan():
+    links = [
+        (f"{SITE}/", f"{SITE}/tag/knee"),
+        (f"{SITE}/tag/knee", KNEE),
+        (f"{SITE}/", f"{SITE}/a"),
+    ]
+    G = wc.read(pd.DataFrame(links, columns=["source", "target"]), exclude="/tag/**")
+    assert KNEE in G
+    assert wc.audit(G).orphans.empty

@@ -72,3 +72,13 @@ def test_html_gives_the_heading_of_its_content(tmp_path):
     (tmp_path / "post.html").write_text(markup)
     page = wc.read(tmp_path, base_url="https://a.org/").nodes["https://a.org/post.html"]
     assert (page["title"], page["h1"]) == ("Blog", "Red boots")
+
+
+def test_a_saved_clustering_reads_one_new_page_by_its_heading(tmp_path):
+    G, page = blog(slugs=False), "https://a.org/blog/99"
+    wc.cluster(G, 3, semantic=False, weights={"url": 0}).save(tmp_path / "saved.json")
+    groups = wc.Clustering.load(tmp_path / "saved.json")
+    new = wc.from_pages([{"url": page, "title": TITLE, "h1": "garden roses"}])
+    garden = groups.membership["https://a.org/blog/2"]
+    assert wc.assign(new, groups).membership[page] == garden
+    assert wc.explain(new, groups, page)["cluster"][0] == groups.names[garden]

@@ -120,6 +120,7 @@ def assign(options: Namespace) -> None:
             or options.separator
             or options.encoding
             or options.crawled_only
+            or options.exclude
         ):
             raise wc.InputError(
                 "With --scheduler, the only reading options are --url-column, --title-column, "

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from .._graph.arrays import node_url
+from .._graph.headings import h1_attributes
 from .._graph.pages import Pages, as_text
 from .._io.batches import Findings
 from .._io.options import ReadOptions
@@ -23,7 +24,7 @@ _CELLS = ("title", "text", "embedding")
 # The sentence model reads the anchors of a page that has no words of its own.
 _SIGNALS_OF_LINKS = frozenset({"links", "anchors", "semantic"})
 
-# A page's key, and its value or None for each of `_CELLS`.
+# A page's key, and its value or None for each of `_CELLS` and for its heading.
 Record = tuple[str, tuple[Any, ...]]
 
 
@@ -47,11 +48,12 @@ def pages_of(rows: pd.DataFrame, job: Job) -> tuple[Sequence[int], Pages]:
     return page_rows, Pages(
         nodes,
         [masked(node_url(node)) for node in nodes],
-        [as_text(title) for title, _, _ in cells],
-        [as_text(text) for _, text, _ in cells],
-        [embedding for _, _, embedding in cells],
+        [as_text(title) for title, *_ in cells],
+        [as_text(text) for _, text, *_ in cells],
+        [embedding for _, _, embedding, _ in cells],
         [""] * size,
         sparse.csr_array((size, size), dtype=np.float32),
+        h1s={node: as_text(h1) for node, (*_, h1) in zip(nodes, cells, strict=True) if h1},
     )
 
 
@@ -91,14 +93,18 @@ def _records(rows: pd.DataFrame, job: Job) -> tuple[Sequence[int], list[Record]]
         )
     batch = findings.pages[-1]
     pages = [node_url(key) or key.strip() for key in batch.keys]
-    columns = (batch.columns.get(name, [None] * len(pages)) for name in _CELLS)
+    names = *_CELLS, max(h1_attributes(batch.columns), default="h1")
+    columns = (batch.columns.get(name, [None] * len(pages)) for name in names)
     return page_rows, list(zip(pages, zip(*columns, strict=True), strict=True))
 
 
 def _digests(rows: pd.DataFrame, job: Job) -> pd.DataFrame:
     records = _records(rows, job)[1]
     # numpy prints only the ends of a long array.
-    texts = [repr((title, text, np.asarray(v, object).tolist())) for _, (title, text, v) in records]
+    texts = [
+        repr((title, text, np.asarray(v, object).tolist(), h1))
+        for _, (title, text, v, h1) in records
+    ]
     pages = pd.array([page for page, _ in records], "string")
     return pd.DataFrame({"page": pages, "digest": pd.util.hash_array(np.array(texts, object))})
 

@@ -71,7 +71,7 @@ def assign(G: nx.Graph, clustering: Any, *, threads: int | None = None) -> Clust
 
 def place(pages: Pages, clustering: Clustering, threads: int | None) -> Placement:
     """Return where each page is or, if it is new, where it fits best."""
-    model = clustering._model
+    model, pages = clustering._model, pages.as_recorded(clustering.parameters)
     placement = clustering._placement.take(clustering._rows(pages.nodes))
     # A page whose only neighbours are new waits until they are placed.
     for _ in range(_MAX_HOPS):

@@ -50,7 +50,7 @@ def describe(
     numbers[fit.placement.labels[is_placed]] = labels[is_placed]
     model = regrouped(fit.model, numbers[:-1], fit.model.n_clusters)
     placement = fit.placement.renumbered(numbers[:-1])
-    steadiness = {int(numbers[old]): float(value) for old, value in enumerate(stability)}
+    steadiness = {int(numbers[old]): float(v) for old, v in enumerate(stability) if np.isfinite(v)}
     names = {int(numbers[old]): name for old, name in (names or {}).items()}
     center_of = {int(labels[row]): words.pages.nodes[row] for row in centers}
     blanks = [

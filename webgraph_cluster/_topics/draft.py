@@ -35,6 +35,8 @@ class Draft:
     def __init__(self, G: nx.Graph, clustering: Any, threads: int | None = None) -> None:
         is_fitted = isinstance(clustering, Clustering)
         pages = Pages.of(G, weight=clustering._model.link_weight if is_fitted else "weight")
+        if is_fitted:
+            pages = pages.as_recorded(clustering.parameters)
         # The numbers of a partition are its own labels, or the places of its sets.
         self.own_numbers: dict[Any, int] | None = None
         if not is_fitted:

@@ -58,7 +58,7 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
     groups, node = as_clustering(G, clustering), NodeFinder.of(G).node_or_new_url(page)
     if groups._rows([node])[0] < 0:
         require_sentence_model(groups._model)
-    pages = _neighborhood(G, node, groups._model.link_weight)
+    pages = _neighborhood(G, node, groups._model.link_weight).as_recorded(groups.parameters)
     row = np.array([pages.nodes.index(node)])
     placement = groups._placement.take(groups._rows(pages.nodes))
     scorer = Scorer(pages, groups._model, placement)

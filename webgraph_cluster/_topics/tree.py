@@ -102,7 +102,7 @@ def topic_tree(
         np.append(graph.of_nodes(main._placement.labels), -1), return_inverse=True
     )
     labels = labels[:-1] - 1
-    stability = np.array([main._fitted[topic].stability or 0.0 for topic in live[1:]])
+    stability = np.array([main._fitted[topic].stability for topic in live[1:]], float)
     with reproducible():
         coarser = list(islice(coarser_levels(graph, labels, settings), _MOST_COARSER))
         below = finer_levels(graph, (labels, stability), settings)

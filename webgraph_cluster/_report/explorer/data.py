@@ -267,6 +267,7 @@ def _notes(
 def _about(G: nx.Graph, groups: Clustering) -> dict[str, Any]:
     cases = record_of(G, SKIPPED_CASES)
     settings = {"method": groups.method, **groups.parameters}
+    settings.pop("boilerplate", None)
     if Path(model := str(settings.get("semantic"))).is_absolute():
         settings["semantic"] = Path(model).name
     if "weight" in settings:

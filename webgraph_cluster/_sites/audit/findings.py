@@ -8,7 +8,16 @@ from urllib.parse import urlsplit
 import networkx as nx
 import pandas as pd
 
-from ..._graph.arrays import KNOWN_REDIRECTS, STATUSES, Node, in_order, node_url, record_of
+from ..._graph.arrays import (
+    KNOWN_REDIRECTS,
+    LINKED_FROM_EXCLUDED,
+    STATUSES,
+    Node,
+    in_order,
+    lines_of,
+    node_url,
+    record_of,
+)
 from ..._graph.links import link_matrix
 from ..._graph.views import link_view
 from ..._io.join import BROKEN_LINKS
@@ -39,10 +48,11 @@ def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd
     linked = {_loosely(str(page)): page for page in reversed(nodes) if degrees[page]}
     by_score = suggestions.sort_values("score", kind="stable")
     best = dict(zip(by_score["target"], by_score["source"], strict=True))
+    hidden = set(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
     rows = [
         (page, best.get(page), linked.get(_loosely(str(page))))
         for page in in_order(pages)
-        if not (degrees[page] or is_home(node_url(page)))
+        if not (degrees[page] or page in hidden or is_home(node_url(page)))
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
