@@ -133,3 +133,11 @@ def test_a_page_that_only_excluded_pages_link_to_is_no_orphan():
     G = wc.read(pd.DataFrame(links, columns=["source", "target"]), exclude="/tag/**")
     assert KNEE in G
     assert wc.audit(G).orphans.empty
+
+
+def test_a_crawl_that_runs_past_midnight_has_no_timeline():
+    times = {url: f"2026-03-0{1 + n % 2} 10:00:00" for n, url in enumerate(POSTS)}
+    G = wc.from_pages({"url": url, "Crawl Timestamp": time} for url, time in times.items())
+    with pytest.raises(wc.InputError, match="plainly their date"):
+        wc.timeline(G, [set(G)])
+    assert wc.timeline(G, [set(G)], by="Crawl Timestamp")["period"].nunique() == 2

@@ -37,7 +37,8 @@ def own_heading(h1: str, url: str, boilerplate: Collection[str]) -> str:
     h1, slug = ("" if text in boilerplate else text for text in (h1, _slug(url)))
     said = h1.casefold()
     added = " ".join(word for word in slug.split() if word.casefold() not in said)
-    return " — ".join(filter(None, (h1, added)))
+    # One word of a slug says less than even a shared title does.
+    return " — ".join(filter(None, (h1, added))) if h1 or " " in added else ""
 
 
 def _slug(url: str) -> str:

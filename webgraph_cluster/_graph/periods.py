@@ -25,6 +25,7 @@ from .values import ALL_VALUES, as_key
 
 _FREQUENCIES = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MOST_PERIODS = 40
+_DAYS_OF_CRAWL = 7
 
 
 class Periods(NamedTuple):
@@ -50,9 +51,16 @@ def find_periods(G: nx.Graph, nodes: Sequence[Node], freq: str | None = None) ->
                 found.append(periods_of(G, nodes, name, freq))
         except InputError as error:
             errors.append(error)
+    found = [own for own in found if not _is_one_crawl(own)]
     if errors and not found:
         raise errors[0]
     return max(found, key=lambda own: len(own.periods) > 1, default=None)
+
+
+def _is_one_crawl(found: Periods) -> bool:
+    """A crawl that runs past midnight has several days, which say nothing of its pages."""
+    is_brief = found.periods.freqstr == "D" and 1 < len(found.periods) <= _DAYS_OF_CRAWL
+    return is_brief and "crawl" in str(found.by).lower()
 
 
 def periods_of(G: nx.Graph, nodes: Sequence[Node], by: str, freq: str | None) -> Periods:

@@ -22,7 +22,7 @@ def explore(
     label : str
         The node attribute that holds true labels.
     max_pages : int
-        Past this, it keeps the best-fitting pages of each cluster, and says so.
+        Past this, it keeps each cluster's busiest and best-fitting pages, and says so.
 
     Returns
     -------

@@ -145,6 +145,11 @@ def pages_apart(G: nx.Graph) -> dict[str, list[Node]]:
     return {name: pages for name, pages in found.items() if pages}
 
 
+def is_search(url: str) -> bool:
+    """Tell whether a URL shows the results of a search, to which a form leads and no link."""
+    return bool(re.search(r"/(?:search|suche)/?\?|[?&][sq]=", url))
+
+
 def foreign_canonical(G: nx.Graph, node: Node) -> str | None:
     """Return a page's canonical URL if that is on another domain."""
     page, url = G.nodes[node], node_url(node)

@@ -26,13 +26,13 @@ from .topics import site_topics
 
 _LEAST_SCORE = 0.05
 _NO_LINKS = (
-    "No links between topics, suggestions or orphans: the input has no links. "
+    "No check of orphans, of links to add or of links between topics: the input has no links. "
     "Add a crawler's export of links, such as all_inlinks.csv."
 )
 _NO_FOLDERS = "No check of folders against topics: most pages need a URL, and a title or text."
 _NO_STATUSES = "No check of broken links: the input has no status codes."
 _NO_CANONICALS = "No check of canonicals: the input has none."
-_NO_WORDS = "No near-duplicates: the input has no text and no titles."
+_NO_WORDS = "No check of duplicates: the input has no text and no titles."
 _NO_QUERIES = (
     "No check of competing pages: it needs impressions by page and query, as in Search Console's "
     "API or bulk export."

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import networkx as nx
 import pandas as pd
@@ -27,7 +27,7 @@ from ..._results.summary import MIXED
 from ..._similarity.stored_edges import add_similarity_edges
 from ..._support.masking import masked
 from ..._topics.naming.around import AROUND
-from ..page_kinds import foreign_canonical, status_of
+from ..page_kinds import foreign_canonical, is_search, status_of
 from ..site import UNTRACKED
 
 # A folder has a topic if it has this many pages, and this share of them agree.
@@ -52,7 +52,9 @@ def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd
     rows = [
         (page, best.get(page), linked.get(_loosely(str(page))))
         for page in in_order(pages)
-        if not (degrees[page] or page in hidden or is_home(node_url(page)))
+        if not (
+            degrees[page] or page in hidden or is_home(node_url(page)) or is_search(node_url(page))
+        )
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
@@ -76,7 +78,10 @@ def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
     rows += [
         (None, url, status, "")
         for url, status in (record_of(G, STATUSES) | dead).items()
-        if is_broken(status) and url not in linked and not is_asset_url(str(url))
+        # An image may be named in the query of a service that resizes it.
+        if is_broken(status)
+        and url not in linked
+        and not is_asset_url(unquote(str(url)).replace("?", "/").partition("&")[0])
         if urlsplit(str(url)).netloc in hosts
     ]
     counts = Counter(row[1] for row in rows)
