@@ -141,3 +141,14 @@ def test_a_crawl_that_runs_past_midnight_has_no_timeline():
     with pytest.raises(wc.InputError, match="plainly their date"):
         wc.timeline(G, [set(G)])
     assert wc.timeline(G, [set(G)], by="Crawl Timestamp")["period"].nunique() == 2
+
+
+def test_a_site_that_only_excluded_pages_link_to_is_not_the_clients():
+    links = [
+        (f"{SITE}/", f"{SITE}/tag/a"),
+        (f"{SITE}/tag/a", "https://other.test/"),
+        (f"{SITE}/", KNEE),
+    ]
+    found = wc.audit(wc.read(pd.DataFrame(links, columns=["source", "target"]), exclude="/tag/**"))
+    assert set(found.topics.membership) == {f"{SITE}/", KNEE}
+    assert "Pages that were excluded, and so are in no figure here: 1." in found.notes

@@ -2,7 +2,9 @@
 
 import warnings
 from argparse import Namespace
+from collections import Counter
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import networkx as nx
 import pandas as pd
@@ -32,7 +34,7 @@ def audit(options: Namespace) -> None:
     summary = "\n".join(map(printable, _summary(G, found)))
     with folder.writing() as scratch:
         wc.write_tables(G, found, scratch)
-        title = options.title or report_title(options.inputs, "Audit")
+        title = options.title or _title(found) or report_title(options.inputs, "Audit")
         wc.write_report(G, found, scratch / "report.html", title=title)
         found.topics.save(scratch / "clustering.json")
         if found.page_types is not None:
@@ -43,6 +45,13 @@ def audit(options: Namespace) -> None:
         print()
     print_clusters(found.topics, "topic", is_brief=True)
     print(f"\n{summary}\n\nOpen {printable(folder.path / 'report.html')}")
+
+
+def _title(found: wc.Audit) -> str:
+    """Name the site, if most pages are on one host."""
+    hosts = Counter(urlsplit(str(page)).netloc for page in found.topics.membership)
+    host, count = hosts.most_common(1)[0]
+    return f"Audit of {host}" if host and 2 * count > hosts.total() else ""
 
 
 def _queries(G: nx.Graph, options: Namespace) -> pd.DataFrame | None:
@@ -62,7 +71,11 @@ def _summary(G: nx.Graph, found: wc.Audit) -> list[str]:
     lines = []
     for name, row in found.to_frame().iterrows():
         traffic = f", with {row[found.traffic]:,.0f} {found.traffic}" if found.traffic else ""
-        lines.append(f"{name}.csv: {row['meaning']}: {row['pages']:,}{traffic}")
+        line = f"{row['meaning']}: {row['pages']:,}{traffic}"
+        if name == "broken_links":
+            dead = f"dead URLs: {found.broken_links['target'].nunique():,}"
+            line = f"{dead}; {line}" if row["pages"] else dead
+        lines.append(f"{name}.csv: {line}")
     lines += [*dict.fromkeys(found.unchecked.values()), *found.notes]
     lines += [f"Pages are sorted by {found.traffic}."] * bool(found.traffic)
     return lines + G.graph.get("notes", "").splitlines()

@@ -35,7 +35,8 @@ _ADVICE = {
     "broken_links": Advice(
         "Mend the links to {}",
         "Visitors and search engines that go there get an error in place of a page. "
-        "Change or remove each link, or redirect the URL if it is your own.",
+        "Change or remove each link, or redirect the URL if it is your own. "
+        "A link that most pages have is one edit to their template.",
     ),
     "orphans": Advice(
         "Link to {}",
@@ -114,7 +115,7 @@ def remarks(finding: Finding, table: pd.DataFrame, address: Address, count: int)
                 more = f", and {row['sources'] - 1:,} more" * (row["sources"] > 1)
                 return f"error {row['status']}; linked from {address(row['source'])}{anchor}{more}"
             case "orphans" if pd.notna(row["linked_as"]):
-                return f"only {address(row['linked_as'])} is linked: if they are one page, redirect"
+                return f"only {address(row['linked_as'])} is linked: link here, or redirect there"
             case "orphans" if pd.notna(row["link_from"]):
                 return f"link from {address(row['link_from'])}"
             case "orphans":

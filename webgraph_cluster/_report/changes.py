@@ -163,4 +163,5 @@ def _formatted(value: Any, name: str, is_change: bool = False) -> str:
         return f"{value:{sign},.2f}".replace("-", "−")
     if name == "pages" or is_additive(name):
         return f"{value:{sign},.0f}".replace("-", "−")
-    return (f"{value:{sign}.1f}" if is_position(name) else f"{value:{sign}.2%}").replace("-", "−")
+    rate = f"{100 * value:{sign}.2f}" + (" points" if is_change else "%")
+    return (f"{value:{sign}.1f}" if is_position(name) else rate).replace("-", "−")

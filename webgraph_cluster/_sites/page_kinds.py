@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from .._graph.arrays import Node, folding_of, node_url
+from .._graph.arrays import LINKED_FROM_EXCLUDED, Node, folding_of, lines_of, node_url
 from .._graph.pages import only_linked
 from .._graph.values import as_key
 from .._io.non_pages import is_asset_url, is_code_url, status_code, why_no_page
@@ -60,7 +60,7 @@ _NOT_FOUND = re.compile(r"\W*(?:(?:error )?404\W*)?(?:(?:page )?not found)?\s*(?
 def own_pages(G: nx.Graph) -> list[Node]:
     """Return the pages less those of hosts that are only linked to."""
     linking = {source for source, _ in G.edges()}
-    linked = {target for _, target in G.edges()}
+    linked = {target for _, target in G.edges()}.union(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
     hosts = {
         _host(node)
         for node, page in G.nodes(data=True)

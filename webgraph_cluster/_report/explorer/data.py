@@ -41,6 +41,8 @@ from .reasons import reasons
 from .statuses import statuses
 
 _NEAREST = 6
+# Fewer periods cannot tell a trend from a burst, or from the dates of two sitemaps.
+_PERIODS_OF_TREND = 4
 
 
 class Explored(NamedTuple):
@@ -73,7 +75,8 @@ def explorer_data(
     links, shown = within_limit(pages.links), shared_nodes(whole.nodes)
     queries = top_queries(G, whole.nodes, numbers.tolist(), len(groups))
     clusters = _clusters(groups, tree, listed, numbers, placement, omitted, amounts, queries)
-    if periods := _found_periods(G, whole.nodes):
+    periods = _found_periods(G, whole.nodes)
+    if periods and len(periods.periods) >= _PERIODS_OF_TREND:
         for cluster, trend in zip(clusters, _trends(periods, numbers, listed), strict=True):
             cluster["trend"] = trend
     data = {

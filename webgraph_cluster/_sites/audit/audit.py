@@ -6,7 +6,7 @@ import networkx as nx
 import pandas as pd
 
 from ..._features.content import Semantic
-from ..._graph.arrays import SOURCES, node_url, require_graph, source_files
+from ..._graph.arrays import SOURCES, node_url, record_of, require_graph, source_files
 from ..._graph.values import is_number
 from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
@@ -31,7 +31,8 @@ _NO_LINKS = (
 )
 _NO_FOLDERS = "No check of folders against topics: most pages need a URL, and a title or text."
 _NO_STATUSES = "No check of broken links: the input has no status codes."
-_NO_CANONICALS = "No check of canonicals: the input has none."
+_NO_CANONICALS = "No check of canonicals: the input has no column of them."
+_SCOPE = "No check of images, descriptions, headings or speed, nor of links to hosts that are gone."
 _NO_WORDS = "No check of duplicates: the input has no text and no titles."
 _NO_QUERIES = (
     "No check of competing pages: it needs impressions by page and query, as in Search Console's "
@@ -152,7 +153,9 @@ def audit(
         notes += (
             f"URLs with queries that are no page here, and so compete with none: {n_unknown:,}.",
         )
-    notes += (_ONLY_TITLES,) * (has_titles and not has_text)
+    if n_excluded := record_of(G, "skipped").get("excluded pages"):
+        notes += (f"Pages that were excluded, and so are in no figure here: {n_excluded:,}.",)
+    notes += (_SCOPE,) + (_ONLY_TITLES,) * (has_titles and not has_text)
     return Audit(
         **tables, topics=topics, page_types=types, unchecked=unchecked, traffic=count, notes=notes
     )
@@ -196,8 +199,8 @@ def _notes(
 ) -> tuple[str, ...]:
     counts = {
         "Left out, as links to other sites": n_outside,
-        "Counted with their page, as they differ from it only by tracking parameters": n_tracked,
-        "Not checked, as they continue a list, are canonicalised or are not indexable": n_unindexed,
+        "URLs with tracking parameters, counted with their page": n_tracked,
+        "Pages not checked, as they continue a list or are not to be indexed": n_unindexed,
         "Orphans that are linked with another scheme, www, slash or query": orphans[
             "linked_as"
         ].count(),

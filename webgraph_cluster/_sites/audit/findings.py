@@ -78,15 +78,17 @@ def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
     rows += [
         (None, url, status, "")
         for url, status in (record_of(G, STATUSES) | dead).items()
-        # An image may be named in the query of a service that resizes it.
-        if is_broken(status)
-        and url not in linked
-        and not is_asset_url(unquote(str(url)).replace("?", "/").partition("&")[0])
+        if is_broken(status) and url not in linked and not _is_asset(str(url))
         if urlsplit(str(url)).netloc in hosts
     ]
     counts = Counter(row[1] for row in rows)
     rows.sort(key=lambda row: (-counts[row[1]], str(row[1]), str(row[0])))
     return pd.DataFrame(rows, columns=["source", "target", "status", "anchor"], dtype=object)
+
+
+def _is_asset(url: str) -> bool:
+    """An image may be named in the query of a service that resizes it."""
+    return is_asset_url(url) or is_asset_url(unquote(url).replace("?", "/").partition("&")[0])
 
 
 def tells_statuses(G: nx.Graph) -> bool:
