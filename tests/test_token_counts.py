@@ -9,10 +9,10 @@ import webgraph_cluster as wc
 from webgraph_cluster._features import tokenizer
 from webgraph_cluster._features.tokenizer import count_words_and_grams, terms_of
 from webgraph_cluster._graph.arrays import node_url
-from webgraph_cluster._text.token_lines import count_lines, word_lines
+from webgraph_cluster._text.bulk_counts import count_lines, word_lines
 from webgraph_cluster._text.words import words
+from webgraph_cluster._urls.bulk_tokens import url_lines
 from webgraph_cluster._urls.terms import url_tokens
-from webgraph_cluster._urls.token_lines import url_lines
 
 PIECES = [*"aB7/.?-_=&:+'é猫 ", "www.", "html", "com", "camelCase", "%C3%A9", "cgi-bin", "the"]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)

@@ -30,7 +30,7 @@ from ._report.explore import explore
 from ._report.graph_file import write_graph
 from ._report.html import write_report
 from ._report.tables import write_tables
-from ._results.audit import Audit
+from ._results.audit_result import Audit
 from ._results.clustering import Clustering
 from ._results.hierarchy import Hierarchy
 from ._results.purity_curve import PurityCurve

@@ -8,10 +8,10 @@ import networkx as nx
 
 import webgraph_cluster as wc
 
+from .earlier_result import edited_pages, print_changes, with_edits
 from .folder import RESULTS, TABLES, output_folder
 from .inputs import file_in, input_paths, read_inputs, report_title
 from .output import print_clusters, print_table, printable, write_results
-from .previous import edited_pages, print_changes, with_edits
 
 
 def cluster(options: Namespace) -> None:

@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 import webgraph_cluster as wc
 
 from . import commands
-from .audit import audit
-from .compare import compare
+from .audit_command import audit
+from .compare_command import compare
 from .folder import with_final_paths
-from .match import match
+from .match_command import match
 from .output import printable
 from .parser import build_parser
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import webgraph_cluster as wc
 
-from .match import RULE_FILES
+from .match_command import RULE_FILES
 
 METHODS = ("default", "urlsim", "combined", "ngram", "hits", "kmedoids")
 

@@ -12,9 +12,9 @@ from .._features.paper_vectors import paper_passages
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._similarity.choose import MeasureName
-from .._topics.describe import by_size, describe
 from .._topics.model.centers import CenterRule
 from .._topics.model.fitting import fit_measure, fit_signals
+from .._topics.summaries import by_size, named_clustering
 from .._urlsim.definition import URLSim
 
 
@@ -54,5 +54,5 @@ def paper_clustering(
     else:
         content = Content(pages)
         words, fit = content.words, fit_signals(content, by_size(labels), threads=threads)
-    clustering = describe(words, fit, method, parameters, centers=centers)
+    clustering = named_clustering(words, fit, method, parameters, centers=centers)
     return replace(clustering, weights={}, total_cost=total_cost)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .._graph.values import as_key
-from .._io.batches import Columns, Findings, mostly_urls
 from .._io.options import ReadOptions
+from .._io.source_rows import Columns, Findings, mostly_urls
 from .._io.tables import column_names as names
 from .._io.tables.column_names import chosen, named
 from .._io.tables.link_table import is_undirected

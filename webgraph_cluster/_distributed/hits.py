@@ -9,10 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from .._graph.links import checked_weights
-from .._io.batches import Findings
 from .._io.join_links import LinkEnds
 from .._io.options import ReadOptions
 from .._io.resolver import Resolver
+from .._io.source_rows import Findings
 from .._io.tables.link_table import read_link_table
 from .._io.tables.roles import LinkRoles
 from .._links.authority import MAX_ITERATIONS, power_iteration

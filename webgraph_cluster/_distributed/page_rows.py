@@ -11,8 +11,8 @@ from scipy import sparse
 from .._graph.arrays import node_url
 from .._graph.headings import h1_attributes
 from .._graph.pages import Pages, as_text
-from .._io.batches import Findings
 from .._io.options import ReadOptions
+from .._io.source_rows import Findings
 from .._io.tables.page_table import read_page_table
 from .._io.tables.roles import PageRoles
 from .._results.clustering import Clustering

@@ -6,8 +6,8 @@ import re
 from itertools import pairwise
 from typing import IO, NamedTuple
 
-from .._io.batches import Findings
 from .._io.contents import read_bytes, text_stream
+from .._io.source_rows import Findings
 from .._io.sources import binary_kind, text_kind
 from .._io.tables.delimited import Dialect, find_dialect, read_delimited
 from .._io.tables.table import Table

@@ -83,8 +83,8 @@ def count_tokens(signal: str, contents: Sequence[str]) -> tuple[list[str], spars
     if signal == "text" or len(contents) < _MANY_CONTENTS:
         texts = progress(contents, "Words")
         return count_terms(tokens_of(signal, text) if text else () for text in texts)
-    from .._text.token_lines import count_lines, word_lines
-    from .._urls.token_lines import url_lines
+    from .._text.bulk_counts import count_lines, word_lines
+    from .._urls.bulk_tokens import url_lines
 
     if signal == "url":
         return count_lines(url_lines(contents))

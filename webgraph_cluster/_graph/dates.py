@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from .._support.errors import InputError, quoted
-from .._text.names import plain_name
+from .._text.column_labels import plain_name
 from .arrays import lines_of
 from .values import as_key, present
 

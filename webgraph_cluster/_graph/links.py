@@ -14,7 +14,7 @@ from scipy import sparse
 
 from .._support.errors import InputError, either, quoted, warn
 from .._support.masking import masked
-from .._text.names import plain_name
+from .._text.column_labels import plain_name
 from .arrays import LINK, Node, edge_kind, lines_of
 
 # The attribute of a link that has several anchor texts.

@@ -10,10 +10,10 @@ import pandas as pd
 
 from .._graph.values import as_key, present
 from .._support.errors import InputError, quoted
-from .._text.names import plain_name
-from .batches import Columns, Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
+from .._text.column_labels import plain_name
 from .crawls.html_text import without_markup
 from .join import join
+from .source_rows import Columns, Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
 
 _READ_BY_ALGORITHMS = ("title", "text", "label", "embedding")
 

@@ -23,8 +23,8 @@ from .._graph.views import link_view
 from .._support.errors import InputError, counted, option, quoted, warn
 from .._support.masking import masked
 from .._urls.patterns import UrlPattern, address_of
-from .batches import Findings
 from .join import BROKEN_LINKS
+from .source_rows import Findings
 
 _PAGES, _LINKS = "excluded pages", "links of excluded pages"
 

@@ -29,12 +29,12 @@ from .._support.errors import counted, either, option, quoted, warn
 from .._support.memory import collector_paused
 from .._urls.folding import Folding
 from .._urls.identity import canonical_url
-from .batches import URL_AS_TYPED, Findings
 from .join_links import LinkEnds, LinkJoiner
 from .join_pages import PageJoiner
 from .metrics import main_count
 from .non_pages import ASSETS, ERRORS, UNFETCHED, is_broken
 from .resolver import Resolver
+from .source_rows import URL_AS_TYPED, Findings
 from .traffic.table import Traffic
 
 # The attribute of a graph that holds each broken link's status and anchor, by "source target".

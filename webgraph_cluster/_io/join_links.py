@@ -16,9 +16,9 @@ from .._graph.links import ANCHORS, anchors_of, is_in_content
 from .._graph.values import is_number
 from .._support.parallel import blocks, progress
 from .._urls.identity import canonical_url
-from .batches import RARE, Columns, Findings, LinkBatch, row_attributes
 from .non_pages import is_asset_url, status_code
 from .resolver import Resolver
+from .source_rows import RARE, Columns, Findings, LinkBatch, row_attributes
 from .tables.column_names import STATUS, named
 
 

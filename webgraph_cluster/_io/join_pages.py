@@ -13,11 +13,11 @@ from .._graph.pages import ONLY_LINKED
 from .._graph.values import ALL_VALUES, as_key, is_number
 from .._support.credentials import without_credentials
 from .._support.errors import counted, quoted
-from .._text.names import plain_name
-from .batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, Export, PageBatch, row_attributes
+from .._text.column_labels import plain_name
 from .metrics import SUM_POSITION, is_metric, is_summed, rate_number
 from .non_pages import ASSETS
 from .resolver import Resolver
+from .source_rows import OTHER_SPELLINGS, URL_AS_TYPED, Columns, Export, PageBatch, row_attributes
 from .traffic.observations import Headings, observations
 from .traffic.table import ASSET, DEAD, MOVED, Traffic
 

@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 
 from .._graph.values import is_number
-from .._text.names import plain_name
+from .._text.column_labels import plain_name
 
 TOP_QUERY, TOP_POSITION = "top_query", "top_query_position"
 # Search Console's bulk export adds up positions, and counts them from 0.

@@ -7,7 +7,7 @@ from .._support.credentials import without_credentials
 from .._support.errors import quoted
 from .._urls.folding import Folding
 from .._urls.identity import MAX_URL_LENGTH, canonical_url
-from .batches import Findings, LinkBatch, PageBatch
+from .source_rows import Findings, LinkBatch, PageBatch
 
 _OTHER_SCHEME = re.compile(
     r"(?:mailto|tel|sms|javascript|data|about|blob):|[a-z][a-z0-9+.-]*://", re.IGNORECASE

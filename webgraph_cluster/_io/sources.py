@@ -15,7 +15,6 @@ import pandas as pd
 from .._support.errors import InputError, either, quoted
 from .._support.files import Source, format_of, opened
 from .archives import archive_members, is_parquet_folder
-from .batches import Findings, LinkBatch, PageBatch, sparse_columns_of
 from .contents import MAX_FILE_BYTES, MAX_SITEMAP_BYTES, page_text, read_bytes, text_stream
 from .crawls import sitemap
 from .crawls.html_folder import HTML_START, read_html_folder
@@ -23,6 +22,7 @@ from .crawls.warc import read_warc
 from .graphs.graph_files import is_node_link, read_graph_file
 from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
+from .source_rows import Findings, LinkBatch, PageBatch, sparse_columns_of
 from .tables.bookmarks import BOOKMARKS_START, html_bookmarks
 from .tables.column_names import chosen
 from .tables.delimited import read_delimited

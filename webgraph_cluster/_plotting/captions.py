@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .._map.circles import sunflower
+from .._map.sunflower import sunflower
 from .canvas import plain, printable
 from .fonts import fit_font
 from .layout import lay_out

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pandas as pd
 
 from .._graph.arrays import Node
-from .._results.audit import Audit, Finding
+from .._results.audit_result import Audit, Finding
 from .._support.errors import counted
 from .explorer.packing import shown_text
 

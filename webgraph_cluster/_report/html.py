@@ -8,12 +8,12 @@ from typing import Any
 import networkx as nx
 
 from .._graph.arrays import require_graph, source_files
-from .._results.audit import Audit
+from .._results.audit_result import Audit
 from .._results.hierarchy import Hierarchy
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
 from .._support.files import PathLike, atomic_path, refuse_inputs
-from .audit import audited_pages, findings_data
+from .audit_report import audited_pages, findings_data
 from .changes import changes_page, is_comparison
 from .explorer import figures
 from .explorer.bundle import asset, bundle

@@ -6,7 +6,7 @@ import networkx as nx
 
 from .._graph.arrays import Node
 from .._graph.links import link_matrix
-from .._io.batches import Columns
+from .._io.source_rows import Columns
 from .._links.authority import hits_scores, hits_within
 from .._results.clustering import Clustering
 from .._support.matrices import rows_by_label

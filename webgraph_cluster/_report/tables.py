@@ -9,11 +9,11 @@ import pandas as pd
 
 from .._graph.arrays import Node, sorted_nodes, source_files
 from .._graph.values import is_number, present
-from .._io.batches import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
 from .._io.metrics import is_additive, traffic_column
+from .._io.source_rows import OTHER_SPELLINGS, URL_AS_TYPED, Columns, columns_of
 from .._io.tables.renumbered import AS_WRITTEN, as_written
 from .._io.write.delimited import beside, write_columns
-from .._results.audit import Audit
+from .._results.audit_result import Audit
 from .._results.topic_tree import PATH_SEPARATOR, TopicTree
 from .._sites.changes.figures import grouped, page_figures
 from .._support.errors import InputError
@@ -21,7 +21,7 @@ from .._support.files import PathLike
 from .._support.masking import masked_value
 from .._support.output_folder import OutputFolder
 from .._topics.given import as_clustering
-from .audit import audited_pages, finding_tables
+from .audit_report import audited_pages, finding_tables
 from .changes import change_tables, is_comparison
 from .hosts import HOSTS_FILE, topics_by_host
 from .queries import hidden_columns, top_queries

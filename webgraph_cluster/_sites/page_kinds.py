@@ -13,7 +13,7 @@ from .._graph.pages import only_linked
 from .._graph.values import as_key
 from .._io.non_pages import is_asset_url, is_code_url, status_code, why_no_page
 from .._io.tables import column_names as names
-from .._text.names import plain_name
+from .._text.column_labels import plain_name
 from .._urls.folding import Folding
 from .._urls.hosts import registered_domain
 from .._urls.identity import resolve

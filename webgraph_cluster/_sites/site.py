@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from .._graph.arrays import Node, in_order, node_url
-from .._io.batches import URL_AS_TYPED
+from .._io.source_rows import URL_AS_TYPED
 from .._urls.folding import Folding
 from .changes.figures import grouped, page_figures
 from .page_kinds import own_pages

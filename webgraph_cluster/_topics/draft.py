@@ -15,12 +15,12 @@ from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.summary import Summary, checked_name
 from .._support.errors import InputError, quoted
-from .describe import summarize
-from .given import described
+from .given import fitted_to
 from .model.centers import with_centers, with_owners
 from .model.scoring import Scorer, encode
 from .model.sums import cluster_means, regrouped, with_moves
 from .partitions import read_partition
+from .summaries import summarize
 
 # Past this, an edit scores again only the pages that it moves, merges or splits.
 _MANY_PAGES = 10_000
@@ -41,7 +41,7 @@ class Draft:
         self.own_numbers: dict[Any, int] | None = None
         if not is_fitted:
             given = read_partition(G, pages.nodes, clustering)
-            clustering = described(Content(pages), given, threads)
+            clustering = fitted_to(Content(pages), given, threads)
             pairs = set(zip(given.labels.tolist(), clustering._labels.tolist(), strict=True))
             if len(given.names) < len(given.keys):
                 self.own_numbers = {given.keys[old]: new for old, new in pairs if old >= 0}

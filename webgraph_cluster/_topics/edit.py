@@ -13,10 +13,10 @@ from .._results.clustering import Clustering
 from .._results.summary import UNPLACED_NAME, checked_name
 from .._support.errors import InputError, check_count, counted, quoted, warn
 from .._support.kmeans import reproducible
-from .describe import by_size
 from .draft import Draft
 from .model.fitting import place_others
 from .settings import Settings
+from .summaries import by_size
 
 
 def merge_clusters(

@@ -12,7 +12,7 @@ from .._graph.pages import Pages
 from .._results.summary import UNPLACED_NAME
 from .._support.errors import check_count
 from .given import as_clustering
-from .model.evidence import Evidence
+from .model.explanation import Explanation
 from .model.scoring import Scorer, require_sentence_model
 
 _COLUMNS = ["cluster", "signal", "score", "evidence"]
@@ -82,7 +82,7 @@ def explain(G: nx.Graph, clustering: Any, page: Node, *, top: int = 3) -> pd.Dat
         if ranked and is_clear:
             reason = "it was left out"
         rows.append((UNPLACED_NAME, "", 0.0, reason))
-    evidence, names = Evidence(scorer, int(row[0])), groups.names
+    evidence, names = Explanation(scorer, int(row[0])), groups.names
     for number in ranked[: top - len(rows)]:
         for signal in sorted(parts, key=lambda name: -parts[name][number]):
             score = round(float(parts[signal][number]), 4) or 0.0  # never -0.0

@@ -11,9 +11,9 @@ from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.topic_tree import TopicTree
 from .._support.errors import InputError
-from .describe import describe
 from .model.fitting import fit_signals
 from .partitions import Partition, read_partition
+from .summaries import named_clustering
 
 
 def from_partition(
@@ -64,7 +64,7 @@ def from_partition(
     """
     pages = Pages.of(G)
     given = read_partition(G, pages.nodes, partition, strict=True, encoding=encoding)
-    return described(Content(pages, semantic, weights, threads), given, threads)
+    return fitted_to(Content(pages, semantic, weights, threads), given, threads)
 
 
 def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
@@ -74,10 +74,10 @@ def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
     if isinstance(groups, Clustering):
         return groups
     pages = Pages.of(G)
-    return described(Content(pages), read_partition(G, pages.nodes, groups), None)
+    return fitted_to(Content(pages), read_partition(G, pages.nodes, groups), None)
 
 
-def described(content: Content, given: Partition, threads: int | None) -> Clustering:
+def fitted_to(content: Content, given: Partition, threads: int | None) -> Clustering:
     """Fit a model to a partition, and describe its clusters."""
     if len(given.labels) and given.labels.max() < 0:
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
@@ -85,4 +85,4 @@ def described(content: Content, given: Partition, threads: int | None) -> Cluste
     fit = fit_signals(content, labels, threads=threads)
     fit.placement.homes[list(given.aside)] = ASIDE
     fit.placement.is_pinned[:] = fit.placement.homes != -1
-    return describe(content.words, fit, "from_partition", content.parameters, names)
+    return named_clustering(content.words, fit, "from_partition", content.parameters, names)

@@ -21,13 +21,13 @@ from .._similarity.weigh import learn_shares
 from .._support.errors import InputError, warn
 from .._support.kmeans import reproducible
 from .._support.parallel import progress
-from .describe import describe
 from .divide.divide import Division, divide
 from .divide.examples import least_pages
 from .divide.merging import filled
 from .model.fitting import Fit, fit_signals, place_others
 from .partitions import Partition
 from .settings import Settings
+from .summaries import named_clustering
 
 _RECORDED = ("measure", "seed", "resolution", "min_size", "across")
 
@@ -67,7 +67,7 @@ def find_topics(
         stability = division.stability(graph.of_nodes(fit.placement.labels))
         steps.update()
         parameters = divided.parameters(n_clusters)
-        found = describe(
+        found = named_clustering(
             graph.content.words, fit, "cluster", parameters, examples.names, stability=stability
         )
 

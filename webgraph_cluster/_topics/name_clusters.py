@@ -15,9 +15,9 @@ from .._results.topic_tree import TopicTree
 from .._support.errors import InputError, counted, quoted, warn
 from .._support.matrices import rows_by_label
 from .._support.parallel import progress
-from .describe import summarize
 from .name_prompt import name_in, prompt_for, typical_pages
 from .partitions import labels_for
+from .summaries import summarize
 
 Result = TypeVar("Result", Clustering, TopicTree)
 

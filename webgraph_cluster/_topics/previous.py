@@ -13,12 +13,12 @@ from .._results.placement import ASIDE
 from .._results.summary import Summary
 from .._support.kmeans import reproducible
 from .assign import place
-from .describe import by_size, summarize
 from .divide.earlier import Earlier, carried_over
 from .method import Divided, Topics, connect_and_divide
 from .model.fitting import fit_signals, place_others
 from .model.sums import regrouped
 from .settings import Settings
+from .summaries import by_size, summarize
 
 _ENDED = " (ended)"
 

@@ -16,10 +16,10 @@ from .._support.kmeans import reproducible
 from .._support.parallel import progress
 from .assign import assign
 from .cluster import topics_of
-from .describe import describe
 from .model.fitting import fit_signals, place_within
 from .naming.names import Relatives
 from .settings import Settings
+from .summaries import named_clustering
 
 if TYPE_CHECKING:
     from .._similarity.all_pages import AllPages
@@ -167,6 +167,6 @@ def _level(
     fit = fit_signals(content, labels, weights, threads)
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}
     fit.placement.homes[beside._placement.homes == ASIDE] = ASIDE
-    return describe(
+    return named_clustering(
         content.words, fit, "topic_tree", parameters, relatives=relatives, stability=stability
     )

@@ -17,7 +17,7 @@ from ..._similarity.all_pages import AllPages
 from ..._similarity.choose import MeasureName, measure_on
 from ..._similarity.measure import BLOCK_ROWS, CenteredMeasure, Measure
 from ..._support.parallel import blocks
-from ..._topics.describe import by_size
+from ..._topics.summaries import by_size
 from ..result import center_rule, paper_clustering
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..._graph.values import present
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Findings, LinkBatch, PageBatch
 from ..non_pages import REDIRECTS
+from ..source_rows import Findings, LinkBatch, PageBatch
 from .html_page import HtmlPage
 from .link_targets import LinkTargets
 

@@ -13,9 +13,9 @@ from ..._support.errors import InputError, option
 from ..._support.parallel import progress
 from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Findings
 from ..contents import MAX_PAGE_BYTES, page_bytes
 from ..options import ReadOptions
+from ..source_rows import Findings
 from .crawl import Crawl
 from .link_targets import LinkTargets
 from .parsing import Markup, parsed

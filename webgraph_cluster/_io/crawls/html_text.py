@@ -6,7 +6,7 @@ from html import unescape
 from itertools import chain, pairwise
 from typing import Any
 
-from ..batches import Columns, Findings
+from ..source_rows import Columns, Findings
 from .html_page import parse_html
 
 _TAG = re.compile(

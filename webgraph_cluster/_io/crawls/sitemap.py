@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from ..._support.errors import InputError, quoted
 from ..._support.files import Source
 from ..._urls.identity import resolve
-from ..batches import Findings, PageBatch, columns_of
 from ..contents import MAX_SITEMAP_BYTES, read_bytes, text_stream
+from ..source_rows import Findings, PageBatch, columns_of
 from ..tables.cells import parse_column
 from ..xml_text import declared_encoding, plain_xml, root_name
 from .html_page import parse_html

@@ -9,10 +9,10 @@ from ..._support.errors import InputError, import_extra, quoted
 from ..._support.files import Source, opened
 from ..._support.parallel import progress
 from ..._urls.identity import resolve
-from ..batches import Findings
 from ..contents import MAX_PAGE_BYTES
 from ..non_pages import ASSETS, REDIRECTS, is_permanent, is_site_file, status_code, why_no_page
 from ..options import ReadOptions
+from ..source_rows import Findings
 from .crawl import Crawl
 from .html_folder import HTML_START
 from .parsing import Markup, parsed

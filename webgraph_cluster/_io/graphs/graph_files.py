@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from ..._support.errors import InputError
-from ..batches import Findings
+from ..source_rows import Findings
 from ..xml_text import plain_xml
 from .networkx_graph import ESCAPE, read_graph
 from .pajek import plain_pajek

@@ -10,7 +10,7 @@ from ..._graph.arrays import SIMILARITY, edges_with_kind
 from ..._graph.pages import ONLY_LINKED, only_linked
 from ..._graph.values import as_key, present
 from ..._support.credentials import scrubbed
-from ..batches import Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
+from ..source_rows import Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
 from ..tables import column_names as names
 from ..tables.attributes import with_anchors
 from ..tables.cells import JSON_SUFFIX, from_json

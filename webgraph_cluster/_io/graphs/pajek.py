@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..._support.errors import InputError, quoted
 from ..._urls.identity import canonical_url
-from ..batches import Findings
+from ..source_rows import Findings
 
 _LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist")
 _VERTEX_DATA = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")

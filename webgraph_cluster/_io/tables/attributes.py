@@ -9,8 +9,8 @@ from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
 from ..._urls.hosts import is_likely_host, is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
-from ..batches import Columns
 from ..metrics import is_summed
+from ..source_rows import Columns
 from . import column_names as names
 from .cells import (
     JSON_SUFFIX,

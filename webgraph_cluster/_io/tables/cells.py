@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._graph.values import present
 from ..._support.errors import InputError
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from ..metrics import is_summed
 
 # Marks a column whose values are lists or dicts, written as JSON.

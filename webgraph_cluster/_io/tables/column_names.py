@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 
 
 def _names(listed: str) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..._graph.values import as_key
 from ..._support.errors import InputError, option, quoted
-from ..batches import Findings
 from ..options import ReadOptions
+from ..source_rows import Findings
 from . import column_names as names
 from .roles import PageRoles
 from .table import Table

@@ -11,8 +11,8 @@ from itertools import chain, islice
 from typing import IO, Any, Literal, NamedTuple
 
 from ..._support.errors import InputError
-from ..batches import Findings, columns_of, mostly_urls
 from ..contents import MAX_FIELD_LENGTH
+from ..source_rows import Findings, columns_of, mostly_urls
 from .column_names import header_evidence
 from .records import typed_table, with_keys_split
 from .table import (

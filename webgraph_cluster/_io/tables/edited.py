@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from ..._support.files import PathLike
-from ..batches import Findings
 from ..contents import read_bytes, text_stream
+from ..source_rows import Findings
 from .delimited import read_delimited
 from .records import frame_table, sheet_tables
 from .table import Table

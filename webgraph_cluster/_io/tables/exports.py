@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..._graph.values import as_key
-from ..batches import Columns, Export
+from ..source_rows import Columns, Export
 from . import column_names as names
 from .column_names import named
 from .table import Table, is_address

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..._graph.dates import is_full_date, time_span
 from ..._support.errors import InputError, quoted
-from ..batches import Findings, mostly_urls, sparse_columns_of
 from ..contents import MAX_PAGE_BYTES
+from ..source_rows import Findings, mostly_urls, sparse_columns_of
 from . import column_names as names
 from .bookmarks import is_bookmark_tree, json_bookmarks
 from .column_names import header_evidence, named

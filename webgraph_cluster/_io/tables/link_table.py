@@ -8,9 +8,11 @@ from typing import Any
 from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
 from ..._support.errors import InputError, quoted
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from ..._urls.identity import canonical_url, host_of
-from ..batches import (
+from ..non_pages import REDIRECTS, is_asset_url, is_permanent, status_code, why_no_page
+from ..options import ReadOptions
+from ..source_rows import (
     Columns,
     Findings,
     LinkBatch,
@@ -19,8 +21,6 @@ from ..batches import (
     mostly_urls,
     sparse_columns_of,
 )
-from ..non_pages import REDIRECTS, is_asset_url, is_permanent, status_code, why_no_page
-from ..options import ReadOptions
 from . import column_names as names
 from .attributes import addresses, attributes, pick, pick_rows, with_anchors
 from .cells import is_missing, parse_column

@@ -9,16 +9,8 @@ from typing import Any
 from ..._graph.values import as_key, is_number
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, quoted
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from ..._urls.identity import canonical_url, resolve
-from ..batches import (
-    Columns,
-    Findings,
-    LinkBatch,
-    PageBatch,
-    mostly_urls,
-    sparse_columns_of,
-)
 from ..crawls.html_text import without_markup
 from ..metrics import counts_requests, is_additive
 from ..non_pages import (
@@ -34,6 +26,14 @@ from ..non_pages import (
     why_no_page,
 )
 from ..options import ReadOptions
+from ..source_rows import (
+    Columns,
+    Findings,
+    LinkBatch,
+    PageBatch,
+    mostly_urls,
+    sparse_columns_of,
+)
 from . import column_names as names
 from .attributes import (
     addresses,

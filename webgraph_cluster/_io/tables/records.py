@@ -13,8 +13,8 @@ import pandas as pd
 from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
 from ..._support.errors import InputError, import_extra
-from ..._text.names import plain_name
-from ..batches import Columns, Findings
+from ..._text.column_labels import plain_name
+from ..source_rows import Columns, Findings
 from . import column_names as names
 from .column_names import named
 from .table import Table, table_from_rows, unique_names

@@ -8,10 +8,10 @@ from ..._graph.values import as_key
 from ..._support.errors import InputError, option
 from ..._urls.hosts import is_reversed_hosts
 from ..._urls.identity import canonical_url, host_of
-from ..batches import mostly_urls
 from ..metrics import is_metric
 from ..non_pages import is_asset_url
 from ..options import ReadOptions
+from ..source_rows import mostly_urls
 from . import column_names as names
 from .attributes import mostly_paths
 from .column_names import named

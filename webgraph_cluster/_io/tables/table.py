@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ..._support.errors import InputError, counted, option, quoted
 from ..._urls.hosts import is_likely_host
-from ..batches import Columns, Findings, begins_as_url
 from ..metrics import is_metric
+from ..source_rows import Columns, Findings, begins_as_url
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300

@@ -12,9 +12,9 @@ import pandas as pd
 from ..._graph.dates import is_on_calendar, time_spans
 from ..._graph.values import as_key, is_number
 from ..._support.errors import InputError
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from .. import metrics
-from ..batches import RARE, Columns, Export
+from ..source_rows import RARE, Columns, Export
 from ..tables import column_names as names
 from ..tables.column_names import named
 from ..tables.exports import month_in_name, period_in_name

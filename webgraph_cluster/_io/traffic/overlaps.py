@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..._support.errors import InputError, quoted
 from ..._urls.identity import canonical_url
-from ..batches import Findings
 from ..metrics import SUM_POSITION, impressions_among, numbers_in
+from ..source_rows import Findings
 
 # Exports with the same headings and segment are a series, whose rows add up.
 SERIES = ["kind", "segment", "is_crawl"]

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from .. import metrics
-from ..batches import Findings
 from ..metrics import numbers_in
 from ..non_pages import ASSETS
+from ..source_rows import Findings
 from . import overlaps
 from .totals import best_queries, figures_of, page_totals, plain_number
 

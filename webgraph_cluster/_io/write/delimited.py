@@ -12,7 +12,7 @@ from ..._graph.values import present
 from ..._support.credentials import without_credentials
 from ..._support.errors import InputError, import_extra, quoted
 from ..._support.files import PathLike, atomic_path, format_of
-from ..batches import Columns
+from ..source_rows import Columns
 from ..tables.cells import as_spreadsheet_text, to_json
 from ..xml_text import NOT_IN_XML
 

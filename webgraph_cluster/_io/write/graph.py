@@ -11,7 +11,7 @@ from ..._graph.shared import shared_columns, shared_nodes
 from ..._graph.values import is_number, present
 from ..._support.errors import InputError
 from ..._support.files import PathLike, atomic_path, format_of
-from ..batches import Columns, columns_of
+from ..source_rows import Columns, columns_of
 from ..tables.cells import JSON_SUFFIX, to_json
 from ..xml_text import NOT_IN_XML
 from .delimited import beside, write_columns

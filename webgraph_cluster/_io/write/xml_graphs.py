@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
 from ..._graph.values import are_display_names, is_number
-from ..batches import Columns
 from ..graphs.networkx_graph import ESCAPE
+from ..source_rows import Columns
 
 # Names that networkx or Gephi would take for their own, in any letter case.
 _OWN_NAMES = {"id", "key", "networkx_key", "source", "target", "label", "timeset"}

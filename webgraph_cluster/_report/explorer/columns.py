@@ -12,10 +12,10 @@ from scipy import sparse
 from ..._graph.arrays import Node
 from ..._graph.shared import shared_columns
 from ..._graph.values import as_key, is_number, present
-from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._io.metrics import is_additive, traffic_column
+from ..._io.source_rows import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._links.authority import hits_scores
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from ..queries import hidden_columns
 from .packing import packed, shown_text
 

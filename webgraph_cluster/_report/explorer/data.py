@@ -14,8 +14,8 @@ from ..._graph.pages import Pages
 from ..._graph.periods import Periods, find_periods
 from ..._graph.shared import shared_nodes
 from ..._graph.values import is_number
-from ..._io.batches import URL_AS_TYPED
 from ..._io.metrics import traffic_column
+from ..._io.source_rows import URL_AS_TYPED
 from ..._map.layout import page_map
 from ..._plotting.colors import cluster_colors
 from ..._results.clustering import Clustering

@@ -12,9 +12,9 @@ from ..._results.topic_tree import TopicTree
 from ..._similarity.all_pages import AllPages
 from ..._support.kmeans import reproducible
 from ..._support.masking import masked
-from ..._topics.describe import name_groups
 from ..._topics.naming.names import Relatives
 from ..._topics.settings import Settings
+from ..._topics.summaries import name_groups
 from ..._topics.tree import graph_for
 from .packing import packed
 

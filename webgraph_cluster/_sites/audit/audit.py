@@ -10,7 +10,7 @@ from ..._graph.arrays import SOURCES, node_url, record_of, require_graph, source
 from ..._graph.values import is_number
 from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
-from ..._results.audit import FINDINGS, Audit, Finding
+from ..._results.audit_result import FINDINGS, Audit, Finding
 from ..._results.clustering import Clustering
 from ..._support.errors import COUNT_OPTION, InputError, check_count, option
 from ..._topics.assign import assign

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ..._graph.arrays import STATUSES, record_of
 from ..._graph.pages import Pages, plain_text
-from ..._io.batches import URL_AS_TYPED
 from ..._io.metrics import is_additive, is_position, main_count
 from ..._io.non_pages import status_code
+from ..._io.source_rows import URL_AS_TYPED
 from ..._io.tables import column_names as names
 from ..._results.clustering import Clustering
 from ..._topics.assign import place

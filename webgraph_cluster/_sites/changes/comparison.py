@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..._graph.arrays import SOURCES, require_graph, source_files
 from ..._graph.pages import Pages
-from ..._results.audit import Audit
+from ..._results.audit_result import Audit
 from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import check_count, counted, quoted, warn
 from ..._support.matrices import rows_by_label

@@ -6,10 +6,10 @@ import numpy as np
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._support.kmeans import reproducible
-from ..._topics.describe import name_groups
 from ..._topics.naming.names import NO_RELATIVES
 from ..._topics.settings import Settings
-from ..templates.rules import learn_rules
+from ..._topics.summaries import name_groups
+from ..templates.type_regexes import learn_rules
 
 
 def new_topics(

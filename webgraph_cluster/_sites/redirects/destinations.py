@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ..._graph.arrays import node_url
 from ..._urls.folding import Folding
 from .servers.chains import by_pattern
-from .servers.patterns import sparing
-from .servers.rules import GONE, Moves, Rule
+from .servers.redirect_rule import GONE, Moves, Rule
 from .servers.urls import WebUrl
+from .servers.wildcards import sparing
 
 # Browsers give up after this many redirects, and a pattern may lead on for ever.
 _MAX_STEPS = 20

@@ -15,7 +15,7 @@ from ..._io.tables.column_names import NEW, OLD, STATUS, named
 from ..._io.tables.edited import edited_tables
 from ..._io.tables.table import Table
 from ..._support.errors import InputError, quoted
-from .servers.rules import GONE, Moves, Rule
+from .servers.redirect_rule import GONE, Moves, Rule
 from .servers.urls import STAR, WebUrl
 
 STATUSES = ("unchanged", "known", "sure", "review", "parent", "none")

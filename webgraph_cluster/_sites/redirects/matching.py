@@ -10,12 +10,12 @@ import pandas as pd
 from ..._graph.arrays import SOURCES, folding_of, node_url, source_files
 from ..._graph.pages import Pages, only_linked
 from ..._graph.values import is_number, present
-from ..._io.batches import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._io.metrics import is_additive
 from ..._io.read import read
+from ..._io.source_rows import OTHER_SPELLINGS, URL_AS_TYPED
 from ..._support.credentials import scrubbed
 from ..._support.errors import InputError, counted, warn
-from ..._text.names import plain_name
+from ..._text.column_labels import plain_name
 from .ranking import SURE, Ranking, rank
 from .responses import Responses, last_stop
 from .sites import Sites

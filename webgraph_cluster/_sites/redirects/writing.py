@@ -14,7 +14,7 @@ from .match_table import read_moves
 from .servers.apache import apache_lines
 from .servers.netlify import netlify_lines
 from .servers.nginx import nginx_lines
-from .servers.rules import LeftOut
+from .servers.redirect_rule import LeftOut
 from .servers.shopify import shopify_lines
 
 _WRITERS = {

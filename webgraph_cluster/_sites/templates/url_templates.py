@@ -8,9 +8,9 @@ from ..._results.clustering import Clustering
 from ..._results.regexes import first_matches
 from ..._results.summary import Summary
 from ..._support.errors import InputError, check_count, option
-from ..._topics.describe import summarize
 from ..._topics.model.fitting import fit_rules
-from .rules import learn_rules, with_any_origin, with_home_page
+from ..._topics.summaries import summarize
+from .type_regexes import learn_rules, with_any_origin, with_home_page
 
 
 def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:

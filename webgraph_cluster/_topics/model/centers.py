@@ -22,7 +22,7 @@ from ..._text.counts import count_terms, over_terms
 from ..._text.languages import stems
 from ..._urlsim.definition import URLSim
 from ..._urlsim.segments import weigh_segments
-from .rules import rule_vectors
+from .regex_vectors import rule_vectors
 
 # A cluster's mean URL-Sim is taken over an even sample of its members, which bounds the time.
 _URLS_PER_CENTER = 200

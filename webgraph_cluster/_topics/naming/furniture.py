@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ... import _tuning as tuning
 from ..._features.tokenizer import MAX_TEXT_LENGTH
 from ..._graph.pages import Pages
+from ..._text.column_labels import plain_name
 from ..._text.languages import stop_words, vague_words
-from ..._text.names import plain_name
 from ..._text.run_together import word_splitter
 from ..._text.words import words
 from ..._urls.hosts import main_host, registered_domain, site_name

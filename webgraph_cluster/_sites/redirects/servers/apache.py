@@ -7,9 +7,8 @@ They match the request line, which is the same in a virtual host and in ``.htacc
 import re
 
 from ...._support.errors import warn
-from .batches import batches, folder_moves
 from .chains import direct_rules
-from .rules import (
+from .redirect_rule import (
     GONE,
     TOO_LONG,
     TRACKING_RUN,
@@ -19,6 +18,7 @@ from .rules import (
     exact_key,
     tracking_runs,
 )
+from .rule_groups import batches, folder_moves
 from .urls import STAR
 
 _LONGEST_LINE = 8_190

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from .patterns import endless, is_spared, sparing
-from .rules import GONE, PERMANENT, Key, LeftOut, Moves, Rule, with_queries
+from .redirect_rule import GONE, PERMANENT, Key, LeftOut, Moves, Rule, with_queries
 from .urls import STAR, WebUrl
+from .wildcards import endless, is_spared, sparing
 
 _ROUTE = "have a route (#/ or #!), which a browser never sends to a server"
 _TO_ITSELF = "lead to what the server takes for the same URL"

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from ...._support.errors import counted, quoted, warn
 from .chains import direct_rules
-from .rules import GONE, Key, LeftOut, Moves, Rule
+from .redirect_rule import GONE, Key, LeftOut, Moves, Rule
 from .urls import STAR, WebUrl
 
 _UNWRITABLE = "have a path or a query that Netlify cannot match, such as one with a space"

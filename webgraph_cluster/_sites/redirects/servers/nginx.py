@@ -9,9 +9,8 @@ locations, which only the requests that they take ever enter.
 import re
 from hashlib import sha256
 
-from .batches import batches, folder_moves
 from .chains import direct_rules
-from .rules import (
+from .redirect_rule import (
     GONE,
     TOO_LONG,
     TRACKING_RUN,
@@ -21,6 +20,7 @@ from .rules import (
     exact_key,
     tracking_runs,
 )
+from .rule_groups import batches, folder_moves
 from .urls import STAR
 
 _LONGEST_PATTERN = 4_080

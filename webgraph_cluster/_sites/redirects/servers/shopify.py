@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from ...._support.errors import InputError, warn
 from .chains import direct_rules
-from .rules import Key, LeftOut, Moves, Rule
+from .redirect_rule import Key, LeftOut, Moves, Rule
 from .urls import WebUrl
 
 _MOST_ROWS = 100_000

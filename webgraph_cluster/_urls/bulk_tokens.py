@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._support.compiled import kernel
-from .._text.token_lines import WORD_BYTES, Lines
+from .._text.bulk_counts import WORD_BYTES, Lines
 from .terms import FOLDER_DEPTH, PLUMBING, url_tokens
 
 _SLASH, _DOT, _QUERY, _W = b"/.?w"

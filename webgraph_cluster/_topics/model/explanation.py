@@ -21,7 +21,7 @@ from .shared_words import LEAST_SHARE, SHOWN_WORDS, shared_words
 _SHOWN_PAGES = 3
 
 
-class Evidence:
+class Explanation:
     """The evidence for one of a scorer's pages."""
 
     def __init__(self, scorer: Scorer, row: int) -> None:

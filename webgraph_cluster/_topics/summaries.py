@@ -17,8 +17,8 @@ from .._results.summary import Ranked, Summary
 from .._support.matrices import rows_by_label
 from .model.fitting import Fit
 from .model.sums import regrouped
+from .naming.cluster_pattern import PatternFinder
 from .naming.names import NO_RELATIVES, Relatives, with_names
-from .naming.patterns import PatternFinder
 
 _TOP_PAGES = 5
 
@@ -31,7 +31,7 @@ def by_size(labels: np.ndarray) -> np.ndarray:
     return np.where(labels < 0, -1, np.argsort(np.lexsort((first, -sizes, found < 0)))[inverse])
 
 
-def describe(
+def named_clustering(
     words: PageWords,
     fit: Fit,
     method: str,

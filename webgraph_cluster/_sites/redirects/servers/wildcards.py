@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import networkx as nx
 
-from .rules import GONE, Rule
+from .redirect_rule import GONE, Rule
 from .urls import WebUrl
 
 

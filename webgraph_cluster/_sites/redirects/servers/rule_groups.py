@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from .rules import Rule
+from .redirect_rule import Rule
 from .urls import STAR
 
 # One character or one group, with any question mark after it.

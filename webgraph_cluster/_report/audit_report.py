@@ -9,8 +9,8 @@ import pandas as pd
 
 from .._graph.arrays import Node
 from .._graph.values import is_number
-from .._io.batches import URL_AS_TYPED
-from .._results.audit import Audit, Finding
+from .._io.source_rows import URL_AS_TYPED
+from .._results.audit_result import Audit, Finding
 from .._sites.site import audited_site
 from .._support.masking import masked_nodes
 from .advice import addresses_within, fix_first, listing, remarks
