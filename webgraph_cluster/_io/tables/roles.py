@@ -1,6 +1,7 @@
 """Which columns of a table hold its pages, or the two ends of its links."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from ..._graph.dates import is_full_date
@@ -48,64 +49,116 @@ class LinkRoles(NamedTuple):
 
 
 def find_roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
-    """Find the columns by the user's word, else by their names, else by their content."""
-    samples = {name: list(map(as_key, table.sample(name))) for name in table.columns}
-    addresses = _address_columns(samples, options.base_url is not None)
-    source, target, url = (
-        names.chosen(table.columns, choice)
-        for choice in (options.source_column, options.target_column, options.url_column)
-    )
-    if not table.has_header and len(table) and _is_matrix(samples):
+    """Find the columns by the user's options, else by their headings, else by their content."""
+    finder = _RoleFinder(table, options)
+    if not table.has_header and len(table) and _is_matrix(finder.samples):
         raise InputError(f"{table.origin}: is an adjacency matrix. Export it as an edge list.")
-    if url and options.expect != "links" and not (source and target):
-        return _page_roles(table, url, samples)
-    are_links = options.expect == "links" or bool(source or target)
-    if options.expect != "pages":
-        among = addresses or list(table.columns)
-        source = source or _first(named(among, names.SOURCE), but=target)
-        target = target or _first(named(among, names.TARGET), but=source)
-        if source and target:
+    return (
+        finder.pages_by_option()
+        or finder.links_by_option_or_heading()
+        or finder.paths_on_hosts()
+        or finder.pages_by_heading()
+        or finder.by_content()
+    )
+
+
+class _RoleFinder:
+    """The steps of `find_roles`. Each but the last returns None if the table does not fit it."""
+
+    def __init__(self, table: Table, options: ReadOptions) -> None:
+        self.table, self.options = table, options
+        self.samples = {name: list(map(as_key, table.sample(name))) for name in table.columns}
+        self.addresses = _address_columns(self.samples, options.base_url is not None)
+        source = names.chosen(table.columns, options.source_column)
+        target = names.chosen(table.columns, options.target_column)
+        self.has_chosen_ends = bool(source and target)
+        self.expects_links = options.expect == "links" or bool(source or target)
+        among = self.addresses or list(table.columns)
+        self.source = source or _first(named(among, names.SOURCE), but=target)
+        self.target = target or _first(named(among, names.TARGET), but=self.source)
+
+    def pages_by_option(self) -> PageRoles | None:
+        """Take the column that the user named with ``url_column``."""
+        url = names.chosen(self.table.columns, self.options.url_column)
+        if not url or self.options.expect == "links" or self.has_chosen_ends:
+            return None
+        return _page_roles(self.table, url, self.samples)
+
+    def links_by_option_or_heading(self) -> LinkRoles | None:
+        """Take the two columns that the user named, or that have headings such as From and To."""
+        if self.options.expect == "pages":
+            return None
+        if self.source and self.target:
+            return LinkRoles(self.source, self.target)
+        # The ends may be ids, while some other column holds URLs.
+        source = _first(named(self.table.columns, names.SOURCE))
+        target = _first(named(self.table.columns, names.TARGET))
+        if source and target and not named(self.addresses, names.URL):
             return LinkRoles(source, target)
-        by_name = [_first(named(table.columns, role)) for role in (names.SOURCE, names.TARGET)]
-        if by_name[0] and by_name[1] and not named(addresses, names.URL):
-            return LinkRoles(by_name[0], by_name[1])
-        if pair := _page_and_link(addresses, samples):
-            return pair
-    if not are_links:
-        likely = _page_columns(samples, addresses)
-        paths = [name for name in likely if mostly_paths(samples[name])]
-        hosts = named(samples, names.HOST)
-        if not table.has_header and "/" not in "".join(samples[first := next(iter(samples))]):
-            hosts = [first]
+        return _page_and_link(self.addresses, self.samples)
+
+    def paths_on_hosts(self) -> PageRoles | None:
+        """Take a column of paths and a column of hosts, which together make the pages' URLs."""
+        if self.expects_links:
+            return None
+        samples, first = self.samples, next(iter(self.samples), "")
+        paths = [name for name in self._likely_pages if mostly_paths(samples[name])]
+        begins_with_hosts = not self.table.has_header and "/" not in "".join(samples[first])
+        hosts = [first] if begins_with_hosts else named(samples, names.HOST)
         hosts = [name for name in hosts if mostly_urls(samples[name])]
-        if paths and hosts:
-            return PageRoles((named(paths, names.PATH + names.URL) or paths)[0], None, hosts[0])
-        addresses = [name for name in likely if name in addresses]
-    if options.expect != "links" and (url := _first(named(addresses, names.URL + names.PATH))):
-        return _page_roles(table, url, samples)
-    if options.has_siblings and not options.expect:
-        addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
-    addresses = _without_echoes(addresses, samples)
-    if len(addresses) == 1 and options.expect != "links":
-        are_assets = _are_assets(samples[addresses[0]])
-        if are_assets and len(samples) > 1 and names.is_beside_page(addresses[0]):
+        if not paths or not hosts:
+            return None
+        return PageRoles((named(paths, names.PATH + names.URL) or paths)[0], None, hosts[0])
+
+    def pages_by_heading(self) -> PageRoles | None:
+        """Take a column of addresses that has a heading such as URL or Page."""
+        url = _first(named(self._candidates(), names.URL + names.PATH))
+        if not url or self.options.expect == "links":
+            return None
+        return _page_roles(self.table, url, self.samples)
+
+    def by_content(self) -> PageRoles | LinkRoles:
+        """Take one column of addresses for pages and two for links, or else look for ids."""
+        options, samples, addresses = self.options, self.samples, self._candidates()
+        if options.has_siblings and not options.expect:
+            addresses = [name for name in addresses if any("/" in cell for cell in samples[name])]
+        addresses = _without_repeats(addresses, samples)
+        if len(addresses) > 1:
+            return self._links_among(addresses)
+        if addresses and options.expect != "links":
+            return self._pages_in(addresses[0])
+        return _roles_by_place(self.table, options, samples, addresses)
+
+    @cached_property
+    def _likely_pages(self) -> list[str]:
+        return _page_columns(self.samples, self.addresses)
+
+    def _candidates(self) -> list[str]:
+        """Return the columns of addresses, less those that a table of pages has beside its own."""
+        if self.expects_links:
+            return self.addresses
+        return [name for name in self._likely_pages if name in self.addresses]
+
+    def _pages_in(self, column: str) -> PageRoles:
+        are_assets = _are_assets(self.samples[column])
+        if are_assets and len(self.samples) > 1 and names.is_beside_page(column):
             raise NoPagesError(
-                f"{table.origin}: the only URLs are the pictures in {addresses[0]!r}. Add a column "
+                f"{self.table.origin}: the only URLs are the pictures in {column!r}. Add a column "
                 f"of the pages' URLs, or name one with {_PAGE_OPTION}."
             )
-        return _page_roles(table, addresses[0], samples)
-    if len(addresses) < 2:
-        return _roles_by_place(table, options, samples, addresses)
-    first, second = addresses[:2]
-    if options.expect != "pages" and (len(addresses) == 2 or not table.has_header):
-        is_edge_list = not table.has_header and _ends(samples) == [first, second]
-        if are_links or is_edge_list or _are_links(samples[first], samples[second]):
-            is_reversed = source == second or target == first
-            return LinkRoles(second, first) if is_reversed else LinkRoles(first, second)
-    raise InputError(
-        f"{table.origin}: several columns hold URLs: {_listed(addresses)}. Choose with "
-        f"{_PAGE_OPTION} for a table of pages, or {_LINK_OPTIONS} for links."
-    )
+        return _page_roles(self.table, column, self.samples)
+
+    def _links_among(self, addresses: list[str]) -> LinkRoles:
+        table, samples, (first, second) = self.table, self.samples, addresses[:2]
+        if self.options.expect != "pages" and (len(addresses) == 2 or not table.has_header):
+            is_edge_list = not table.has_header and _ends(samples) == [first, second]
+            if self.expects_links or is_edge_list or _are_links(samples[first], samples[second]):
+                is_reversed = self.source == second or self.target == first
+                return LinkRoles(second, first) if is_reversed else LinkRoles(first, second)
+        raise InputError(
+            f"{table.origin}: several columns hold URLs: {_listed(addresses)}. Choose with "
+            f"{_PAGE_OPTION} for a table of pages, or {_LINK_OPTIONS} for links."
+        )
 
 
 def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[str]:
@@ -120,12 +173,9 @@ def _address_columns(samples: dict[str, list[str]], with_paths: bool) -> list[st
     keyed = named(found, names.URL[:4] + names.SOURCE + names.TARGET)
     # Search terms and names may look like hosts, so an unnamed column of them must be nearly pure.
     pure = [n for n in found if mostly_urls(filled[n], 0.9) or is_reversed_hosts(filled[n])]
-    hosts = [] if full else found if len(samples) == 1 else pure + named(found, names.URL)
-    return [
-        name
-        for name in found
-        if name in full or name in keyed or (name in hosts and not named([name], names.QUERY))
-    ]
+    hosts = found if len(samples) == 1 else pure + named(found, names.URL)
+    hosts = [] if full else [name for name in hosts if not named([name], names.QUERY)]
+    return [name for name in found if name in full + keyed + hosts]
 
 
 def _page_columns(samples: dict[str, list[str]], addresses: list[str]) -> list[str]:
@@ -174,28 +224,26 @@ def _page_and_link(addresses: list[str], samples: dict[str, list[str]]) -> LinkR
     """Find the columns of a table such as ``url,link``, whose rows are each one link."""
     target = _first(named(addresses, names.LINKED))
     source = _first(named(addresses, names.URL), but=target)
-    if not source or not target or len(_without_echoes([source, target], samples | {"": []})) < 2:
+    if not source or not target or _repeats(samples[target], samples[source]):
         return None
-    is_list = any("@@" in cell for cell in samples[target])
-    return (
-        LinkRoles(source, target)
-        if not is_list and _are_links(samples[source], samples[target])
-        else None
-    )
+    is_list = any("@@" in cell for cell in samples[target])  # as advertools joins a page's links
+    if is_list or not _are_links(samples[source], samples[target]):
+        return None
+    return LinkRoles(source, target)
 
 
-def _without_echoes(addresses: list[str], samples: dict[str, list[str]]) -> list[str]:
-    """Drop columns that mostly repeat the first or are empty, such as canonical and redirect."""
-    if len(addresses) < 2:
+def _without_repeats(addresses: list[str], samples: dict[str, list[str]]) -> list[str]:
+    """Drop the columns that repeat the first, unless the table has only two columns."""
+    if len(addresses) < 2 or len(samples) == 2:
         return addresses
-    urls = {name: list(map(canonical_url, samples[name])) for name in addresses}
-    first = urls[addresses[0]]
-    return addresses[:1] + [
-        name
-        for name in addresses[1:]
-        if 2 * sum(b not in (None, a) for a, b in zip(first, urls[name], strict=True)) >= len(first)
-        or len(samples) == 2
-    ]
+    first, *others = addresses
+    return [first, *(name for name in others if not _repeats(samples[name], samples[first]))]
+
+
+def _repeats(cells: list[str], pages: list[str]) -> bool:
+    """Tell whether most cells are empty or name their row's own page, as canonical URLs do."""
+    pairs = zip(map(canonical_url, cells), map(canonical_url, pages), strict=True)
+    return 2 * sum(url not in (None, page) for url, page in pairs) < len(pages)
 
 
 def _are_links(sources: list[str], targets: list[str]) -> bool:
@@ -213,20 +261,21 @@ def _ends(samples: dict[str, list[str]]) -> list[str]:
         and all(map(is_full_date, dates))
         and (mostly_urls(samples[columns[2]]) or not any(map(str.isdigit, dates)))
     )
-    return columns[is_dated:][:2]
+    return columns[1:3] if is_dated else columns[:2]
 
 
 def _roles_by_place(
     table: Table, options: ReadOptions, samples: dict[str, list[str]], addresses: list[str]
 ) -> PageRoles | LinkRoles:
+    """Find pages or links that are given as ids, in a table whose URLs do not settle it."""
     columns, ends = list(table.columns), _ends(samples)
     key = _first(named(columns, names.URL[:1] + names.ID + names.URL))
     if options.expect == "pages" or (key and options.expect != "links"):
         return PageRoles(key or columns[0], None)
     if len(ends) == 2 and not (table.has_header and any(map(is_metric, ends))):
-        is_told = options.expect == "links" and not addresses
+        expects_ids = options.expect == "links" and not addresses
         are_ids = not options.has_siblings and _are_ids(table, *(samples[name] for name in ends))
-        if is_told or are_ids:
+        if expects_ids or are_ids:
             return LinkRoles(*ends)
     if options.expect == "links":
         raise NoPagesError(
@@ -247,8 +296,8 @@ def _are_ids(table: Table, sources: list[str], targets: list[str]) -> bool:
         return not table.has_header or len(table.columns) <= 3
     if table.has_header or any(" " in cell for cell in first + second):
         return False
-    # The first row may be a header that nothing gave away.
-    numeric = [all(map(_QUANTITY.fullmatch, cells[len(cells) > 1 :])) for cells in (first, second)]
+    # The first row is left out, since it may be a header that was not recognised.
+    numeric = [all(map(_QUANTITY.fullmatch, cells[1:] or cells)) for cells in (first, second)]
     return not any(numeric) or bool(set(first) & set(second))
 
 
