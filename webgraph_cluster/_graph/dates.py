@@ -1,5 +1,6 @@
 """The one reader of dates. It turns them into spans of time that can be compared."""
 
+import datetime
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -56,6 +57,28 @@ _TIME_ZONE = re.compile(
     r"(?:(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
     r"(?: [A-Z]{3,5}| \(.*\)|\[.*\])?(?= \d{4}$|$)"
 )
+
+# Exports of traffic give their periods in comments and in the names of their files.
+DAY_IN_TEXT = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
+# One date in a file's name is that of the download, so only a range or a month is a period.
+_NAMED_RANGE = re.compile(r"\d{8}[-_]\d{8}|\d{4}-\d\d-\d\d[ _-]+(?:to[ _-])?\d{4}-\d\d-\d\d")
+_NAMED_MONTH = re.compile(r"(?<!\d)20\d\d-(?:0[1-9]|1[0-2])(?![-_]?\d)")
+_SPELLED_MONTH = re.compile(
+    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+)
+# A table that compares two periods gives them in its headings, as in "Last 28 days Clicks".
+_DAY_IN_HEADING = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}"
+EARLIER_RANGE = re.compile(
+    r"previous|same period|vorherige|précédent|anterior|precedent|vorige", re.I
+)
+DATE_RANGE = re.compile(
+    rf"{_DAY_IN_HEADING}\.?(?: ?[-–~] ?{_DAY_IN_HEADING})?|same period last year"
+    r"|(?:last|previous|letzte|vorherige|últimos|ultimi|afgelopen|vorige) \d+ \w+(?! anterior)"
+    r"|\d+ (?:derniers \w+|\w+ (?:précédents|anteriores|precedenti))",
+    re.IGNORECASE,
+)
+
 _LONGEST_DATE = 100
 _MONTHS = 12
 _DAY = 86_400
@@ -143,6 +166,52 @@ def time_spans(dates: Iterable[str], heading: Any, *, as_shown: bool = False) ->
         return (first, last) if first <= last and (start or end) else (math.nan, math.nan)
 
     return {date: between(both[0], both[-1]) for date, both in ends.items()}
+
+
+def period_in_name(name: str) -> tuple[str, str] | None:
+    """Return the range of days, or of months, that a file's name gives."""
+    months = _NAMED_MONTH.findall(name)
+    return period_of(_NAMED_RANGE.findall(name)) or ((min(months), max(months)) if months else None)
+
+
+def month_in_name(name: str) -> str:
+    """Return the one month that a file's name spells out, with any year."""
+    months = _SPELLED_MONTH.findall(name.lower())
+    return " ".join([months[0][:3], *re.findall(r"20\d\d", name)]) if len(months) == 1 else ""
+
+
+def period_of(texts: Iterable[str]) -> tuple[str, str] | None:
+    """Return the first and the last of the dates in some texts, if there are two or more."""
+    dates = ["-".join(parts) for text in texts for parts in DAY_IN_TEXT.findall(text)]
+    return (min(dates), max(dates)) if len(dates) > 1 else None
+
+
+def is_earlier_range(first: str, second: str) -> bool:
+    """Tell whether one `DATE_RANGE` is known to come before another, by its days or its words."""
+    # 1/2/26 may be in January or in February, so all possible readings must agree.
+    verdicts = {
+        first_days < second_days
+        for is_day_first in (False, True)
+        if (first_days := _days_in(first, is_day_first))
+        and (second_days := _days_in(second, is_day_first))
+    }
+    return all(verdicts) if verdicts else bool(EARLIER_RANGE.search(first))
+
+
+def _days_in(heading: str, is_day_first: bool) -> list[datetime.date]:
+    """Return the days in a heading, or none if they cannot be read in this order."""
+
+    def parsed(text: str) -> datetime.date:
+        first, second, third = map(int, re.findall(r"\d+", text))
+        if first > 31:
+            return datetime.date(first, second, third)
+        month, day = (second, first) if is_day_first else (first, second)
+        return datetime.date(2000 + third % 2000, month, day)
+
+    try:
+        return list(map(parsed, re.findall(_DAY_IN_HEADING, heading)))
+    except ValueError:
+        return []
 
 
 def _in_full(text: str) -> str:

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Collection
-from datetime import date
 from functools import lru_cache
 from typing import Any
 
 import networkx as nx
 
+from .._graph.dates import DATE_RANGE, EARLIER_RANGE, is_earlier_range
 from .._graph.values import is_number
 from .._text.column_labels import plain_name
 
@@ -71,14 +71,6 @@ _RATIO = _words(
     "率 平均 割合 每 人均 평균 률 율",
 )
 _SLASH = re.compile(r"(?<=[^\W\d]) ?/ ?(?=[^\W\d])")
-_DAY = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}"
-_EARLIER = re.compile(r"previous|same period|vorherige|précédent|anterior|precedent|vorige", re.I)
-_RANGE = re.compile(
-    rf"{_DAY}\.?(?: ?[-–~] ?{_DAY})?|same period last year"
-    r"|(?:last|previous|letzte|vorherige|últimos|ultimi|afgelopen|vorige) \d+ \w+(?! anterior)"
-    r"|\d+ (?:derniers \w+|\w+ (?:précédents|anteriores|precedenti))",
-    re.IGNORECASE,
-)
 _APART = re.compile(r" \(from .*\)$")
 _CHANGE = re.compile(r"\b(?:diff\w*|change)\b")
 _TOTAL = re.compile(
@@ -176,7 +168,7 @@ def _plainest_first(columns: Collection[str]) -> list[str]:
     earlier = (compared_ranges(columns) or [{}])[0]
     return sorted(
         (name for name in columns if name not in earlier),
-        key=lambda n: (bool(_CHANGE.search(_heading(n)) or _EARLIER.search(n)), len(n), n),
+        key=lambda n: (bool(_CHANGE.search(_heading(n)) or EARLIER_RANGE.search(n)), len(n), n),
     )
 
 
@@ -197,19 +189,14 @@ def compared_ranges(columns: Collection[str]) -> tuple[dict[str, str], dict[str,
     """
     ranges: dict[str, dict[str, str]] = {}
     for column in filter(is_metric_or_rate, columns):
-        if (found := _RANGE.search(column)) and is_metric_or_rate(plain := _RANGE.sub("", column)):
+        found, plain = DATE_RANGE.search(column), DATE_RANGE.sub("", column)
+        if found and is_metric_or_rate(plain):
             ranges.setdefault(found[0].strip(), {})[column] = plain.strip(" :-()")
     if len(ranges) != 2:
         return None
-    later, earlier = ranges
-    # 1/2/26 may be either month. The order of the columns is overruled only if both agree.
-    verdicts = {
-        a < b
-        for is_day_first in (False, True)
-        if (a := _dates(later, is_day_first)) and (b := _dates(earlier, is_day_first))
-    }
-    is_swapped = verdicts == {True} or (not verdicts and _EARLIER.search(later))
-    return (ranges[later], ranges[earlier]) if is_swapped else (ranges[earlier], ranges[later])
+    main, other = ranges
+    earlier, later = (main, other) if is_earlier_range(main, other) else (other, main)
+    return ranges[earlier], ranges[later]
 
 
 def is_metric_or_rate(column: object) -> bool:
@@ -223,19 +210,6 @@ def is_metric_or_rate(column: object) -> bool:
 def is_position(column: str) -> bool:
     """Tell whether a heading names a page's mean position in search results."""
     return bool(_POSITION.search(_heading(column))) and not is_additive(column)
-
-
-def _dates(text: str, is_day_first: bool) -> list[date]:
-    """Return the dates in a heading, or none if they cannot be read in this order."""
-    try:
-        return [
-            date(a, b, c)
-            if a > 31
-            else date(c % 2000 + 2000, *((b, a) if is_day_first else (a, b)))
-            for a, b, c in (map(int, re.findall(r"\d+", day)) for day in re.findall(_DAY, text))
-        ]
-    except ValueError:
-        return []
 
 
 def impressions_among(counts: Collection[str]) -> list[str]:

@@ -12,6 +12,7 @@ from typing import IO, Any
 import networkx as nx
 import pandas as pd
 
+from .._graph.dates import period_of
 from .._support.errors import InputError, either, quoted
 from .._support.files import Source, format_of, opened
 from .archives import archive_members, is_parquet_folder
@@ -26,7 +27,7 @@ from .source_rows import Findings, LinkBatch, PageBatch, sparse_columns_of
 from .tables.bookmarks import BOOKMARKS_START, html_bookmarks
 from .tables.column_names import chosen
 from .tables.delimited import read_delimited
-from .tables.exports import is_list_of_filters, period_of
+from .tables.exports import is_list_of_filters
 from .tables.json_records import json_table, json_values
 from .tables.link_table import read_link_table
 from .tables.page_table import read_page_table

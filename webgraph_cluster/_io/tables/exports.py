@@ -1,10 +1,10 @@
 """Which export each row of a table of traffic comes from: its segment and its dates."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from ..._graph.dates import DAY_IN_TEXT, period_of
 from ..._graph.values import as_key
 from ..source_rows import Columns, Export
 from . import column_names as names
@@ -12,14 +12,6 @@ from .column_names import named
 from .table import Table, is_address
 
 _MOST_FILTERS = 10
-_DATE = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
-# One date in a file's name is that of the download, so only a range or a month is a period.
-_NAMED_RANGE = re.compile(r"\d{8}[-_]\d{8}|\d{4}-\d\d-\d\d[ _-]+(?:to[ _-])?\d{4}-\d\d-\d\d")
-_NAMED_MONTH = re.compile(r"(?<!\d)20\d\d-(?:0[1-9]|1[0-2])(?![-_]?\d)")
-_MONTH = re.compile(
-    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
-)
 
 
 def row_exports(
@@ -50,24 +42,6 @@ def row_exports(
     return exports
 
 
-def period_in_name(name: str) -> tuple[str, str] | None:
-    """Return the range of days, or of months, that a file's name gives."""
-    months = _NAMED_MONTH.findall(name)
-    return period_of(_NAMED_RANGE.findall(name)) or ((min(months), max(months)) if months else None)
-
-
-def month_in_name(name: str) -> str:
-    """Return the one month that a file's name spells out, with any year."""
-    months = _MONTH.findall(name.lower())
-    return " ".join([months[0][:3], *re.findall(r"20\d\d", name)]) if len(months) == 1 else ""
-
-
-def period_of(texts: Iterable[str]) -> tuple[str, str] | None:
-    """Return the first and the last of the dates in some texts, if there are two or more."""
-    dates = ["-".join(parts) for text in texts for parts in _DATE.findall(text)]
-    return (min(dates), max(dates)) if len(dates) > 1 else None
-
-
 def is_list_of_filters(table: Table) -> bool:
     """Tell whether a table pairs settings with their values, of which one may be a URL."""
     first, *others = ([as_key(cell) for cell in cells] for cells in table.columns.values())
@@ -83,4 +57,4 @@ def _has_banner(lines: Sequence[str]) -> bool:
 def _segment(lines: Sequence[str]) -> str:
     """Return the caption just above a header, less its dates. A rule or a gap sets it off."""
     block = takewhile(bool, (line.strip("#%-= ") for line in reversed(lines)))
-    return ", ".join(line for line in block if not _DATE.search(line))
+    return ", ".join(line for line in block if not DAY_IN_TEXT.search(line))

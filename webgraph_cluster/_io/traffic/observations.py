@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._graph.dates import is_on_calendar, time_spans
+from ..._graph.dates import is_on_calendar, month_in_name, period_in_name, time_spans
 from ..._graph.values import as_key, is_number
 from ..._support.errors import InputError
 from ..._text.column_labels import plain_name
@@ -17,7 +17,6 @@ from .. import metrics
 from ..source_rows import RARE, Columns, Export
 from ..tables import column_names as names
 from ..tables.column_names import named
-from ..tables.exports import month_in_name, period_in_name
 
 _DATES = (*names.DAY, "data date", "month", "year month", "monat", "mois", "mes", "period")
 _TIMES = (*_DATES, "year", "quarter", "week", "year week", "hour", "date hour")
