@@ -18,7 +18,7 @@ from .._support.parallel import blocks
 from .._topics.assign import place
 from .client import connected
 from .frames import BLOCK_BYTES, as_frame
-from .page_rows import Job, pages_of, with_repeats
+from .page_rows import Job, pages_of, sent_once, with_repeats
 
 _ROWS_AT_ONCE = 50_000
 _ADDED = ("cluster", "cluster_name", "cluster_score")
@@ -99,7 +99,7 @@ def dask_assign(
     with connected(client) as scheduler:
         job = with_repeats(frame, Job(clustering, plan, options), scheduler)
         meta = _assign_rows(frame._meta, job)
-        placed = frame.map_partitions(_assign_rows, job.shared(), meta=meta)
+        placed = frame.map_partitions(_assign_rows, sent_once(job), meta=meta)
         if output is not None:
             _write(placed, os.fspath(output), output_format, scheduler)
     return placed

@@ -35,10 +35,6 @@ class Job:
         self.clustering, self.plan, self.options = clustering, plan, options
         self.merged: dict[str, tuple[Any, ...]] = {}
 
-    def shared(self) -> Any:
-        """Return this as an argument of tasks, which Dask sends to each worker once."""
-        return _shared(self)
-
 
 def pages_of(rows: pd.DataFrame, job: Job) -> tuple[Sequence[int], Pages]:
     """Return the rows that are pages, and a page for each."""
@@ -64,18 +60,19 @@ def with_repeats(frame: Any, job: Job, scheduler: Any) -> Job:
     if len(frame.columns) == 1:
         return job
     # Only keys and digests travel between workers.
-    digests = frame.map_partitions(_digests, job.shared(), meta=_digests(frame._meta, job))
+    digests = frame.map_partitions(_digests, sent_once(job), meta=_digests(frame._meta, job))
     together = digests.shuffle("page", shuffle_method="tasks")
     pages = set(together.map_partitions(_differing).compute(scheduler=scheduler)["page"])
     if pages:
-        shared, select = (job.shared(), _shared(pages)), dask.delayed(_records_of)
-        parts = [select(part, *shared) for part in frame.to_delayed()]
+        arguments = sent_once(job), sent_once(pages)
+        parts = [dask.delayed(_records_of)(part, *arguments) for part in frame.to_delayed()]
         found = dask.compute(*parts, scheduler=scheduler)
         job.merged = _first_values(record for part in found for record in part)
     return job
 
 
-def _shared(value: object) -> Any:
+def sent_once(value: object) -> Any:
+    """Wrap an argument of many tasks, so that Dask sends it to each worker only once."""
     import dask
 
     return dask.delayed(value, name=f"shared-{uuid.uuid4().hex}", traverse=False)

@@ -23,7 +23,7 @@ from .._graph.views import link_view
 from .._support.errors import InputError, counted, option, quoted, warn
 from .._support.masking import masked
 from .._urls.patterns import UrlPattern, address_of
-from .join import BROKEN_LINKS
+from .join import BROKEN_LINKS, store_lines
 from .source_rows import Findings
 
 _PAGES, _LINKS = "excluded pages", "links of excluded pages"
@@ -52,8 +52,8 @@ def exclude_pages(G: nx.Graph, patterns: Mapping[str, UrlPattern]) -> None:
     cut_off = [page for page in targets if excluded.issuperset(links.predecessors(page))]
     G.remove_nodes_from(excluded)
 
-    _keep_lines(G, LINKED_FROM_EXCLUDED, in_order(cut_off))
-    _keep_lines(G, ONLY_LINKED, [url for url in lines_of(G.graph.get(ONLY_LINKED)) if url in G])
+    store_lines(G, LINKED_FROM_EXCLUDED, in_order(cut_off))
+    store_lines(G, ONLY_LINKED, [url for url in lines_of(G.graph.get(ONLY_LINKED)) if url in G])
     _drop_entries(G, STATUSES, matched)
     # A redirect of another page may pass through an excluded address.
     _drop_entries(G, KNOWN_REDIRECTS, matched.difference(redirects.values()))
@@ -82,12 +82,6 @@ def _matches(
 def _drop_entries(G: nx.Graph, name: str, keys: Collection[Node]) -> None:
     if record := record_of(G, name):
         G.graph[name] = json.dumps({key: record[key] for key in record if key not in keys})
-
-
-def _keep_lines(G: nx.Graph, name: str, nodes: list[Node]) -> None:
-    G.graph.pop(name, None)
-    if nodes:
-        G.graph[name] = "\n".join(map(str, nodes))
 
 
 def _tell(G: nx.Graph, excluded: set[Node], n_links: int, unmatched: list[str]) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -95,7 +95,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
     # A crawler asks for other sites' pages too, and so knows that they exist without crawling them.
     answered = {node_of(key) for ends in all_ends for key in ends.answered_keys() if key}
     uncrawled = set(G) - existing
-    _keep_only_linked(G, uncrawled - answered)
+    store_lines(G, ONLY_LINKED, sorted(u for u in map(str, uncrawled - answered) if "://" in u))
     is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
     if is_crawl and (n_new := len(uncrawled.difference(known.values()))):
         findings.notes.append(
@@ -142,10 +142,11 @@ def _crawled(pages: PageJoiner, all_ends: list[LinkEnds]) -> set[Any]:
     return (pages.rows.keys() - pages.only_linked).union(pages.resolver.live, *sources)
 
 
-def _keep_only_linked(G: nx.Graph, nodes: set[Hashable]) -> None:
-    G.graph.pop(ONLY_LINKED, None)
-    if urls := [str(node) for node in nodes if "://" in str(node)]:
-        G.graph[ONLY_LINKED] = "\n".join(sorted(urls))
+def store_lines(G: nx.Graph, name: str, lines: Sequence[Any]) -> None:
+    """Store a list as an attribute of the graph, one item to a line, or remove it if empty."""
+    G.graph.pop(name, None)
+    if lines:
+        G.graph[name] = "\n".join(map(str, lines))
 
 
 def _broken_links(ends: LinkEnds, findings: Findings) -> list[tuple[str, str, int, str]]:

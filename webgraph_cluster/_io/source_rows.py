@@ -126,9 +126,14 @@ def begins_as_url(cell: str) -> bool:
     return canonical_url(cell.strip()[:_TELLING_LENGTH]) is not None
 
 
+def even_sample(cells: Sequence[Any]) -> Sequence[Any]:
+    """Return up to 500 evenly spaced cells, which are enough to tell what a column holds."""
+    return cells[:: len(cells) // 500 + 1]
+
+
 def mostly_urls(values: Sequence[str], share: float = 0.5) -> bool:
     """Tell whether at least this share of an even sample of the non-empty values are URLs."""
-    sample = [value for value in values[:: len(values) // 500 + 1] if value.strip()]
+    sample = [value for value in even_sample(values) if value.strip()]
     return bool(sample) and sum(map(begins_as_url, sample)) >= share * len(sample)
 
 

@@ -29,7 +29,8 @@ class Crawl:
     def add(self, url: str, page: HtmlPage, date: str | None) -> None:
         """Add a page as it was captured on `date`. Its links are resolved as a browser would."""
         base = resolve(url, page.base)
-        self.add_located(url, page, partial(self._resolved, base), date)
+        locate = partial(self.link_targets.of, base=base, locate=partial(resolve, base))
+        self.add_located(url, page, locate, date)
 
     def add_located(
         self,
@@ -73,6 +74,3 @@ class Crawl:
                     self.origin, self.sources, self.targets, dict(self.details), is_crawl=is_crawl
                 )
             )
-
-    def _resolved(self, base: str, hrefs: Sequence[str]) -> list[str]:
-        return self.link_targets.of(hrefs, base, partial(resolve, base))

@@ -6,7 +6,7 @@ from html import unescape
 from itertools import chain, pairwise
 from typing import Any
 
-from ..source_rows import Columns, Findings
+from ..source_rows import Columns, Findings, even_sample
 from .html_page import parse_html
 
 _TAG = re.compile(
@@ -35,7 +35,7 @@ def without_markup(columns: Columns, findings: Findings) -> Columns:
     """Return the columns with their ``title`` and ``text`` as a browser would show them."""
     for name in {"title", "text"} & columns.keys():
         cells = columns[name]
-        sample = [cell for cell in cells[:: len(cells) // 500 + 1] if isinstance(cell, str)]
+        sample = [cell for cell in even_sample(cells) if isinstance(cell, str)]
         if sum(cell.startswith("&lt;") for cell in sample) > _LEAST_MARKED_UP * len(sample):
             cells, sample = list(map(_unescaped, cells)), list(map(_unescaped, sample))
         entities = sum(bool(_ENTITY.search(cell)) for cell in sample)

@@ -13,8 +13,6 @@ from .networkx_graph import ESCAPE, read_graph
 from .pajek import plain_pajek
 from .xml_graphs import plain_gexf, plain_graphml
 
-_BOOKKEEPING = ("id", "networkx_key", "key")
-
 
 def read_graph_file(content: Any, form: str, origin: str, findings: Findings) -> None:
     """Add the graph in a file's text, or in its JSON value, to the findings."""
@@ -33,7 +31,7 @@ def read_graph_file(content: Any, form: str, origin: str, findings: Findings) ->
             # A label that only repeats the id, the title or a column is no attribute of its own.
             if are_titles or data.get("label") == node or ESCAPE + "label" in data:
                 data.pop("label", None)
-    read_graph(graph, origin, findings, _BOOKKEEPING)
+    read_graph(graph, origin, findings, dropped=("id", "networkx_key", "key"))
 
 
 def is_node_link(value: Any) -> bool:

@@ -10,7 +10,7 @@ from ..._support.errors import InputError, quoted
 from ..._urls.hosts import is_likely_host, is_reversed_hosts
 from ..._urls.identity import canonical_url, resolve
 from ..metrics import is_summed
-from ..source_rows import Columns
+from ..source_rows import Columns, even_sample
 from . import column_names as names
 from .cells import (
     JSON_SUFFIX,
@@ -55,7 +55,7 @@ def addresses(table: Table, column: str, base_url: str | None) -> list[str]:
 
 def mostly_paths(cells: Sequence[str]) -> bool:
     """Tell whether half or more of an even sample of addresses begin with a slash."""
-    sample = [cell.strip() for cell in cells[:: len(cells) // 500 + 1] if not is_summary(cell)]
+    sample = [cell.strip() for cell in even_sample(cells) if not is_summary(cell)]
     return any(sample) and 2 * sum(cell[:1] == "/" for cell in sample) >= sum(map(bool, sample))
 
 

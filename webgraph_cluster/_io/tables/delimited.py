@@ -167,13 +167,12 @@ def _rows(lines: Iterable[str], separator: str, origin: str, quoting: Quoting) -
 
 def _csv_rows(lines: Iterable[str], separator: str, origin: str, quoting: Quoting) -> Iterator[Row]:
     escape = "\\" if quoting == "escaped" else None
-    reader, line = (
-        csv.reader(lines, delimiter=separator, skipinitialspace=True, escapechar=escape),
-        1,
-    )
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, escapechar=escape)
+    line = 1
     try:
         for row in reader:
-            if quoting == "stray" and reader.line_num > line and _swallows_a_row(row, separator):
+            may_run_on = quoting == "stray" and reader.line_num > line
+            if may_run_on and any(separator in c and ("\n" in c or "\r" in c) for c in row):
                 raise csv.Error("a quoted field runs on into the next rows")
             yield line, _with_whole_dict(row) if row and row[-1][-1:] == "}" else row
             line = reader.line_num + 1
@@ -186,10 +185,6 @@ def _csv_rows(lines: Iterable[str], separator: str, origin: str, quoting: Quotin
 def _with_whole_dict(row: list[str]) -> list[str]:
     """networkx puts no quotes around a dict, though it holds commas."""
     return [*row[:2], ", ".join(row[2:])] if len(row) > 3 and row[2].startswith("{'") else row
-
-
-def _swallows_a_row(row: list[str], separator: str) -> bool:
-    return any(separator in cell and "\n" in cell.replace("\r", "\n") for cell in row)
 
 
 def _split_at_spaces(line: str) -> list[str]:

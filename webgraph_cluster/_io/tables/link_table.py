@@ -36,7 +36,6 @@ _HYPERLINKS = frozenset(
 _RESOURCES = frozenset({"css", "javascript", "js", "img", "image", "html canonical", "font"})
 _REDIRECT = re.compile("redirec|weiterleitung|umleitung|reindirizza")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
-_OWN_NAMES = ("count", "kind")
 
 
 def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found: Findings) -> None:
@@ -117,8 +116,9 @@ def _renamed(table: Table, roles: LinkRoles) -> dict[str, str]:
     others = [name for name in table.columns if name not in roles]
     if not table.has_header:
         return _unnamed_columns(table, others)
-    wanted: dict[str, tuple[str, ...]] = {name: (name,) for name in _OWN_NAMES}
-    wanted |= {
+    wanted = {
+        "count": ("count",),
+        "kind": ("kind",),
         "weight": names.WEIGHT,
         "source.title": names.SOURCE_TITLE,
         "target.title": names.TARGET_TITLE,

@@ -15,7 +15,7 @@ from ..source_rows import Columns, columns_of
 from ..tables.cells import JSON_SUFFIX, to_json
 from ..xml_text import NOT_IN_XML
 from .delimited import beside, write_columns
-from .xml_graphs import Tables, Viz, gephis_layout, is_viz, write_gexf, write_graphml
+from .xml_graphs import Tables, Viz, gephis_layout, gexf_lines, graphml_lines, is_viz
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t", ".edgelist": "\t"}
 
@@ -50,12 +50,13 @@ def write_graph_file(
     if form in _SEPARATORS:
         write_columns(_edge_list(keys, pages, pairs, links, list(results)), path, _SEPARATORS[form])
         return
+    tables = Tables(keys, pages, pairs, links)
+    if form == ".gexf":
+        lines = gexf_lines(tables, drawn or [gephis_layout(G.nodes[node]) for node in nodes])
+    else:
+        lines = graphml_lines(tables)
     with atomic_path(path) as scratch, xopen(scratch, "wb", threads=0) as file:
-        if form == ".gexf":
-            layouts = drawn or [gephis_layout(G.nodes[node]) for node in nodes]
-            write_gexf(Tables(keys, pages, pairs, links), layouts, file)
-        else:
-            write_graphml(Tables(keys, pages, pairs, links), file)
+        file.writelines(line.encode() + b"\n" for line in lines)
 
 
 def _only_linked_marks(G: nx.Graph, nodes: list[Any]) -> Columns:

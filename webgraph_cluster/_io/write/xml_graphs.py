@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..._graph.values import are_display_names, is_number
 from ..graphs.networkx_graph import ESCAPE
@@ -51,17 +51,8 @@ def gephis_layout(page: dict[Any, Any]) -> Viz:
     return {"position": position, "color": color, "size": page["size"]}
 
 
-def write_gexf(tables: Tables, layouts: Sequence[Viz], file: IO[bytes]) -> None:
-    """Write a graph with a layout for each page, and its display name or title as its label."""
-    file.writelines(line.encode() + b"\n" for line in _gexf_lines(tables, layouts))
-
-
-def write_graphml(tables: Tables, file: IO[bytes]) -> None:
-    """Write a graph. Only display names and Gephi's own layout keep the names that Gephi takes."""
-    file.writelines(line.encode() + b"\n" for line in _graphml_lines(tables))
-
-
-def _gexf_lines(tables: Tables, layouts: Sequence[Viz]) -> Iterator[str]:
+def gexf_lines(tables: Tables, layouts: Sequence[Viz]) -> Iterator[str]:
+    """Yield a graph with a layout for each page, and its display name or title as its label."""
     keys, pages, pairs, links = tables
     is_named = are_display_names(pages.get("label", ()))
     labels = pages.get("label" if is_named else "title", [None] * len(keys))
@@ -96,13 +87,14 @@ def _gexf_lines(tables: Tables, layouts: Sequence[Viz]) -> Iterator[str]:
     yield "</edges></graph></gexf>"
 
 
-def _graphml_lines(tables: Tables) -> Iterator[str]:
+def graphml_lines(tables: Tables) -> Iterator[str]:
+    """Yield a graph. Only display names and Gephi's own layout keep the names that Gephi takes."""
     keys, pages, pairs, links = tables
     meant = {"label"} if are_display_names(pages.get("label", ())) else set()
     meant |= {*_GEPHIS_LAYOUT, "z"} if pages.keys() >= {*_GEPHIS_LAYOUT} else set()
-    is_weighed = _type_of(links.get("weight", ())) in ("long", "double")
+    has_weights = _type_of(links.get("weight", ())) in ("long", "double")
     pages = _escaped(pages, _OF_GRAPHML, meant)
-    links = _escaped(links, _OF_GRAPHML | {"weight"}, ["weight"] * is_weighed)
+    links = _escaped(links, _OF_GRAPHML | {"weight"}, ["weight"] if has_weights else [])
 
     def values(kind: str, columns: Columns, row: int) -> str:
         cells = ((n, _text(value).translate(_ENTITIES)) for n, value in _cells(columns, row))
