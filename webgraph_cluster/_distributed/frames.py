@@ -78,9 +78,8 @@ def _text_frame(
     first, roles = filled[0].head, [_roles(file.head, options) for file in filled]
     parts, columns = [], {}  # type: ignore[var-annotated]
     for file, its_roles in zip(filled, roles, strict=True):
-        if file.head.has_header != first.has_header or is_undirected(file.head) != is_undirected(
-            first
-        ):
+        head = file.head
+        if head.has_header != first.has_header or is_undirected(head) != is_undirected(first):
             raise InputError(
                 f"{file.file}: is laid out unlike {first.origin}. Give them the same first lines."
             )
@@ -99,23 +98,23 @@ def _read_part(part: tuple[Any, ...], wanted: list[str]) -> pd.DataFrame:
 
 
 def _roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
-    """Find the columns as `read` does, but take no first column for pages unasked."""
+    """Find the columns as `read` does, but never assume that the first one holds the pages."""
     for choice in options.columns().values():
         if chosen(table.columns, choice) is None:
             raise InputError(
                 f"{table.origin}: has no column {choice!r} among {list(table.columns)[:20]}."
             )
     roles = find_roles(table, options)
-    if isinstance(roles, PageRoles) and table.has_header and options.url_column is None:
+    if isinstance(roles, LinkRoles):
+        return roles
+    if table.has_header and options.url_column is None:
         is_named = roles.host or named([roles.key], names.URL + names.ID)
         if not is_named and not mostly_urls(list(map(as_key, table.sample(roles.key)))):
             raise InputError(
                 f"{table.origin}: no URLs were found in {list(table.columns)[:20]}. "
                 f"Name the column with {option('url_column')}."
             )
-    if isinstance(roles, PageRoles) and len(
-        read_page_table(table, roles, options, Findings())
-    ) < len(table):
+    if len(read_page_table(table, roles, options, Findings())) < len(table):
         warn(
             "Rows that are no pages, such as assets, errors and redirects, are left out. "
             f"{either('keep_non_pages=True', '--keep-non-pages')} keeps them."

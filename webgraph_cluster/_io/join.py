@@ -90,7 +90,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
         add_to_record(G, BROKEN_LINKS, record)
     if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
         add_to_record(G, STATUSES, statuses)
-    _note_strangers(findings, keys_by_source)
+    _note_unjoined_sources(findings, keys_by_source)
     existing.update(map(node_of, crawled))
     # A crawler asks for other sites' pages too, and so knows that they exist without crawling them.
     answered = {node_of(key) for ends in all_ends for key in ends.answered_keys() if key}
@@ -102,7 +102,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
             f"{n_new:,} of the pages were never crawled, and are known only as targets of "
             f"links. {either('crawled_only=True', '--crawled-only')} leaves them out."
         )
-    _tell(G, findings)
+    _record_and_warn(G, findings)
     return pages.traffic
 
 
@@ -171,12 +171,12 @@ def _broken_links(ends: LinkEnds, findings: Findings) -> list[tuple[str, str, in
 def _kept_links(
     ends: LinkEnds, findings: Findings, crawled: set[Any] | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the rows that are links between pages, and the places of the addresses of pages."""
+    """Return the rows that are links between pages, and the indices of the addresses kept."""
     is_page = np.array([key is not None for key in ends.keys], bool)
     is_asset = ends.assets(findings.fetched)
     findings.skip(f"links to {ASSETS}", int(is_asset[ends.targets].sum()))
-    is_whole = is_page[ends.sources] & is_page[ends.targets]
-    findings.skip("links that lost an end", int((~is_whole & ~is_asset[ends.targets]).sum()))
+    has_ends = is_page[ends.sources] & is_page[ends.targets]
+    findings.skip("links that lost an end", int((~has_ends & ~is_asset[ends.targets]).sum()))
     is_page &= ~is_asset
     if crawled is not None:
         is_outside = is_page & np.array([key not in crawled for key in ends.keys], bool)
@@ -207,7 +207,7 @@ def _new_pages(
     return found
 
 
-def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) -> None:
+def _note_unjoined_sources(findings: Findings, keys_by_source: Mapping[int, set[str]]) -> None:
     """Say so if a source has no page in common with any other, and what would join them."""
     if len(keys_by_source) < 2:
         return
@@ -227,7 +227,7 @@ def _note_strangers(findings: Findings, keys_by_source: Mapping[int, set[str]]) 
 
 
 def _without_folders(lines: list[str], paths: list[str]) -> list[str]:
-    """Reports show these lines, and their readers need no folder of the author's machine."""
+    """Remove local folders from the paths in these lines, since reports show them to others."""
     folders = {folder for path in paths for folder in Path(path).expanduser().parents}
     starts = {os.path.join(folder, "") for folder in folders if folder.name}
     longest_first = sorted(map(re.escape, starts), key=len, reverse=True)
@@ -235,7 +235,8 @@ def _without_folders(lines: list[str], paths: list[str]) -> list[str]:
     return [pattern.sub("", line) for line in lines]
 
 
-def _tell(G: nx.Graph, findings: Findings) -> None:
+def _record_and_warn(G: nx.Graph, findings: Findings) -> None:
+    """Store on the graph what was skipped and which columns were used, and give one warning."""
     told = [*findings.traffic_notes, *findings.notes]
     paths = [*findings.source_names, *source_files(G)]
     if findings.traffic_notes:
@@ -250,9 +251,11 @@ def _tell(G: nx.Graph, findings: Findings) -> None:
         add_to_record(G, SKIPPED_CASES, cases | record_of(G, SKIPPED_CASES))
         told.insert(0, f"Skipped or merged: {describe_skipped(findings)}.")
     if findings.readings:
-        more = f"; and {len(findings.readings) - 5:,} more" * (len(findings.readings) > 5)
-        G.graph[READINGS] = "; ".join(findings.readings[:5]) + more
-        # The command prints this line whether or not there is more to tell.
-        told += [either(f"Taken from {G.graph[READINGS]}.", "")] * bool(told)
+        G.graph[READINGS] = "; ".join(findings.readings[:5])
+        if len(findings.readings) > 5:
+            G.graph[READINGS] += f"; and {len(findings.readings) - 5:,} more"
+        if told:
+            # The command prints this line itself, whether or not there is a warning.
+            told.append(either(f"Taken from {G.graph[READINGS]}.", ""))
     if told:
         warn(" ".join([f"Read {counted(len(G), 'page')}.", *told]))

@@ -23,7 +23,11 @@ from .tables.column_names import STATUS, named
 
 
 class LinkEnds(NamedTuple):
-    """A batch's different addresses, the page of each, and its links as places among them."""
+    """A batch of links, with each distinct address resolved once.
+
+    `spellings` are the addresses as typed, and `keys` has the page of each, or None.
+    `sources` and `targets` hold each link's ends as indices into those lists.
+    """
 
     batch: LinkBatch
     spellings: list[str]
@@ -120,7 +124,7 @@ class LinkJoiner:
         """Add each link that the graph lacks from its first row, and return the other rows.
 
         This does as `_add_edge` would, but a column at a time. `sources` and `targets` hold
-        each row's places in `nodes`.
+        each row's indices into `nodes`.
         """
         G, by_number = self.G, np.fromiter(nodes, object, len(nodes))
         is_new = ~pd.Index(sources[rows] * len(nodes) + targets[rows]).duplicated()

@@ -22,14 +22,14 @@ from .traffic.observations import Headings, observations
 from .traffic.table import ASSET, DEAD, MOVED, Traffic
 
 _MAX_SPELLINGS = 20
-# What stands between the words of pages that are rolled up into one.
-_JOINTS = {"title": " | ", "text": "\n"}
+# These separate the titles and the texts of pages that are rolled up into one.
+_SEPARATORS = {"title": " | ", "text": "\n"}
 _SPELLINGS = (URL_AS_TYPED, OTHER_SPELLINGS)
 _NO_FIGURES = re.compile(r"title|text|label|id|cluster.*|column \d+")
 
 
 class Row(NamedTuple):
-    """What one row says of a page, less its traffic. A report's rows have a `rank` by that."""
+    """One row's attributes, without its traffic. `rank` sorts a report's rows, busiest first."""
 
     export: Export
     attributes: dict[str, Any]
@@ -48,7 +48,7 @@ class PageJoiner:
         self.only_linked: set[str] = set()
         self.observed: list[tuple[pd.DataFrame, pd.DataFrame]] = []
         self.traffic: Traffic | None = None
-        self.places: dict[str, int] = {}  # of the columns, in the order that they came
+        self.places: dict[str, int] = {}  # each column's index, in order of first appearance
         self.unmerged: Counter[str] = Counter()
         resolver.listed = self.rows
         # Files may write "Clicks" and "clicks" for one count.
@@ -83,18 +83,17 @@ class PageJoiner:
             given = row_attributes(columns, values) if columns else {}
             page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
             named.add(page or key)
-            # A page goes by its own URL, however busy one of its sections is.
+            # The page's own row ranks above those of its #fragments, however busy they are.
             rank = ("#" in typed, *headings.rank(given), typed) if is_report else None
             figures = [given.pop(name) for name in totalled if name in given]
             if headings.figures:
-                fate = ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
-                fate = "" if page == key else MOVED if page else fate
+                fate = self._fate(key, page)
                 observed[place] = page or key, typed.strip(), exports[place], fate
             if page != key:
                 self._count_non_page(typed, batch, is_moved=page is not None)
             if page is None or (page != key and batch.is_rejected and not any(figures)):
                 continue
-            self._take_mark(page, given)
+            self._note_only_linked(page, given)
             rows = self.rows.setdefault(page, [])
             if page == key:
                 given = {} if batch.is_rejected else given
@@ -151,8 +150,14 @@ class PageJoiner:
             for name, n in sorted(self.unmerged.items())
         ]
 
-    def _take_mark(self, page: str, given: dict[str, Any]) -> None:
-        """Note whether a row vouches for its page. The mark is no attribute of the page."""
+    def _fate(self, key: str, page: str | None) -> str:
+        """Return what became of a row's URL, or an empty string if it is the page itself."""
+        if page:
+            return "" if page == key else MOVED
+        return ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
+
+    def _note_only_linked(self, page: str, given: dict[str, Any]) -> None:
+        """Take the `ONLY_LINKED` flag out of a row. It holds only if all the page's rows set it."""
         is_marked = isinstance(given.get(ONLY_LINKED), bool) and given.pop(ONLY_LINKED)
         if not is_marked:
             self.only_linked.discard(page)
@@ -173,6 +178,7 @@ class PageJoiner:
             self.findings.skip(f"listed URLs that {fate}", 1, example)
 
     def _merged(self, key: str, listed: list[Row]) -> dict[str, Any]:
+        """Merge the rows of one page. Where values differ, the first row's usually wins."""
         self.findings.skip("repeated pages", len(listed) - len({row.export for row in listed}))
         rolls_up = self.resolver.fold.rolls_up
         if rolls_up:  # the home page first, in whatever order the rows came
@@ -189,11 +195,11 @@ class PageJoiner:
             for name, value in row.attributes.items():
                 cells[name].append(value)
         merged = {name: values[0] for name, values in cells.items()}
-        # Rows of queries are meant to differ, and the best of them speaks for the page.
-        described = {*_JOINTS}.union(*(row.attributes for row in listed if not row.has_query))
+        # The rows of a page's queries are expected to differ, so that is not reported.
+        described = {*_SEPARATORS}.union(*(row.attributes for row in listed if not row.has_query))
         for name, values in cells.items():
-            if rolls_up and name in _JOINTS:
-                merged[name] = _JOINTS[name].join(dict.fromkeys(map(as_key, values)))
+            if rolls_up and name in _SEPARATORS:
+                merged[name] = _SEPARATORS[name].join(dict.fromkeys(map(as_key, values)))
             elif len(values) == 1 or name in _SPELLINGS or len(set(map(as_key, values))) == 1:
                 continue
             elif _are_dates(name, values):

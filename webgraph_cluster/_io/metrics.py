@@ -131,7 +131,7 @@ def is_additive(column: str) -> bool:
 
 
 def is_summed(column: str) -> bool:
-    """Tell whether a page's rows add up in a column, be it traffic or a step to its position."""
+    """Tell whether a column is summed over a page's rows, as counts and `SUM_POSITION` are."""
     return is_additive(column) or plain_name(str(column)) == SUM_POSITION
 
 
@@ -164,7 +164,7 @@ def search_figures(columns: Collection[str]) -> dict[str, str]:
 
 
 def _plainest_first(columns: Collection[str]) -> list[str]:
-    """The shortest heading is the plain figure, and not a part of it or a column kept apart."""
+    """Sort headings so that "Clicks" comes before "Mobile clicks" and "Clicks change"."""
     earlier = (compared_ranges(columns) or [{}])[0]
     return sorted(
         (name for name in columns if name not in earlier),
@@ -219,7 +219,7 @@ def impressions_among(counts: Collection[str]) -> list[str]:
 
 
 def weight_of(column: str, counts: Collection[str]) -> str | None:
-    """Return the count that a column is a mean over, if it is a rate and the table has that."""
+    """Return the count that weights a rate, as impressions do a position, if the table has it."""
     name = _heading(column)
     if column in counts or _CHANGE.search(name):
         return None

@@ -57,6 +57,8 @@ def why_no_page(status: Any, media_type: Any) -> str | None:
     """Return the reason that a response is no page, or None if it is one."""
     code = status_code(status)
     if code is not None and not 200 <= code < 300 and code != 304:
-        return REDIRECTS if 300 <= code < 400 else ERRORS if code else UNFETCHED
+        if code == 0:
+            return UNFETCHED
+        return REDIRECTS if 300 <= code < 400 else ERRORS
     is_typed = isinstance(media_type, str) and MEDIA_TYPE.match(media_type)
     return ASSETS if is_typed and not _DOCUMENT_TYPE.search(media_type.lower()) else None

@@ -17,7 +17,7 @@ class ReadOptions:
     keep_non_pages: bool = False
     threads: int | None = None
     expect: Literal["pages", "links"] | None = None
-    # The table is one of several in a workbook or an archive, of which most hold no pages.
+    # The table is one of several in a workbook or an archive, most of which hold no pages.
     has_siblings: bool = False
     title_column: str | int | None = None
     text_column: str | int | None = None

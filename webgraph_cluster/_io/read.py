@@ -164,7 +164,7 @@ def read_edgelist(
 
 
 def read_sources(sources: list[tuple[Any, ReadOptions]]) -> SourceReader:
-    """Read each source with its options, and check those."""
+    """Read each source with its own options, and refuse options that fit none of them."""
     if not sources:
         raise InputError("There is nothing to read. Give at least one file, folder or DataFrame.")
     options, reader = sources[0][1], SourceReader()

@@ -17,7 +17,7 @@ _MAX_REDIRECTS = 20
 
 
 class Resolver:
-    """Finds pages' keys by all that the sources say. `known` are keys that are pages already."""
+    """Resolves URLs, ids and redirects to pages. `known` are the keys already in the graph."""
 
     def __init__(self, findings: Findings, fold: Folding, known: Collection[str] = ()) -> None:
         self.findings, self.fold, self.known = findings, fold, known
@@ -71,4 +71,4 @@ class Resolver:
     def link_end(self, typed: str, batch: LinkBatch) -> str | None:
         """Return the page that a link names."""
         key = self.key(typed, batch)
-        return key and self.destination(key, typed, batch)
+        return self.destination(key, typed, batch) if key else key

@@ -15,11 +15,12 @@ Columns = dict[str, Sequence[Any]]
 
 URL_AS_TYPED = "url_as_typed"
 OTHER_SPELLINGS = "other_spellings"
+# The column that holds, as a dict for each row, the attributes too rare for a column of their own.
 RARE = "\0rare"
 
 _COMMON_COLUMNS = 200
 _KEPT_CASES = 10
-_TELLING_LENGTH = 300
+_URL_START_LENGTH = 300
 _BYTES_PER_CELL = 24
 
 
@@ -35,41 +36,41 @@ class Export:
 
 @dataclass
 class PageBatch:
-    """Pages as the source spells them. `ids` are what its links may call them instead."""
+    """Rows of pages. `keys` are their URLs as typed, and links may name them by their `ids`."""
 
     origin: str
     keys: Sequence[str]
     columns: Columns = field(default_factory=dict)
     ids: Sequence[str] = ()
-    allow_ids: bool = False
-    is_rejected: bool = False  # rows already counted as no pages, kept for their traffic
-    source: int = 0  # its place among the user's sources
-    exports: Sequence[Export] = ()  # of each row, in a table
+    allow_ids: bool = False  # whether a key that is no URL is kept as an id
+    is_rejected: bool = False  # the rows are not pages, and are kept only for their traffic
+    source: int = 0  # the index of its file in `Findings.source_names`
+    exports: Sequence[Export] = ()  # the export that each row of a table belongs to
 
 
 @dataclass
 class LinkBatch:
-    """Links as the source spells them."""
+    """Rows of links, with the URLs or ids of their ends as typed."""
 
     origin: str
     sources: Sequence[str]
     targets: Sequence[str]
     columns: Columns = field(default_factory=dict)
     allow_ids: bool = False
-    is_crawl: bool = False  # and so may lead to assets, and to pages that were never fetched
+    is_crawl: bool = False  # a crawl's links may lead to assets, and to pages never fetched
     source: int = 0
 
 
 @dataclass
 class Findings:
-    """All that the sources of one corpus hold."""
+    """Everything that the readers found in the sources of one corpus, for `join` to merge."""
 
     pages: list[PageBatch] = field(default_factory=list)
     links: list[LinkBatch] = field(default_factory=list)
-    # Addresses known to be no pages, each with the reason, and where redirects lead.
+    # The reason why each of these URLs is not a page, and the destination of each redirect.
     non_pages: dict[str, str] = field(default_factory=dict)
     redirects: dict[str, str] = field(default_factory=dict)
-    # Whether a redirect is for good, where some source says so.
+    # Whether a redirect is permanent, where some source says so.
     permanent: dict[str, bool] = field(default_factory=dict)
     statuses: dict[str, int] = field(default_factory=dict)  # of errors and redirects
     # Canonical URLs known to be pages, whatever another source says of them.
@@ -77,7 +78,7 @@ class Findings:
     source_names: list[str] = field(default_factory=list)
     readings: list[str] = field(default_factory=list)  # which columns were taken for what
     notes: list[str] = field(default_factory=list)
-    traffic_notes: list[str] = field(default_factory=list)  # those that stay with the graph
+    traffic_notes: list[str] = field(default_factory=list)  # these are stored on the graph too
     skipped: Counter[str] = field(default_factory=Counter)
     # By reason: one example for the warning, and the first few for the report.
     examples: dict[str, str] = field(default_factory=dict)
@@ -97,7 +98,7 @@ class Findings:
             cases.append(case)
 
     def confirm(self, urls: Iterable[str]) -> None:
-        """Record that these answered as pages."""
+        """Record that a crawler fetched these URLs, and found them to be pages."""
         self.fetched.update(filter(None, map(canonical_url, urls)))
 
     def reject(self, url: str, reason: str, redirect: str = "", status: int | None = None) -> None:
@@ -116,14 +117,14 @@ class Findings:
             self.redirects[key] = destination
 
     def note_permanence(self, url: str, is_permanent: bool) -> None:
-        """Record whether `url` redirects for good, which it does only if all sources agree."""
+        """Record whether `url` redirects permanently. That holds only if all sources agree."""
         if key := canonical_url(url):
             self.permanent[key] = is_permanent and self.permanent.get(key, True)
 
 
 def begins_as_url(cell: str) -> bool:
     """Tell whether a cell is a URL, by its start: a column of whole texts must not take long."""
-    return canonical_url(cell.strip()[:_TELLING_LENGTH]) is not None
+    return canonical_url(cell.strip()[:_URL_START_LENGTH]) is not None
 
 
 def even_sample(cells: Sequence[Any]) -> Sequence[Any]:
@@ -149,9 +150,9 @@ def columns_of(records: Sequence[Any]) -> Columns:
 
 
 def sparse_columns_of(records: Sequence[Any]) -> Columns:
-    """Do the same for reading, with all but the commonest names together in the column `RARE`.
+    """Turn mappings into columns, with all but the commonest names together in `RARE`.
 
-    Where each record brings new names, a column for each would take the square of the records.
+    Where each record brings new names, a column for each would take quadratic memory.
     """
     counts = Counter(name for record in records for name in record)
     if len(counts) <= _COMMON_COLUMNS:

@@ -37,18 +37,19 @@ from .tables.table import Table
 from .tables.url_lists import single_urls
 from .xml_text import declared_encoding, root_name
 
+# A file's format is told from this much of its start.
 _HEAD = 65_536
 _GML = re.compile(r"(?:\s*+(?:#|Creator|Version).*\n)*+\s*graph\s*\[")
 _PAJEK = re.compile(r"(?:\s*+%.*\n)*+\s*\*(?:network|vertices)\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d])')
 _MARKUP = re.compile(r"\s*<[?!\w](?!\w*://)")
-_UNREAD = {
+_UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old Excel file",
     b"%PDF": "a PDF",
     b"SQLite format": "a database",
 }
-# Text that would pass for a table, by how it begins, and what to give instead.
-_UNREAD_TEXT = {
+# These formats would be misread as tables. Each is known by its start, and has a remedy.
+_UNSUPPORTED_TEXT = {
     r'.*(?<!\\)"(?:GET|POST|HEAD) \S+ HTTP/\d|(?:#.*\n)*#Fields: date': (
         "a server's access log. Give a list of the paths that were asked for"
     ),
@@ -57,26 +58,24 @@ _UNREAD_TEXT = {
     r"(?:strict )?(?:di)?graph\b[^\n\[]*\s*\{": "a DOT graph. Export it as GraphML",
     r"dl\s+n\s*=": "a UCINET DL graph. Export it as an edge list",
 }
-_ZIP = b"PK\x03\x04"
 
 
 def binary_kind(head: bytes) -> str | None:
-    """Return what a file that begins with these bytes is, if it is no exported text."""
+    """Return the format that a file's first bytes show, or None if it must be decoded to tell."""
     if BOOKMARKS_START.match(head):
         return "bookmarks"
     if HTML_START.match(head[:1_024]):
         return "HTML"
-    kinds = {b"WARC/": "WARC", b"PAR1": "Parquet", _ZIP: "zip", **_UNREAD}
-    is_tar = head[257:262] == b"ustar"
-    return next(
-        (k for mark, k in kinds.items() if head.lstrip().startswith(mark)),
-        "a tar archive" if is_tar else None,
-    )
+    kinds = {b"WARC/": "WARC", b"PAR1": "Parquet", b"PK\x03\x04": "zip", **_UNSUPPORTED}
+    for signature, kind in kinds.items():
+        if head.lstrip().startswith(signature):
+            return kind
+    return "a tar archive" if head[257:262] == b"ustar" else None
 
 
 def text_kind(head: str, origin: str) -> str:
-    """Return what a text that begins so is: "XML", "GML", "Pajek", "JSON" or "table"."""
-    for start, refusal in _UNREAD_TEXT.items():
+    """Return the format that a text's start shows: "XML", "GML", "Pajek", "JSON" or "table"."""
+    for start, refusal in _UNSUPPORTED_TEXT.items():
         if re.match(start, head.lstrip(), re.IGNORECASE):
             raise NoPagesError(f"{origin}: is {refusal}.")
     if (ending := format_of(origin)) in (".sif", ".tgf", ".adjlist"):  # nothing else marks these
@@ -86,14 +85,14 @@ def text_kind(head: str, origin: str) -> str:
 
 
 class SourceReader:
-    """Reads sources one after another into the same findings. `paths` are those that it read."""
+    """Reads sources one after another into the same findings. `paths` are the files read."""
 
     def __init__(self) -> None:
         self.findings = Findings()
         self.columns_seen: dict[str, None] = {}
-        self.roles_seen: set[str] = set()  # those whose chosen column some table had
+        self.roles_seen: set[str] = set()  # the roles whose chosen column was found
         self.paths: dict[Path, None] = {}
-        self.days: tuple[str, str] | None = None  # those of the last table that listed dates
+        self.days: tuple[str, str] | None = None  # the period of the last table of dates
 
     def read(self, source: Any, options: ReadOptions) -> None:
         """Read a path, a DataFrame, a graph, or a list of paths, URLs or records."""
@@ -127,7 +126,7 @@ class SourceReader:
 
     @contextmanager
     def _source(self, name: str) -> Iterator[None]:
-        """Mark all that is found meanwhile as coming from one of the user's sources."""
+        """Mark the rows that are read within this block as coming from one of the user's sources."""
         findings = self.findings
         n_pages, n_links = len(findings.pages), len(findings.links)
         yield
@@ -253,7 +252,8 @@ class SourceReader:
             raise errors[0] if errors else NoPagesError(f"{path}: is empty. Export it again.")
         # Search Console gives the dates of its table of pages only in a table beside it.
         exports = {export for batch in self.findings.pages[n_batches:] for export in batch.exports}
-        for export in exports if len(exports) == 1 else ():
+        if len(exports) == 1:
+            export = exports.pop()
             export.period = export.period or self.days
 
     def _read_table(self, table: Table, options: ReadOptions) -> None:

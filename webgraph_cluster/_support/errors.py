@@ -12,7 +12,8 @@ from .masking import masked
 
 _PACKAGE = __name__.partition(".")[0]
 
-# Unicode keeps these three for a program's own use, and `quoted` escapes them in users' values.
+# `either` puts three Unicode noncharacters around the two wordings of a message. They cannot
+# come from a user's value, because `quoted` escapes them.
 _WORDING = re.compile("\ufdd0([^\ufdd1]*)\ufdd1([^\ufdd2]*)\ufdd2")
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import IO, Any, Literal, Protocol
 
@@ -63,7 +64,7 @@ def refuse_protected(path: PathLike) -> None:
 
 
 def is_read_only(file: Path) -> bool:
-    """Tell whether a file is closed to this user or, as root may write anything, to everyone."""
+    """Tell whether a file is read-only. Its mode is checked too, since root may write anything."""
     return not os.access(file, os.W_OK) or not file.stat().st_mode & 0o222
 
 
@@ -124,10 +125,9 @@ def opened(path: Source) -> Iterator[IO[bytes]]:
 def refuse_inputs(inputs: Iterable[PathLike], outputs: Iterable[PathLike]) -> None:
     """Refuse to write over a file that was read, under any of its names."""
     existing = [path for output in outputs if (path := Path(output).expanduser()).exists()]
-    for source in inputs if existing else ():
-        for path in existing:
-            if os.path.exists(source) and path.samefile(source):
-                raise _overwriting(path)
+    for source, path in product(inputs, existing):
+        if os.path.exists(source) and path.samefile(source):
+            raise _overwriting(path)
 
 
 def _overwriting(path: PathLike) -> InputError:

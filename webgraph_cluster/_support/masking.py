@@ -15,7 +15,7 @@ from .secret_names import ACTION, Secrecy, is_plain, secrecy_of
 MASK = "***"
 
 _BEFORE_TOKEN = f"{ACTION}|token|password|api-?key"
-# Most URLs and titles have none of these, and one search passes them.
+# Most URLs and titles have none of these, so one search clears them.
 _SUSPECT = re.compile(rf"=|@|%|\*|eyj|\(s\(|{_BEFORE_TOKEN}")
 _SHORT_TEXT = 500
 # Each pattern begins with a mark, which is quick to find in a page's whole text.
@@ -155,5 +155,6 @@ def _mail_addresses(text: str) -> Iterator[Secret]:
         is_handle = _HANDLE.search(before) and not _MAIL_HOST.search(domain[0])
         if mailbox and not is_handle and not _FILE_ENDING.fullmatch(domain[1]):
             start = domain.start() - mailbox.end()
-            start += 2 * (text[start - 1 : start] == "%")  # the rest of an escape such as %3D
+            if text[start - 1 : start] == "%":  # the match began inside an escape such as %3D
+                start += 2
             yield Secret(start, domain.end(), is_personal=True)

@@ -21,7 +21,7 @@ def require_memory(n_bytes: float, what: str, remedy: str) -> None:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Half the time of building a large graph would go on collections that free nothing."""
+    """Pause the garbage collector, which would take half the time of building a large graph."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -13,11 +13,9 @@ from .._support.compiled import kernel
 from .counts import sorted_counts
 from .words import words
 
-# ASCII letters become lower case, other ASCII but digits a zero, and the rest stays.
-WORD_BYTES = np.array(
-    [byte if byte > 127 else ord(chr(byte).lower()) * chr(byte).isalnum() for byte in range(256)],
-    np.uint8,
-)
+# A table that maps ASCII letters to lower case, and ASCII spaces and punctuation to zero.
+WORD_BYTES = np.arange(256, dtype=np.uint8)
+WORD_BYTES[:128] = [ord(c.lower()) if c.isalnum() else 0 for c in map(chr, range(128))]
 
 
 class Lines(NamedTuple):

@@ -16,16 +16,17 @@ ENGLISH = ("en",)
 # A page's language shows in this many characters, and a corpus's in this many pages.
 OPENING_LENGTH = 400
 _SAMPLE = 300
-# A language must be plain in this share of the pages that plainly have one, and in two at least.
+# A language counts if it has this share of the identified pages, and at least two of them.
 _LEAST_SHARE = 0.02
-_PLAIN = 0.5
+# A page is identified if its likeliest language has more than this probability.
+_LEAST_PROBABILITY = 0.5
 _LEAST_SHOWN = 0.2
 # These are a tenth of English prose, and no words of other languages.
 _ONLY_ENGLISH = frozenset(["the", "and", "that", "with", "this", "from", "which", "you"])
 
 
 def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
-    """Return the languages of some texts, the commonest first. With none plain, English.
+    """Return the languages of some texts, the commonest first. The default is English.
 
     A title alone is often misjudged, so pages are later told apart among these only.
     """
@@ -34,12 +35,12 @@ def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
     texts_in = defaultdict(list)
     for opening in sample:
         code, chance = _identifier().classify(opening)
-        if chance > _PLAIN and code != "zxx":
+        if chance > _LEAST_PROBABILITY and code != "zxx":
             texts_in[code].append(opening)
     least = max(_LEAST_SHARE * sum(map(len, texts_in.values())), min(len(sample), 2))
     found = [code for code in texts_in if len(texts_in[code]) >= least]
     found.sort(key=lambda code: (-len(texts_in[code]), code))
-    # Names and codes pass for some language too, and must not part a corpus into several.
+    # Names and codes pass for some language too, and must not split a corpus into several.
     proven = [code for code in found if _shows_language(texts_in[code], code)]
     return tuple(proven or found[:1]) or ENGLISH
 

@@ -38,7 +38,7 @@ def letter_runs(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Return lower-case words. Scripts written without spaces are split by ICU's dictionaries."""
-    # Curly quotes and dashes, which most English pages have, part words as any other mark does.
+    # Curly quotes and dashes, which most English pages have, separate words as punctuation does.
     if text.isascii() or all(map(_is_mark, _NOT_ASCII.finditer(text))):
         return text.encode("ascii", "replace").translate(_LOWER_OR_SPACE).decode().split()
     text = normalized(text)
@@ -61,7 +61,7 @@ def lower_case(word: str) -> str:
 
 
 def with_joiners(text: str) -> str:
-    """Put a `JOINER` between the words of a normalised text that no space parts.
+    """Put a `JOINER` between the words of a normalised text that no space separates.
 
     A run of katakana stays whole, since ICU cuts the many loanwords that it does not know.
     """
@@ -70,7 +70,8 @@ def with_joiners(text: str) -> str:
         pieces = enumerate(_KATAKANA.split(run[0]))
         found = [word for n, piece in pieces for word in ([piece] if n % 2 else _segmented(piece))]
         before, after = text[run.start() - 1 : run.start()], text[run.end() : run.end() + 1]
-        return JOINER * before.isalnum() + JOINER.join(found) + JOINER * after.isalnum()
+        start, end = (JOINER if neighbor.isalnum() else "" for neighbor in (before, after))
+        return start + JOINER.join(found) + end
 
     return text if text.isascii() else _UNSPACED.sub(parted, text)
 

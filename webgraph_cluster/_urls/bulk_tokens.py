@@ -48,7 +48,7 @@ def _tokenize(
             host += 1
         host += 2
         if end - host > 3 and text[host] == text[host + 1] == text[host + 2] == _W:
-            host += 4 * (text[host + 3] == _DOT)
+            host += 4 if text[host + 3] == _DOT else 0  # skip "www."
         path, dot = host, host
         while path < end and text[path] != _SLASH:
             dot = path if text[path] == _DOT else dot

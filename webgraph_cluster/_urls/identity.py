@@ -42,7 +42,8 @@ class UrlParts(NamedTuple):
     rest: str
 
     def __str__(self) -> str:
-        return f"{self.scheme}://{self.host}{self.port and ':'}{self.port}{self.rest}"
+        port = f":{self.port}" if self.port else ""
+        return f"{self.scheme}://{self.host}{port}{self.rest}"
 
 
 def canonical_url(text: str) -> str | None:
@@ -50,7 +51,7 @@ def canonical_url(text: str) -> str | None:
     if len(text) <= MAX_URL_LENGTH and _CANONICAL.fullmatch(text):
         return text
     parts = split_url(text)
-    url = parts and str(parts)
+    url = str(parts) if parts else None
     return url if url and len(url) <= MAX_URL_LENGTH else None
 
 
@@ -120,7 +121,9 @@ def _without_dot_segments(path: str) -> str:
             del kept[-1:]
         elif segment != ".":
             kept.append(segment)
-    return "/" + "/".join(kept + [""] * (segments[-1] in (".", "..")))
+    if segments[-1] in (".", ".."):  # such a path names a folder, and so ends in a slash
+        kept.append("")
+    return "/" + "/".join(kept)
 
 
 def _unicode_label(label: str) -> str:

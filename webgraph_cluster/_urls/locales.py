@@ -14,7 +14,8 @@ _LANGUAGES = (
 )
 _REGION = "[-_](?:[a-z]{2}|hans|hant|latn|419)"
 _CODE = rf"(?P<code>(?:{_LANGUAGES})(?:{_REGION})?|[a-z]{{2}}(?-i:[-_][A-Z]{{2}}))"
-# Each finds a code, with what must go for the rest to be the same in every language.
+# A code may be a folder, a subdomain, a parameter or part of a file's name. Removing the whole
+# match leaves the URL that all of a page's translations share.
 _MARKS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -42,10 +43,9 @@ def locales(urls: Sequence[str]) -> tuple[list[str], list[str]] | None:
         hosts = {registered_domain(host_of(r)) for c, r in zip(codes, rests, strict=True) if c}
         is_mixed = len(sample) - max(counts.values(), default=0) >= _LEAST_SHARE * len(sample) > 0
         # One code beside unmarked pages may be a folder such as /it/, unless pages pair up.
-        is_plain = len(set(codes) - {""}) > 1 or len(set(rests)) < (1 - _LEAST_SHARE / 2) * len(
-            rests
-        )
-        if is_mixed and is_plain and len(hosts) <= _MOST_HOSTS:
+        has_translations = len(set(rests)) < (1 - _LEAST_SHARE / 2) * len(rests)
+        are_languages = len(set(codes) - {""}) > 1 or has_translations
+        if is_mixed and are_languages and len(hosts) <= _MOST_HOSTS:
             return _split(urls, mark)
     return None
 

@@ -46,7 +46,7 @@ def address_text(address: str) -> str:
 
 
 def is_readable(word: str) -> bool:
-    """Tell a word from a number, an id, a hash or plumbing."""
+    """Tell a word from a number, an id, a hash, or a technical part such as "html"."""
     if (
         not 1 < len(word) <= _MAX_WORD_LENGTH
         or word.rstrip("0123456789") in PLUMBING

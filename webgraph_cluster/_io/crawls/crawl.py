@@ -40,15 +40,15 @@ class Crawl:
         date: str | None = None,
     ) -> None:
         """Add a page. `locate` turns its links into addresses."""
-        destination = page.redirect and locate([page.redirect])[0]
+        destination = locate([page.redirect])[0] if page.redirect else ""
         if destination and canonical_url(destination) != canonical_url(url):
             self.findings.note_permanence(url, page.is_immediate)
             if not self.keep_non_pages:
                 self.findings.reject(url, REDIRECTS, destination)
                 return
             self.findings.note_redirect(url, destination)
-        canonical = page.canonical and canonical_url(locate([page.canonical])[0])
-        elsewhere = canonical if canonical and canonical != canonical_url(url) else None
+        canonical = canonical_url(locate([page.canonical])[0]) if page.canonical else None
+        elsewhere = canonical if canonical != canonical_url(url) else None
         words = map(present, (page.title, page.h1, page.text))
         self.pages.append((url, *words, elsewhere, page.is_noindex or None, date))
         self.sources += [url] * len(page.links.hrefs)
@@ -59,7 +59,7 @@ class Crawl:
         self.details[_DATE] += [date] * len(page.links.hrefs)
 
     def finish(self) -> None:
-        """Hand over all that was added."""
+        """Add the gathered pages and links to the findings."""
         if self.pages:
             urls, *columns = zip(*self.pages, strict=True)
             self.findings.confirm(urls)

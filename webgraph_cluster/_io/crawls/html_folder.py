@@ -74,7 +74,7 @@ def _markups(folder: Path, names: list[str], findings: Findings) -> Iterator[Mar
 class _SavedPages:
     """Finds where the links of saved pages lead. `url_of` has each file's URL, by its name.
 
-    The names of the `renamed` files stand for their queries too.
+    The `renamed` files were named by the tool that saved them, so links to them ignore the query.
     """
 
     def __init__(self, url_of: dict[str, str], renamed: set[str]) -> None:

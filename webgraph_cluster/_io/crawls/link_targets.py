@@ -46,7 +46,7 @@ class LinkTargets:
 
         def known_above(climb: str) -> Known:
             if climb not in above:
-                parent = directory and posixpath.normpath(f"{directory}/{climb}")
+                parent = posixpath.normpath(f"{directory}/{climb}") if directory else ""
                 above[climb] = self._known_in("parent", _joined(base, climb), parent)
             return above[climb]
 

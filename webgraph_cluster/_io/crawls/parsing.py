@@ -12,7 +12,7 @@ from .html_page import HtmlPage, parse_html
 _TASK_BYTES = 1 << 20
 # This many tasks are read ahead, which bounds the memory that unparsed pages hold.
 _TASKS_AT_ONCE = 128
-# Fewer are done in the time that a process takes to start.
+# With fewer tasks than this, starting other processes takes longer than the work.
 _LEAST_SHARED_TASKS = 24
 
 

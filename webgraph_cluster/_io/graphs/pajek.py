@@ -48,9 +48,8 @@ def plain_pajek(text: str, origin: str, findings: Findings) -> list[str]:
         raise InputError(
             f"{origin}: has over {_MAX_UNLISTED:,} unlisted vertices. Give an edge list."
         )
-    if strays := {int(end) for arc in arcs for end in arc[:2]}.union(vertices) - set(
-        range(1, count + 1)
-    ):
+    mentioned = {int(end) for arc in arcs for end in arc[:2]}.union(vertices)
+    if strays := mentioned.difference(range(1, count + 1)):
         raise InputError(
             f"{origin}: names vertex {min(strays)}, but counts from 1 to {count}. Mend it."
         )
@@ -63,7 +62,8 @@ def plain_pajek(text: str, origin: str, findings: Findings) -> list[str]:
 
 
 def _arcs(section: str, cells: list[str]) -> list[list[str]]:
-    cells = cells[cells[0].endswith(":") :]  # the number of a relation
+    if cells[0].endswith(":"):  # the line begins with the number of a relation
+        cells = cells[1:]
     found = [[cells[0], end] for end in cells[1:]] if section.endswith("list") else [cells]
     if section.startswith("*edges"):
         found += [[b, a, *rest] for a, b, *rest in found if a != b]
@@ -73,11 +73,12 @@ def _arcs(section: str, cells: list[str]) -> list[list[str]]:
 def _vertex_lines(
     vertices: dict[int, list[str]], count: int, origin: str, findings: Findings
 ) -> Iterator[str]:
-    """networkx goes by labels, so those that repeat get their vertex's number."""
+    """Yield each vertex's line. networkx keys nodes by label, so repeated labels get a number."""
     labels = Counter(cells[0] for cells in vertices.values())
     for number in range(1, count + 1):
         label, *rest = vertices.get(number, [str(number)])
-        if labels[label] > (number in vertices) and not canonical_url(label):
+        n_others = labels[label] - 1 if number in vertices else labels[label]
+        if n_others and not canonical_url(label):
             findings.skip(
                 "repeated labels, told apart by their numbers", 1, f"in {origin}: {quoted(label)}"
             )

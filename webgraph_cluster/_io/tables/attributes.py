@@ -93,6 +93,7 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
         if table.is_text or (is_summed(bare) and any(isinstance(cell, str) for cell in cells)):
             is_mixed = not table.is_text and any(map(is_number, cells))
             texts = cells if table.is_text else list(map(as_key, cells))
+            # Cells that were numbers have just been written with a decimal point.
             values = parse_column(bare, texts, *((".",) if is_mixed else marks))
         else:
             values = list(map(present, cells))
@@ -106,10 +107,11 @@ def attributes(table: Table, used: Collection[str | None], renamed: dict[str, st
 
 def with_anchors(columns: Columns) -> None:
     """Fill links' ``anchor`` and ``nofollow``, whatever their own columns for those are called."""
-    for name in () if "nofollow" in columns else named(columns, names.NOFOLLOW)[:1]:
-        columns["nofollow"] = [bool(_NOFOLLOW.search(str(c))) for c in columns[name]]
-    for name in () if "nofollow" in columns else named(columns, names.FOLLOW)[:1]:
-        columns["nofollow"] = [not c if isinstance(c, bool) else None for c in columns[name]]
+    if "nofollow" not in columns:
+        if found := named(columns, names.NOFOLLOW):
+            columns["nofollow"] = [bool(_NOFOLLOW.search(str(c))) for c in columns[found[0]]]
+        elif found := named(columns, names.FOLLOW):
+            columns["nofollow"] = [not c if type(c) is bool else None for c in columns[found[0]]]
     if "anchor" not in columns and (found := named(columns, names.ANCHOR)):
         cells = zip(*(columns[name] for name in found), strict=True)
         columns["anchor"] = [next(filter(None, map(as_key, row)), None) for row in cells]

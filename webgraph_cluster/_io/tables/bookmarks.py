@@ -49,7 +49,7 @@ def json_bookmarks(node: Any, folders: tuple[str, ...] = ()) -> Iterator[dict[st
     title = node.get("name") or node.get("title") or ""
     if url := node.get("url") or node.get("uri"):
         microseconds = str(node.get("date_added") or node.get("dateAdded") or "")
-        start = _SECONDS_FROM_1601 * ("date_added" in node)
+        start = _SECONDS_FROM_1601 if "date_added" in node else 0  # Chrome counts from 1601
         seconds = int(microseconds) // 10**6 - start if microseconds.isdecimal() else 0
         yield _record(url, title, folders, max(seconds, 0))
     for child in node.get("children") or node.get("roots", {}).values():

@@ -61,7 +61,7 @@ def parse_column(
         elif is_summed(name):
             amounts = _without_currency(name, given)
             numeric = {c: t for c, t in amounts.items() if any(p.fullmatch(t) for p in _NUMBERS)}
-            counts = numeric and _numbers(numeric, decimal_mark, likely_mark, are_counts=True)
+            counts = _numbers(numeric, decimal_mark, likely_mark, are_counts=True)
             parsed = given | counts if counts else None
         else:
             parsed = _numbers(given, decimal_mark, likely_mark, are_counts=False)
@@ -109,7 +109,8 @@ def _numbers(
         return {cell: float(text) for cell, text in texts.items()}
     if len(readings) < 2:
         return next(iter(readings.values()), None)
-    # Both readings fit 1.234 and 1,234. The table tells; else counts are whole; else the separator.
+    # Both readings fit 1.234 and 1,234. The table's decimal mark decides, if it is known. If not,
+    # counts are taken to be whole, and other numbers get the mark that the separator suggests.
     whole = [
         mark for mark, found in readings.items() if all(type(v) is int for v in found.values())
     ]

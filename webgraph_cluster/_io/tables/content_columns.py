@@ -23,7 +23,7 @@ _LETTERS_OF_LONG_TEXT = 80
 def content_columns(
     table: Table, roles: PageRoles, others: list[str], options: ReadOptions, found: Findings
 ) -> dict[str, str]:
-    """Return the attributes that some of `others` become: by the user's word, else by heading."""
+    """Map some of the `others` columns to attributes, by the user's options, else by heading."""
     renamed: dict[str, str] = {}
     for role, choice in (("title", options.title_column), ("text", options.text_column)):
         if (column := names.chosen(table.columns, choice)) is None:
@@ -41,7 +41,7 @@ def content_columns(
         renamed |= {} if renamed else _unnamed_prose(table, others, found)
         renamed |= {roles.id: "id"} if roles.id else {}
     unused = [name for name in others if name not in renamed and _is_long_text(table, name)]
-    # Whoever named the text has chosen among them.
+    # A user who named the text column needs no note about the others.
     if unused and options.text_column is None:
         found.notes.append(
             f"{table.origin}: topics do not read the long text in {', '.join(map(quoted, unused))}."

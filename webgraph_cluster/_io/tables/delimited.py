@@ -36,7 +36,7 @@ _URL_TAIL = re.compile(r"\S*(?:[/=&?]|\.[a-z]{3,4}$)\S*|(?:[_+-][^\W\d]|%20)\S*|
 _BLOCK_LENGTH = 4_096
 _FIELD_LIMIT_LOCK = threading.Lock()
 
-# How a quotation mark is written inside a quoted field, unless some are never closed.
+# A quotation mark inside a quoted field is doubled or escaped. "stray" marks are never closed.
 Quoting = Literal["doubled", "escaped", "stray"]
 
 
@@ -207,7 +207,10 @@ def _find_separator(lines: list[str]) -> str:
 
 
 def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
-    """Score a separator; an empty score means that it would only cut URLs apart."""
+    """Score a separator, as a tuple to compare. It is empty if the separator would only cut URLs.
+
+    Known headings count most, then being a tab, the columns of URLs, a header, and even rows.
+    """
     rows = [row for _, row in _rows(lines, separator, "", "doubled") if "".join(row).strip()]
     start, header, width = find_layout(rows)
     data = [row for row in rows[start:] if not is_comment(row)]
@@ -217,6 +220,7 @@ def _plausibility(lines: list[str], separator: str) -> tuple[float, ...]:
     columns = [[row[place] for row in full if place < len(row)] for place in range(min(width, 60))]
     url_columns = sum(map(mostly_urls, columns))
     evidence = header_evidence(header or ()) + ("keys" in (header or ()))
+    # The share of rows that have the usual number of fields.
     even = sum(len(row) == width for row in data) / max(len(data), 1)
     # Titles have any number of spaces and bars in them, and Markdown puts marks around a URL.
     is_ragged = not url_columns or (separator in " |" and (even < 1 or header))

@@ -53,7 +53,7 @@ from .table import Table
 from .url_lists import has_several_urls
 
 # advertools joins the items of a list with this.
-_JOINT = "@@"
+_LIST_SEPARATOR = "@@"
 _BETWEEN_URLS = re.compile(r"[,;|\s]+(?=https?://)|,(?=/)")
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 _COMMON_CODES = frozenset(
@@ -120,22 +120,21 @@ def _read_redirect_chains(
 
 def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
     scheme = "http" if (base_url or "").lower().startswith("http:") else "https"
-    return [
-        (
-            f"{scheme}://{host.strip()}{path}"
-            if canonical_url(host)
-            else resolve(base_url or "", path)
-        )
-        if path.startswith("/")
-        else path
-        for host, path in zip(hosts, paths, strict=True)
-    ]
+
+    def url_of(host: str, path: str) -> str:
+        if not path.startswith("/"):
+            return path
+        if canonical_url(host):
+            return f"{scheme}://{host.strip()}{path}"
+        return resolve(base_url or "", path)
+
+    return list(map(url_of, hosts, paths))
 
 
 def _without_assets(
     keys: list[str], columns: Columns, rows: Sequence[int], found: Findings
 ) -> Sequence[int]:
-    """Drop the images that a report of traffic lists. What has a title is a page about one."""
+    """Drop the images that a report of traffic lists. A row with a title is a page."""
     titles = columns.get("title")
     counts = [] if counts_requests(columns) else [columns[n] for n in columns if is_additive(n)]
 
@@ -153,7 +152,7 @@ def _without_assets(
 def _without_summaries(
     origin: str, keys: list[str], rows: Sequence[int], found: Findings
 ) -> Sequence[int]:
-    """Drop a report's totals, and whatever else stands among paths and is none."""
+    """Drop a report's totals and, in a column of paths, any other cell that is no address."""
     are_paths = mostly_paths(keys)
 
     def is_page(key: str) -> bool:
@@ -224,9 +223,8 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
         if reason == REDIRECTS:
             found.note_permanence(key, is_permanent(code) or status_code(code) == 200)
         if reason:
-            found.reject(
-                key, reason, as_key(moved) and resolve(key, as_key(moved)), status_code(code)
-            )
+            destination = resolve(key, as_key(moved)) if as_key(moved) else ""
+            found.reject(key, reason, destination, status_code(code))
         else:
             rows.append(row)
             if status_code(code) or media_type:
@@ -250,7 +248,9 @@ def _items(cell: Any) -> Sequence[Any]:
     if isinstance(cell, list | tuple):
         return cell
     text = as_key(cell)
-    return text.split(_JOINT) if _JOINT in text else _BETWEEN_URLS.split(text) if text else []
+    if not text:
+        return []
+    return text.split(_LIST_SEPARATOR) if _LIST_SEPARATOR in text else _BETWEEN_URLS.split(text)
 
 
 def _read_outlinks(

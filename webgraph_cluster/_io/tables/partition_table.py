@@ -53,7 +53,7 @@ def _table_with_clusters(source: Any, encoding: str | None) -> Table:
 
 
 def _same_case(labels: Sequence[Any], numbers: Sequence[Any], origin: str) -> list[Any]:
-    """Give names that a spreadsheet's filter shows as one their commonest spelling.
+    """Give names that differ only in letter case or spacing their commonest spelling.
 
     A spelling that most rows of one cluster number bear is a name in its own right.
     """

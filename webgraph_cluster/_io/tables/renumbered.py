@@ -93,5 +93,5 @@ def _names_by_number(rows: Sequence[_Row]) -> dict[str, str]:
 
 
 def folded_name(name: str) -> str:
-    """Return a name as a spreadsheet's filter tells it from others."""
+    """Return a name without regard to letter case and spacing, as a spreadsheet's filter does."""
     return " ".join(name.casefold().split())

@@ -87,6 +87,7 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
     data = [place for place, row in enumerate(rows) if not is_comment(row)]
     widths = Counter(len(rows[place]) for place in data)
     width = max(widths, key=lambda count: (widths[count], count), default=1)
+    # The rows that hold a URL or a path are data, and so the header lies above them.
     addressed = [place for place in data if any(map(is_address, rows[place]))]
     evidence = [
         0 if _is_no_header(row, width) else header_evidence(row)
@@ -98,6 +99,7 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
         if filled_width(rows[best]) > 1 or width == 1 or not addressed:
             header = [rows[best][0].lstrip("#% ") or rows[best][0], *rows[best][1:]]
             return Layout(best + 1, header, len(header))
+    # With no known heading of pages, a first row that names a count of traffic is the header.
     if (
         not addressed
         and len(data) > 1
@@ -105,6 +107,7 @@ def find_layout(rows: Sequence[list[str]]) -> Layout:
         and any(map(is_metric, rows[data[0]][1:]))
     ):
         return Layout(data[0] + 1, rows[data[0]], width)
+    # Otherwise the header is the row above the first typical row of data, if it is as wide.
     typical = addressed or [at for at in data if _NUMBER.fullmatch(rows[at][0].strip())]
     if 2 * len(typical) < len(data) - 3 or not typical:
         return Layout(0, None, width)
@@ -134,7 +137,8 @@ def table_from_rows(
     rows = iter(rows)
     first = list(islice((row for row in rows if filled_width(row[1])), SAMPLE_ROWS))
     start, header, width = layout or find_layout([cells for _, cells in first])
-    above = [cells for _, cells in first[: max(start - bool(header), 0)] if not is_comment(cells)]
+    n_above = max(start - 1, 0) if header else start
+    above = [cells for _, cells in first[:n_above] if not is_comment(cells)]
     if header and any(
         len(cells) > 1 and "/" in cells[0] and is_address(cells[0]) for cells in above[1:]
     ):
@@ -151,7 +155,7 @@ def table_from_rows(
     cells: list[str] = []
     short, lines = array("q"), array("I")
     parts: list[tuple[int, Sequence[str]]] = []
-    captions: defaultdict[int, list[str]] = defaultdict(list)  # by the cells that precede them
+    captions: defaultdict[int, list[str]] = defaultdict(list)  # keyed by the cell count so far
     shared: dict[str, str] = {}
     share = shared.setdefault  # one copy of each URL, however many links it has
     is_after_gap, last_sampled = False, first[-1][0] if first else -1
@@ -159,6 +163,7 @@ def table_from_rows(
         # Only the first rows, and those after a gap, are searched for another header.
         if line <= last_sampled:
             is_after_gap = True
+        # Nearly every row is plain data, and takes this quick path.
         if len(row) == width and row[0][:1].isalnum() and row != header and not is_after_gap:
             cells += map(share, row, row)
             lines.append(line)

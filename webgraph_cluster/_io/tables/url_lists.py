@@ -27,7 +27,7 @@ def is_titled_list(lines: Sequence[str]) -> bool:
 def titled_records(lines: Iterable[str]) -> Iterator[dict[str, Any]]:
     """Yield each line's URL and title. Those with no URL are left for the reader to count."""
     for line in filter(None, map(str.strip, lines)):
-        urls = _URL.findall(line) or [line] * (not line.startswith("#"))
+        urls = _URL.findall(line) or ([] if line.startswith("#") else [line])
         title = _URL.sub("", line).strip(_MARKS) if len(urls) == 1 else ""
         title = found[1] if title and (found := _MARKDOWN_TITLE.search(line)) else title
         yield from ({"url": url, "title": title or None} for url in urls)

@@ -25,7 +25,11 @@ _NO_DIMENSION = re.compile(r"text|embedding|column \d+|unnamed \d+")
 
 
 class Headings:
-    """What the columns of a table measure. `rates` has the count that weighs each."""
+    """What the columns of a table measure.
+
+    `counts` are summed, and `rates` maps each rate to the count that weights it. `dimensions`,
+    such as the device, tell a page's rows apart. Tables with equal headings have the same `kind`.
+    """
 
     def __init__(self, columns: Columns, is_crawl: bool) -> None:
         self.counts = [
@@ -51,7 +55,7 @@ class Headings:
         self.dimensions = [name for name in rest if name not in self.numbers]
 
     def rank(self, cells: dict[str, Any]) -> tuple[float, float]:
-        """Put first the row that has the most traffic, and then the best position."""
+        """Return a key that sorts rows by the most traffic, and then by the best position."""
         count, position = (
             metrics.rate_number(cells.get(n or ""))
             for n in (self.main, self.search.get("position"))
@@ -75,10 +79,10 @@ def observations(
     # Beside its title, a page's one date is likely that of its publication.
     is_catalogue = "title" in cells and rows["typed"].is_unique
     rows["date"] = ""
-    for date in [] if is_catalogue else named(headings.dimensions, _DATES)[:1]:
-        if days := _days(set(texts[date]), date):
-            rows[["first", "last"]] = [days[text] for text in texts.pop(date)]
-            rows["date"] = date
+    date = None if is_catalogue else next(iter(named(headings.dimensions, _DATES)), None)
+    if date and (days := _days(set(texts[date]), date)):
+        rows[["first", "last"]] = [days[text] for text in texts.pop(date)]
+        rows["date"] = date
     dimensions = [name for name in headings.dimensions if name in texts]
     events = named(dimensions, _EVENTS)
     rows["query"] = texts[headings.query] if headings.query else ""
@@ -115,7 +119,7 @@ def _span(export: Export, named_period: tuple[str, str] | None) -> tuple[float, 
 
 
 def _days(texts: set[str], heading: str) -> dict[str, tuple[float, float]]:
-    """Return the span of each date, or nothing if one is no date, as a bare "January" is none."""
+    """Return the span of each date, or nothing if any is not a full date, such as "January"."""
     with suppress(InputError):  # which comes first, the day or the month, may not be known
         spans = time_spans(texts, heading, as_shown=True)
         if all(map(is_on_calendar, spans.values())):

@@ -14,11 +14,12 @@ PERIOD = ["first", "last", "month"]
 
 
 def without_copies(rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
-    """Count once an export, or one day of it, that repeats whole."""
+    """Drop repeated copies of a whole export, or of a whole day of one."""
     equal = rows.groupby(["block", *PERIOD, "content"])
     n_equal = equal["url"].transform("size")
-    # Search Console's bulk export does not merge its rows, so equal ones are different searches.
+    # If an export was pasted in n times, every one of its rows occurs a multiple of n times.
     n_pasted = n_equal.groupby(rows["block"]).transform(np.gcd.reduce)
+    # Search Console's bulk export does not merge its rows, so equal ones are different searches.
     n_pasted[rows["kind"].str.contains(SUM_POSITION)] = 1
     reports_first = rows.sort_values("lists_pages", kind="stable")
     is_restated = (
@@ -66,7 +67,7 @@ def refuse_shared_days(rows: pd.DataFrame) -> None:
 
 
 def without_parts(rows: pd.DataFrame, cells: pd.DataFrame, findings: Findings) -> pd.DataFrame:
-    """Let the rows that are marked as a URL's total stand for its other rows."""
+    """Where a URL has a row that is marked as its total, drop the rows that the total includes."""
     page = rows.groupby([*SERIES, *PERIOD, "typed", "query"]).ngroup()
     is_part = rows["total_level"] < rows["total_level"].groupby(page).transform("max")
     for headings, parts in rows[is_part & (rows["total_level"] == 0)].groupby(

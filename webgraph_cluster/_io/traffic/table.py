@@ -25,7 +25,12 @@ _SEARCH = ["clicks", "impressions", "position"]
 
 
 class Traffic:
-    """`rows` say what each observation counts, and `cells` are as the file had them."""
+    """The traffic of all sources, with rows that would count twice removed or kept apart.
+
+    `rows` says what each observation counts: its URL, period, segment and query. `cells` has the
+    same index, and holds the figures as the file had them. In `rows`, ``block`` numbers the
+    exports, and ``series`` numbers the groups of exports whose figures may be added up.
+    """
 
     def __init__(self, tables: list[tuple[pd.DataFrame, pd.DataFrame]], findings: Findings) -> None:
         rows, self.cells = (
@@ -128,9 +133,10 @@ class Traffic:
             how = "as different periods" if is_dated else "though nothing tells some rows apart"
             if all(days := _period(own)):
                 how += f", from {days[0]} to {days[1]}"
-            notes += [
-                f"{_listed([*map(repr, counts)])} of {_listed([*files])} were added up {how}."
-            ] * bool(counts)
+            if counts:
+                notes.append(
+                    f"{_listed([*map(repr, counts)])} of {_listed([*files])} were added up {how}."
+                )
         if apart := [
             repr(metrics.kept_apart(name, label)) for (_, name), label in self.apart.items()
         ]:
