@@ -65,11 +65,7 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
             pages.add(batch)
         add_pages(pages.pages())
         if pages.traffic:
-            counts = (name for h in pages.traffic.rows["headings"].unique() for name in h.counts)
-            if count := main_count(list(dict.fromkeys(counts))):
-                G.graph["traffic_column"] = count
-            if files := pages.traffic.files():
-                G.graph["traffic"] = json.dumps(files)
+            _record_traffic(G, pages.traffic)
         all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
         crawled = _crawled(pages, all_ends)
         if crawled_only:
@@ -84,12 +80,8 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
             add_pages(_new_pages(G, ends, places, resolver, node_of).items())
             links.add(ends, rows)
         links.finish()
-    _keep_redirects(G, findings)
-    if broken:
-        record = {f"{source} {target}": rest for source, target, *rest in sorted(broken)}
-        add_to_record(G, BROKEN_LINKS, record)
-    if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
-        add_to_record(G, STATUSES, statuses)
+    _record_redirects(G, findings)
+    _record_errors(G, findings, broken)
     _note_unjoined_sources(findings, keys_by_source)
     existing.update(map(node_of, crawled))
     # A crawler asks for other sites' pages too, and so knows that they exist without crawling them.
@@ -114,8 +106,28 @@ def describe_skipped(findings: Findings) -> str:
     )
 
 
-def _keep_redirects(G: nx.Graph, findings: Findings) -> None:
-    """Keep where pages have moved, for `match_urls`, unless another response was the page itself.
+def _record_traffic(G: nx.Graph, traffic: Traffic) -> None:
+    """Store which count the pages are sorted by, and a description of each file of traffic."""
+    counts = (name for headings in traffic.rows["headings"].unique() for name in headings.counts)
+    if count := main_count(list(dict.fromkeys(counts))):
+        G.graph["traffic_column"] = count
+    if files := traffic.files():
+        G.graph["traffic"] = json.dumps(files)
+
+
+def _record_errors(
+    G: nx.Graph, findings: Findings, broken: list[tuple[str, str, int, str]]
+) -> None:
+    """Store the broken links, and the statuses of the URLs that did not become pages."""
+    if broken:
+        record = {f"{source} {target}": rest for source, target, *rest in sorted(broken)}
+        add_to_record(G, BROKEN_LINKS, record)
+    if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
+        add_to_record(G, STATUSES, statuses)
+
+
+def _record_redirects(G: nx.Graph, findings: Findings) -> None:
+    """Store where pages have moved, for `match_urls`, unless another response was the page itself.
 
     A redirect that is temporary, or whose status no source gives, may lead to a login or a basket.
     """

@@ -126,7 +126,7 @@ class SourceReader:
 
     @contextmanager
     def _source(self, name: str) -> Iterator[None]:
-        """Mark the rows that are read within this block as coming from one of the user's sources."""
+        """Mark the rows read within this block as coming from one of the user's sources."""
         findings = self.findings
         n_pages, n_links = len(findings.pages), len(findings.links)
         yield

@@ -21,7 +21,7 @@ _LETTERS_OF_LONG_TEXT = 80
 
 
 def content_columns(
-    table: Table, roles: PageRoles, others: list[str], options: ReadOptions, found: Findings
+    table: Table, roles: PageRoles, others: list[str], options: ReadOptions, findings: Findings
 ) -> dict[str, str]:
     """Map some of the `others` columns to attributes, by the user's options, else by heading."""
     renamed: dict[str, str] = {}
@@ -38,19 +38,19 @@ def content_columns(
         free = [name for name in others if name not in renamed and role not in renamed.values()]
         renamed |= dict.fromkeys(names.named(free, headings)[:1], role)
     if not table.has_header:
-        renamed |= {} if renamed else _unnamed_prose(table, others, found)
+        renamed |= {} if renamed else _unnamed_prose(table, others, findings)
         renamed |= {roles.id: "id"} if roles.id else {}
     unused = [name for name in others if name not in renamed and _is_long_text(table, name)]
     # A user who named the text column needs no note about the others.
     if unused and options.text_column is None:
-        found.notes.append(
+        findings.notes.append(
             f"{table.origin}: topics do not read the long text in {', '.join(map(quoted, unused))}."
             f" Choose the text with {option('text_column')}."
         )
     return renamed
 
 
-def _unnamed_prose(table: Table, others: list[str], found: Findings) -> dict[str, str]:
+def _unnamed_prose(table: Table, others: list[str], findings: Findings) -> dict[str, str]:
     """Name the column that holds running text or titles, in a table with no header."""
     renamed = {}
     lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)] or [0]) for n in others}
@@ -60,7 +60,9 @@ def _unnamed_prose(table: Table, others: list[str], found: Findings) -> dict[str
         is_title = lengths[name] > 1 and 2 * len(set(cells)) > len(cells)
         if lengths[name] >= _WORDS_OF_TEXT or (is_title and any(map(str.islower, "".join(cells)))):
             renamed[name] = role = "text" if lengths[name] >= _WORDS_OF_TEXT else "title"
-            found.notes.append(f"{table.origin}: has no header, and {name} is taken as the {role}.")
+            findings.notes.append(
+                f"{table.origin}: has no header, and {name} is taken as the {role}."
+            )
     return renamed
 
 

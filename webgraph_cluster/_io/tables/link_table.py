@@ -38,35 +38,37 @@ _REDIRECT = re.compile("redirec|weiterleitung|umleitung|reindirizza")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
 
 
-def read_link_table(table: Table, roles: LinkRoles, options: ReadOptions, found: Findings) -> None:
-    """Add a table's links to `found`, with whatever it says of the pages at their ends."""
+def read_link_table(
+    table: Table, roles: LinkRoles, options: ReadOptions, findings: Findings
+) -> None:
+    """Add a table's links to `findings`, with whatever it says of the pages at their ends."""
     sources, targets = (addresses(table, column, options.base_url) for column in roles)
     allow_ids = not (mostly_urls(sources) and mostly_urls(targets))
-    _check_short_rows(table, roles, sources, allow_ids, found)
+    _check_short_rows(table, roles, sources, allow_ids, findings)
     columns = _with_dicts_spread(table, attributes(table, roles, _renamed(table, roles)))
     _check_weights(table, columns.get("weight", ()))
     with_anchors(columns)
     kinds = ["undirected"] * len(table) if is_undirected(table) else _link_types(table)
-    rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, found)
+    rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, findings)
     ends = [pick(sources, rows), pick(targets, rows)]
     columns = pick_rows(columns, rows)
     linked: Sequence[int] = range(len(rows))
     if not all(map(str.strip, ends[1])):
         linked = [row for row, target in enumerate(ends[1]) if target.strip()]
     if columns or len(linked) < len(rows):
-        _read_end_pages(table.origin, ends, columns, allow_ids, found)
+        _read_end_pages(table.origin, ends, columns, allow_ids, findings)
     forth = pick(ends[0], linked), pick(ends[1], linked), pick_rows(columns, linked)
-    found.links.append(LinkBatch(table.origin, *forth, allow_ids, is_crawl))
+    findings.links.append(LinkBatch(table.origin, *forth, allow_ids, is_crawl))
     if {"undirected", "mutual"} & set(kinds):
         both = [
             row for row, kind in enumerate(pick(kinds, rows)) if kind in ("undirected", "mutual")
         ]
         back = pick(ends[1], both), pick(ends[0], both), pick_rows(columns, both)
-        found.links.append(LinkBatch(table.origin, *back, allow_ids))
+        findings.links.append(LinkBatch(table.origin, *back, allow_ids))
 
 
 def _check_short_rows(
-    table: Table, roles: LinkRoles, sources: list[str], allow_ids: bool, found: Findings
+    table: Table, roles: LinkRoles, sources: list[str], allow_ids: bool, findings: Findings
 ) -> None:
     """Refuse a line that lacks an end. A note among URLs is skipped later, and counted."""
     for line, width, row in table.short_rows:
@@ -74,7 +76,7 @@ def _check_short_rows(
         has_ends = all(table.columns[column][row].strip() for column in roles)
         if is_link and not (has_ends and table.has_header):
             raise wrong_width(table.origin, line, width, len(table.columns))
-    found.skip("short lines, filled with empty cells", len(table.short_rows))
+    findings.skip("short lines, filled with empty cells", len(table.short_rows))
 
 
 def _with_dicts_spread(table: Table, columns: Columns) -> Columns:
@@ -165,7 +167,7 @@ def _link_rows(
     ends: tuple[list[str], list[str]],
     kinds: list[str],
     options: ReadOptions,
-    found: Findings,
+    findings: Findings,
 ) -> tuple[Sequence[int], bool]:
     """Return the rows that are links between pages, and whether a crawler wrote them."""
     (sources, targets), seen = ends, set(kinds)
@@ -178,11 +180,11 @@ def _link_rows(
         # A row's status is its target's, so a redirect's own is on the links that lead to it.
         for target, cell in set(zip(targets, map(as_key, table.columns[status]), strict=True)):
             if why_no_page(cell, None) == REDIRECTS:
-                found.note_permanence(target, is_permanent(cell))
+                findings.note_permanence(target, is_permanent(cell))
     if options.keep_non_pages:
         for source, target, kind in zip(sources, targets, kinds, strict=False):
             if kind not in wanted and _REDIRECT.search(kind):
-                found.note_redirect(source, target)
+                findings.note_redirect(source, target)
     if options.keep_non_pages or not (status or marks_hyperlinks or seen - wanted):
         return range(len(sources)), False
     rows, answered = [], set()
@@ -190,26 +192,26 @@ def _link_rows(
         code = status_code(table.columns[status][row]) if status else None
         if kinds and kinds[row] and kinds[row] not in wanted:
             if _REDIRECT.search(kinds[row]):
-                found.reject(sources[row], REDIRECTS, target)
+                findings.reject(sources[row], REDIRECTS, target)
             else:
-                found.skip("references that are no hyperlinks")
+                findings.skip("references that are no hyperlinks")
             continue
         rows.append(row)
         # 0 stands for a target that was not fetched, which is a page all the same.
         reason = why_no_page(code or None, None)
-        if reason and canonical_url(target) not in found.non_pages:
-            found.reject(target, reason, status=code)
+        if reason and canonical_url(target) not in findings.non_pages:
+            findings.reject(target, reason, status=code)
         elif code and not reason:
             answered.add(target)
     # A crawler checks the status of other sites' pages too, but does not crawl them.
     hosts = {host_of(canonical_url(source) or "") for source in set(sources)}
     own = (url for url in answered if host_of(canonical_url(url) or "") in hosts)
-    found.confirm(url for url in own if not is_asset_url(url))
+    findings.confirm(url for url in own if not is_asset_url(url))
     return rows, True
 
 
 def _read_end_pages(
-    origin: str, ends: list[Sequence[str]], columns: Columns, allow_ids: bool, found: Findings
+    origin: str, ends: list[Sequence[str]], columns: Columns, allow_ids: bool, findings: Findings
 ) -> None:
     """Move ``source.`` and ``target.`` columns to pages, and list pages that have no link."""
     pages: dict[str, dict[str, Any]] = {
@@ -222,4 +224,4 @@ def _read_end_pages(
                     pages.setdefault(key, {}).setdefault(name.removeprefix(prefix), value)
     if pages:
         by_name = columns_of(list(pages.values()))
-        found.pages.append(PageBatch(origin, list(pages), by_name, allow_ids=allow_ids))
+        findings.pages.append(PageBatch(origin, list(pages), by_name, allow_ids=allow_ids))

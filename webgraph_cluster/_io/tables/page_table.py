@@ -63,9 +63,9 @@ _LINK_DETAILS = {"links_text": "anchor", "links_nofollow": "nofollow"}
 
 
 def read_page_table(
-    table: Table, roles: PageRoles, options: ReadOptions, found: Findings
+    table: Table, roles: PageRoles, options: ReadOptions, findings: Findings
 ) -> Sequence[int]:
-    """Add a table's pages to `found`, with any links that they list, and return their rows."""
+    """Add a table's pages to `findings`, with any links that they list, and return their rows."""
     keys = addresses(table, roles.key, None if roles.host else options.base_url)
     if any(several := list(map(has_several_urls, map(str, table.columns[roles.key])))):
         row = several.index(True)
@@ -78,44 +78,44 @@ def read_page_table(
     others = [name for name in table.columns if name not in (roles.key, media)]
     outlinks = next((n for n in named(others, names.OUTLINKS) if _holds_lists(table, n)), None)
     used = [roles.key, outlinks, *(_LINK_DETAILS if outlinks else ())]
-    renamed = content_columns(table, roles, [n for n in others if n not in used], options, found)
-    columns = without_markup(attributes(table, used, renamed), found)
-    found.skip("short lines, filled with empty cells", len(table.short_rows))
-    rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, found)
+    renamed = content_columns(table, roles, [n for n in others if n not in used], options, findings)
+    columns = without_markup(attributes(table, used, renamed), findings)
+    findings.skip("short lines, filled with empty cells", len(table.short_rows))
+    rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, findings)
     traffic = any(map(is_additive, columns))
     is_crawl = bool(media or status_column(table, by_content=False))
     exports = row_exports(table, keys, columns, is_crawl)
     if traffic and not (is_crawl or options.keep_non_pages):
-        rows = _without_assets(keys, columns, rows, found)
+        rows = _without_assets(keys, columns, rows, findings)
     if traffic and len(rows) < len(keys):
         rest = sorted(set(range(len(keys))).difference(rows))
         rejected = PageBatch(table.origin, pick(keys, rest), pick_rows(columns, rest))
-        found.pages.append(replace(rejected, is_rejected=True, exports=pick(exports, rest)))
+        findings.pages.append(replace(rejected, is_rejected=True, exports=pick(exports, rest)))
     if traffic or mostly_paths(keys):
-        rows = _without_summaries(table.origin, keys, rows, found)
+        rows = _without_summaries(table.origin, keys, rows, findings)
     ids = list(map(as_key, pick(table.columns[roles.id], rows))) if roles.id else []
     allow_ids = not mostly_urls(pick(keys, rows))
     batch = PageBatch(table.origin, pick(keys, rows), pick_rows(columns, rows), ids, allow_ids)
-    found.pages.append(replace(batch, exports=pick(exports, rows)))
+    findings.pages.append(replace(batch, exports=pick(exports, rows)))
     for column in named(others, names.REDIRECTED_FROM):
-        _read_redirect_chains(table, column, keys, rows, found)
+        _read_redirect_chains(table, column, keys, rows, findings)
     if outlinks:
-        _read_outlinks(table, outlinks, keys, rows, options, found)
+        _read_outlinks(table, outlinks, keys, rows, options, findings)
     return rows
 
 
 def _read_redirect_chains(
-    table: Table, column: str, keys: list[str], rows: Sequence[int], found: Findings
+    table: Table, column: str, keys: list[str], rows: Sequence[int], findings: Findings
 ) -> None:
     """Record each step by which a crawler came to a page, since each has a status of its own."""
     statuses = [table.columns[name] for name in named(table.columns, names.REDIRECT_STATUSES)]
     for row in rows:
         steps = list(map(as_key, _items(table.columns[column][row])))
         for url, following in pairwise([*steps, keys[row]]):
-            found.reject(url, REDIRECTS, following)
+            findings.reject(url, REDIRECTS, following)
         if steps and statuses:
             for url, status in zip(steps, _items(statuses[0][row]), strict=False):
-                found.note_permanence(url, is_permanent(status))
+                findings.note_permanence(url, is_permanent(status))
 
 
 def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
@@ -132,7 +132,7 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
 
 
 def _without_assets(
-    keys: list[str], columns: Columns, rows: Sequence[int], found: Findings
+    keys: list[str], columns: Columns, rows: Sequence[int], findings: Findings
 ) -> Sequence[int]:
     """Drop the images that a report of traffic lists. A row with a title is a page."""
     titles = columns.get("title")
@@ -145,12 +145,12 @@ def _without_assets(
 
     assets = {row for row in rows if is_asset_url(keys[row]) and not is_page(row)}
     for row in sorted(assets):
-        found.reject(keys[row], ASSETS)
+        findings.reject(keys[row], ASSETS)
     return [row for row in rows if row not in assets] if assets else rows
 
 
 def _without_summaries(
-    origin: str, keys: list[str], rows: Sequence[int], found: Findings
+    origin: str, keys: list[str], rows: Sequence[int], findings: Findings
 ) -> Sequence[int]:
     """Drop a report's totals and, in a column of paths, any other cell that is no address."""
     are_paths = mostly_paths(keys)
@@ -162,7 +162,7 @@ def _without_summaries(
     others = [keys[row] for row in rows if not is_page(keys[row])]
     if not others:
         return rows
-    found.skip(
+    findings.skip(
         "rows of a report that are no page", len(others), f"first in {origin}: {quoted(others[0])}"
     )
     return [row for row in rows if is_page(keys[row])]
@@ -188,7 +188,9 @@ def _holds_media_types(cells: list[Any]) -> bool:
     return 2 * sum(bool(MEDIA_TYPE.match(cell)) for cell in filled) > len(filled)
 
 
-def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings) -> Sequence[int]:
+def _page_rows(
+    table: Table, keys: list[str], media: str | None, findings: Findings
+) -> Sequence[int]:
     """Return the rows that are pages, and record the others."""
     status = status_column(table, by_content=media is not None)
     error = next(iter(named(table.columns, names.ERROR)), None)
@@ -221,14 +223,14 @@ def _page_rows(table: Table, keys: list[str], media: str | None, found: Findings
         ):
             reason = ERRORS
         if reason == REDIRECTS:
-            found.note_permanence(key, is_permanent(code) or status_code(code) == 200)
+            findings.note_permanence(key, is_permanent(code) or status_code(code) == 200)
         if reason:
             destination = resolve(key, as_key(moved)) if as_key(moved) else ""
-            found.reject(key, reason, destination, status_code(code))
+            findings.reject(key, reason, destination, status_code(code))
         else:
             rows.append(row)
             if status_code(code) or media_type:
-                found.confirm([key])
+                findings.confirm([key])
     return rows
 
 
@@ -259,7 +261,7 @@ def _read_outlinks(
     keys: list[str],
     rows: Sequence[int],
     options: ReadOptions,
-    found: Findings,
+    findings: Findings,
 ) -> None:
     sources, targets, records = [], [], []
     for row in rows:
@@ -282,4 +284,4 @@ def _read_outlinks(
     }
     with_anchors(columns)
     is_crawl = not options.keep_non_pages
-    found.links.append(LinkBatch(table.origin, sources, targets, columns, is_crawl=is_crawl))
+    findings.links.append(LinkBatch(table.origin, sources, targets, columns, is_crawl=is_crawl))
