@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster._sites.page_kinds import indexability
+from webgraph_cluster._sites.indexability import indexability
 
 REPORTED = Path(__file__).parent / "data" / "reported"
 SHOP, ASH, ELM = "https://shop.example", "https://ash.example/", "https://elm.example/"

@@ -16,12 +16,15 @@ from ..._support.errors import COUNT_OPTION, InputError, check_count, option
 from ..._topics.assign import assign
 from ..._topics.given import from_partition
 from ..cluster_links import cluster_graph
-from ..page_kinds import indexed_pages, own_pages, tells_canonicals
+from ..indexability import tells_canonicals
+from ..page_kinds import indexed_pages, own_pages
 from ..site import audited_site
 from ..suggestions.suggest_links import suggest_links
 from ..templates.url_templates import url_templates
 from . import findings
 from .competing import competing, query_rows, with_pages
+from .duplicates import near_duplicates, same_titles
+from .misfiled import misfiled
 from .topics import site_topics
 
 _LEAST_SCORE = 0.05
@@ -131,10 +134,8 @@ def audit(
         "canonicals": findings.foreign_canonicals(site),
         "broken_links": findings.broken_links(G, site),
         "orphans": findings.orphans(site, indexed * has_links, suggestions),
-        "duplicates": findings.near_duplicates(wanted, threads)
-        if has_text
-        else findings.same_titles(wanted),
-        "misfiled": findings.misfiled(found, indexed * ("misfiled" not in unchecked)),
+        "duplicates": near_duplicates(wanted, threads) if has_text else same_titles(wanted),
+        "misfiled": misfiled(found, indexed * ("misfiled" not in unchecked)),
         "link_suggestions": suggestions,
         "competing": competing(searches, indexed),
     }

@@ -1,6 +1,6 @@
-"""The tables of an audit."""
+"""Faults in a site's links: orphans, broken links, and canonicals on other domains."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -22,23 +22,10 @@ from ..._graph.links import link_matrix
 from ..._graph.views import link_view
 from ..._io.join import BROKEN_LINKS
 from ..._io.non_pages import is_asset_url, is_broken
-from ..._results.clustering import Clustering
-from ..._results.summary import MIXED
-from ..._similarity.stored_edges import add_similarity_edges
 from ..._support.masking import masked
-from ..._topics.naming.around import AROUND
-from ..page_kinds import foreign_canonical, is_search, status_of
+from ..indexability import foreign_canonical, status_of
+from ..page_kinds import is_search
 from ..site import UNTRACKED
-
-# A folder has a topic if it has this many pages, and this share of them agree.
-_LEAST_FOLDER, _AGREEMENT = 5, 0.7
-# A folder is a topic's home if it holds this share of the topic's pages.
-_HOME_SHARE = 0.25
-# A page that fits its own topic less, where 0.5 is typical, has no clear topic. A misfiled page
-# falls short of typical by its URL's part.
-_LEAST_FIT = 1 / 3
-_NEAR_DUPLICATE = 0.95
-_DUPLICATES_PER_PAGE = 5
 
 
 def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd.DataFrame:
@@ -107,83 +94,6 @@ def _loosely(page: str) -> str:
     return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
 
 
-def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
-    """Return the pages that clearly have another topic than most others in their folder.
-
-    A folder's front page is about that folder, and so is never misfiled in the one above.
-    """
-    names, by_folder, by_topic = topics.names, defaultdict(list), defaultdict(list)
-    for page in in_order(set(among).intersection(topics.membership) - topics.unplaced):
-        if folder := _folder(node_url(page)):
-            by_folder[folder].append(page)
-    fronts = {folder[:end] for folder in by_folder for end, c in enumerate(folder) if c == "/"}
-    usual = {}
-    for folder, pages in by_folder.items():
-        topic, count = Counter(map(topics.membership.__getitem__, pages)).most_common(1)[0]
-        if len(pages) >= _LEAST_FOLDER and count >= _AGREEMENT * len(pages):
-            usual[folder] = topic, round(count / len(pages), 2)
-            if count >= _HOME_SHARE * len(topics[topic]):
-                by_topic[topic].append((count, folder))
-    rows = [
-        (
-            page,
-            topics.scores[page],
-            folder,
-            names[topic],
-            share,
-            max(by_topic[own], default=(0, None))[1],
-        )
-        for folder, (topic, share) in usual.items()
-        for page in by_folder[folder]
-        if (own := topics.membership[page]) != topic
-        and topics.scores[page] >= _LEAST_FIT
-        # A topic that is mostly in this folder is a part of it.
-        and 2 * len(topics[own].intersection(by_folder[folder])) <= len(topics[own])
-        and not names[own].startswith((MIXED, AROUND))
-        and node_url(page).rstrip("/") not in fronts
-    ]
-    columns = ["url", "topic_score", "folder", "folder_topic", "folder_agreement", "better_folder"]
-    return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
-
-
-def near_duplicates(G: nx.Graph, threads: int | None) -> pd.DataFrame:
-    """Return the groups of pages whose texts are nearly the same."""
-    texts = nx.Graph()
-    texts.add_nodes_from((page, {"text": text}) for page, text in G.nodes(data="text") if text)
-    add_similarity_edges(
-        texts,
-        k=_DUPLICATES_PER_PAGE,
-        measure="text",
-        threshold=_NEAR_DUPLICATE,
-        exact=False,
-        threads=threads,
-    )
-    table = _numbered([group for group in nx.connected_components(texts) if len(group) > 1])
-    closest = [max(edge["weight"] for edge in texts[page].values()) for page in table["url"]]
-    return table.assign(similarity=[round(min(score, 1.0), 3) for score in closest])
-
-
-def same_titles(G: nx.Graph) -> pd.DataFrame:
-    """Return the groups of pages that have one title."""
-    by_title = defaultdict(set)
-    for page, title in G.nodes(data="title"):
-        by_title[" ".join(str(title or "").casefold().split())].add(page)
-    return _numbered([pages for title, pages in by_title.items() if title and len(pages) > 1])
-
-
-def _numbered(groups: list[set[Any]]) -> pd.DataFrame:
-    ordered = sorted(map(in_order, groups), key=lambda pages: (-len(pages), str(pages[0])))
-    rows = [(page, n, len(pages)) for n, pages in enumerate(ordered, 1) for page in pages]
-    return pd.DataFrame(rows, columns=["url", "group", "group_size"])
-
-
 def is_home(page: str) -> bool:
     """Tell whether a URL is that of a site's home page."""
     return "://" in page and urlsplit(page)[2:4] == ("/", "")
-
-
-def _folder(page: str) -> str:
-    """Return the folder that holds a page, or nothing at the top, where all topics meet."""
-    scheme, host, path, *_ = urlsplit(page)
-    parent = path.rstrip("/").rpartition("/")[0]
-    return parent and f"{scheme}://{host}{parent}/"

@@ -15,7 +15,7 @@ from ..._io.source_rows import URL_AS_TYPED
 from ..._io.tables import column_names as names
 from ..._results.clustering import Clustering
 from ..._topics.assign import place
-from ..page_kinds import indexability, tells_indexability
+from ..indexability import indexability, tells_indexability
 from .coverage import Coverage, unequal_days
 from .figures import PER_DAY, figure_names, grouped, side_by_side, with_per_day
 

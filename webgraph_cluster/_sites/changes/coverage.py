@@ -16,7 +16,7 @@ from ..._graph.dates import is_on_calendar, time_spans
 from ..._graph.values import is_number, present
 from ..._io.metrics import is_additive, traffic_column
 from ..._support.errors import InputError
-from ..page_kinds import tells_indexability
+from ..indexability import tells_indexability
 
 TRAFFIC = "traffic"
 _DAY = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{1,4}")

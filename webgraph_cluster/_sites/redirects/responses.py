@@ -19,7 +19,7 @@ from ..._io.non_pages import (
 )
 from ..._io.tables import column_names as names
 from ..._urls.identity import canonical_url, resolve
-from ..page_kinds import indexability
+from ..indexability import indexability
 
 
 class Responses:
