@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
-from webgraph_cluster._sites.page_kinds import UTILITY, pages_apart
+from webgraph_cluster._sites.page_kinds import UTILITY, home_and_utility_pages
 
 from .samples import SITE
 from .test_audit import SUBJECTS
@@ -75,7 +75,7 @@ def test_the_home_page_and_the_utility_pages_take_no_topics_clicks():
     ],
 )
 def test_utility_pages_are_known_by_their_whole_names(path, is_utility):
-    assert (UTILITY in pages_apart(site([{"url": f"{SITE}/{path}"}]))) == is_utility
+    assert (UTILITY in home_and_utility_pages(site([{"url": f"{SITE}/{path}"}]))) == is_utility
 
 
 def test_canonicals_on_another_domain_are_a_finding():

@@ -14,6 +14,7 @@ from .._urls.terms import host_and_rest
 from .indexability import indexability
 
 HOME, UTILITY = "(home page)", "(utility pages)"
+UNTRACKED = Folding(("tracking",))
 
 _LATER_PAGE = re.compile(
     r"[/-](?:page|pagina|seite|strona)[/-]?\d+(?:/|\.html?)?(?=\?|$)"
@@ -49,7 +50,7 @@ _NOT_FOUND = re.compile(r"\W*(?:(?:error )?404\W*)?(?:(?:page )?not found)?\s*(?
 
 
 def own_pages(G: nx.Graph) -> list[Node]:
-    """Return the pages less those of hosts that are only linked to."""
+    """Return the pages of the site's own hosts, and not of those that it only links to."""
     linking = {source for source, _ in G.edges()}
     linked = {target for _, target in G.edges()}.union(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
     hosts = {
@@ -75,46 +76,54 @@ def indexed_pages(G: nx.Graph) -> list[Node]:
 def content_pages(G: nx.Graph) -> list[Node]:
     """Return the site's own indexed pages that are known to exist, and that someone writes.
 
-    Lists, forms, documents and error pages are none, nor is a page that a query only varies.
+    This leaves out lists, forms, documents, error pages, and variants of a page such as ?size=9.
     """
     urls = {node: node_url(node) for node in own_pages(G)}
     # A page that goes on in further pages is a list, whatever its folder is called.
     lists = {_LATER_PAGE.sub("", u).rstrip("/") for u in urls.values() if _LATER_PAGE.search(u)}
     titles = {node: as_key(G.nodes[node].get("title")) for node in urls}
-    likes = Counter((url.partition("?")[0], titles[node]) for node, url in urls.items())
-    addresses, fold = set(urls.values()), Folding(("tracking",))
+    namesakes = Counter((url.partition("?")[0], titles[node]) for node, url in urls.items())
+    addresses = set(urls.values())
 
     def is_written(url: str, title: str) -> bool:
-        rest, (address, _, query) = host_and_rest(url)[1], url.partition("?")
-        is_list = address.rstrip("/") in lists and not rest.startswith("?")
-        # With no titles, /?p=1 and /view.php?id=1 are pages, and /boots?size=9 is not.
-        is_script = rest.startswith("?") or "." in address.rpartition("/")[2]
-        is_alike = likes[address, title] > 1 if title else address in addresses and not is_script
-        is_variant = bool(query) and (is_alike or fold(url) != url)
-        is_error = any(map(str.isalnum, title[:1])) and _NOT_FOUND.match(title)
-        return not (
-            is_list or is_variant or is_error or _GENERATED.search(rest) or _DOCUMENT.search(rest)
-        )
+        rest = host_and_rest(url)[1]
+        address, _, query = url.partition("?")
+        if _GENERATED.search(rest) or _DOCUMENT.search(rest):
+            return False
+        if address.rstrip("/") in lists and not rest.startswith("?"):
+            return False
+        if title[:1].isalnum() and _NOT_FOUND.match(title):
+            return False
+        if not query:
+            return True
+        if title:
+            is_variant = namesakes[address, title] > 1
+        else:
+            # With no titles, /?p=1 and /view.php?id=1 are pages, and /boots?size=9 is not.
+            is_script = rest.startswith("?") or "." in address.rpartition("/")[2]
+            is_variant = address in addresses and not is_script
+        return not is_variant and UNTRACKED(url) == url
 
-    unfit = only_linked(G).union(*pages_apart(G.subgraph(urls)).values())
+    left_out = only_linked(G).union(*home_and_utility_pages(G.subgraph(urls)).values())
     return [
         node
         for node in indexed_pages(G)
-        if node in urls and node not in unfit and is_written(urls[node], titles[node])
+        if node in urls and node not in left_out and is_written(urls[node], titles[node])
     ]
 
 
-def pages_apart(G: nx.Graph) -> dict[str, list[Node]]:
-    """Return a site's home pages and its utility pages, which are about no one topic.
+def home_and_utility_pages(G: nx.Graph) -> dict[str, list[Node]]:
+    """Return the pages that are about no one topic, under the names `HOME` and `UTILITY`.
 
-    Where most pages have a host of their own, the corpus is no site, and has none.
+    Where most pages have a host of their own, the corpus is not a site, and has no such pages.
     """
-    found: dict[str, list[Node]] = {HOME: [], UTILITY: []}
-    if 2 * len(set(map(_host, G))) < len(G):
-        for node in G:
-            if url := node_url(node):
-                for name, pattern in ((HOME, _HOME), (UTILITY, _UTILITY)):
-                    found[name] += [node] * bool(pattern.fullmatch(host_and_rest(url)[1]))
+    if 2 * len(set(map(_host, G))) >= len(G):
+        return {}
+    paths = {node: host_and_rest(url)[1] for node in G if (url := node_url(node))}
+    found = {
+        HOME: [node for node, path in paths.items() if _HOME.fullmatch(path)],
+        UTILITY: [node for node, path in paths.items() if _UTILITY.fullmatch(path)],
+    }
     return {name: pages for name, pages in found.items() if pages}
 
 

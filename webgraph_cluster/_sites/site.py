@@ -2,17 +2,15 @@
 
 import json
 from collections import Counter, defaultdict
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from .._graph.arrays import Node, in_order, node_url
 from .._io.source_rows import URL_AS_TYPED
-from .._urls.folding import Folding
 from .changes.figures import grouped, page_figures
-from .page_kinds import own_pages
-
-UNTRACKED = Folding(("tracking",))
+from .page_kinds import UNTRACKED, own_pages
 
 
 def audited_site(G: nx.Graph) -> nx.Graph:
@@ -33,23 +31,29 @@ def without_tracking(G: nx.Graph) -> nx.Graph:
     site = G.subgraph(G.nodes - page_of.keys()).copy()
     for url, own in variants.items():
         page = node_of.get(url, url)
-        members = [page] * (page in G) + own
-        figures = grouped(page_figures(G, members), np.zeros(len(members))).dropna(axis="columns")
-        known = dict(G.nodes[members[0]])
+        attributes = _joined_attributes(G, [page, *own] if page in G else own)
         if page not in G:
-            known.pop(URL_AS_TYPED, None)
-        had = {name for node in members for name in G.nodes[node]}
-        site.add_node(page)
-        site.nodes[page].update(known | {n: figures[n].item() for n in figures if n in had})
-        queries: Counter[str] = Counter()
-        for node in members if "top_query" in had else ():
-            queries.update(json.loads(G.nodes[node].get("queries", "{}")))
-        if queries:
-            by_clicks = dict(queries.most_common())
-            site.nodes[page]["queries"] = json.dumps(by_clicks, ensure_ascii=False)
+            attributes.pop(URL_AS_TYPED, None)
+        site.add_nodes_from([(page, attributes)])
     edges = G.edges(keys=True, data=True) if G.is_multigraph() else G.edges(data=True)
-    for source, target, *rest in edges:
-        ends = page_of.get(source, source), page_of.get(target, target)
-        if ends[0] != ends[1] and not site.has_edge(*ends, *rest[:-1]):
-            site.add_edges_from([(*ends, *rest)])
+    for source, target, *key, attributes in edges:
+        source, target = page_of.get(source, source), page_of.get(target, target)
+        if source != target and not site.has_edge(source, target, *key):
+            site.add_edges_from([(source, target, *key, attributes)])
     return site
+
+
+def _joined_attributes(G: nx.Graph, members: list[Node]) -> dict[str, Any]:
+    """Return the first member's attributes, with the traffic and the queries of them all."""
+    names = {name for node in members for name in G.nodes[node]}
+    totals = grouped(page_figures(G, members), np.zeros(len(members))).dropna(axis="columns")
+    joined = dict(G.nodes[members[0]])
+    joined |= {name: totals[name].item() for name in totals if name in names}
+    # Without top_query, a column called "queries" is the user's own, and need not be JSON.
+    if "top_query" in names:
+        clicks: Counter[str] = Counter()
+        for node in members:
+            clicks.update(json.loads(G.nodes[node].get("queries", "{}")))
+        if clicks:
+            joined["queries"] = json.dumps(dict(clicks.most_common()), ensure_ascii=False)
+    return joined

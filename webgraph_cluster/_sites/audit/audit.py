@@ -98,92 +98,123 @@ def audit(
         raise InputError(f"{option('partition')} gives the topics, so leave out {COUNT_OPTION}.")
     site = audited_site(G)
     searches = with_pages(site, query_rows(traffic))
-    has_links, indexed = not nx.is_empty(link_view(site)), indexed_pages(site)
-    has_text, has_titles = (any(v for _, v in site.nodes(data=name)) for name in ("text", "title"))
+    indexed, unchecked = indexed_pages(site), _unchecked(G, site)
+    if searches.empty:
+        has_queries = traffic is None and any("top_query" in p for p in site.nodes.values())
+        unchecked["competing"] = _NO_TABLE if has_queries else _NO_QUERIES
+
     content = link_view(site, sitewide=False).copy()
-    # Folders can be judged only by topics that do not read them.
-    described = (page.get("title") or page.get("text") for page in site.nodes.values())
-    ignores_urls = 2 * sum(map(bool, described)) > len(site)
     if partition is None:
-        topics, found = site_topics(content, n_clusters, semantic, ignores_urls, threads)
+        # Folders can be judged only by topics that were found without reading them.
+        topics, by_content = site_topics(
+            content,
+            n_clusters,
+            semantic=semantic,
+            ignores_urls=_most_have_words(site),
+            threads=threads,
+        )
     else:
         given = from_partition(nx.freeze(content), partition, semantic=semantic, threads=threads)
-        topics = found = assign(content, given, threads=threads)
-    types = url_templates(site) if all(map(node_url, site)) else None
+        topics = by_content = assign(content, given, threads=threads)
+    page_types = url_templates(site) if all(map(node_url, site)) else None
 
-    unchecked = (
-        {}
-        if has_links
-        else dict.fromkeys(("orphans", "link_suggestions", "cluster_links"), _NO_LINKS)
-    )
-    unchecked |= {} if ignores_urls and types is not None else {"misfiled": _NO_FOLDERS}
-    unchecked |= {} if has_text or has_titles else {"duplicates": _NO_WORDS}
-    unchecked |= {} if findings.tells_statuses(G) else {"broken_links": _NO_STATUSES}
-    unchecked |= {} if tells_canonicals(site) else {"canonicals": _NO_CANONICALS}
-    if searches.empty:
-        is_forgotten = traffic is None and any("top_query" in p for p in site.nodes.values())
-        unchecked["competing"] = _NO_TABLE if is_forgotten else _NO_QUERIES
-    suggestions = suggest_links(
-        site if has_links and top else nx.DiGraph(), top=top or 1, threads=threads
-    )
-    suggestions = suggestions[
-        (suggestions["score"] >= _LEAST_SCORE) | (suggestions["target_links"] == 0)
-    ]
-    wanted = site.subgraph(indexed)
-    tables = {
+    suggestions = _links_to_add(site, 0 if "link_suggestions" in unchecked else top, threads)
+    listed = site.subgraph(indexed)
+    found = {
         "canonicals": findings.foreign_canonicals(site),
         "broken_links": findings.broken_links(G, site),
-        "orphans": findings.orphans(site, indexed * has_links, suggestions),
-        "duplicates": near_duplicates(wanted, threads) if has_text else same_titles(wanted),
-        "misfiled": misfiled(found, indexed * ("misfiled" not in unchecked)),
+        "orphans": findings.orphans(site, [] if "orphans" in unchecked else indexed, suggestions),
+        "duplicates": near_duplicates(listed, threads)
+        if _has(site, "text")
+        else same_titles(listed),
+        "misfiled": misfiled(by_content, [] if "misfiled" in unchecked else indexed),
         "link_suggestions": suggestions,
         "competing": competing(searches, indexed),
     }
-    count = traffic_column(site)
+    clicks = traffic_column(site)
+    tables = {}
     for finding in FINDINGS:
-        table = _described(tables[finding.name], finding, site, topics, count)
-        tables[finding.name] = table.reset_index(drop=True)
-    flows = nx.to_pandas_edgelist(cluster_graph(content, topics)).reindex(columns=_FLOWS)
-    flows = flows.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
-    tables["cluster_links"] = flows.rename(columns={"weight": "links"})
+        table = _with_topics_and_titles(found[finding.name], finding, site, topics)
+        tables[finding.name] = _with_traffic(table, finding, site, clicks).reset_index(drop=True)
+    tables["cluster_links"] = _links_between(content, topics)
     for table in tables.values():
         table.attrs[SOURCES] = source_files(G)
-    n_own, n_unindexed = len(own_pages(G)), len(site) - len(indexed) - len(tables["canonicals"])
-    notes = _notes(len(G) - n_own, n_own - len(site), n_unindexed, tables["orphans"], types)
-    if n_unknown := searches.loc[searches["page"].isna(), "url"].nunique():
-        notes += (
-            f"URLs with queries that are no page here, and so compete with none: {n_unknown:,}.",
-        )
-    if n_excluded := record_of(G, "skipped").get("excluded pages"):
-        notes += (f"Pages that were excluded, and so are in no figure here: {n_excluded:,}.",)
-    notes += (_SCOPE,) + (_ONLY_TITLES,) * (has_titles and not has_text)
     return Audit(
-        **tables, topics=topics, page_types=types, unchecked=unchecked, traffic=count, notes=notes
+        **tables,
+        topics=topics,
+        page_types=page_types,
+        unchecked=unchecked,
+        traffic=clicks,
+        notes=_notes(G, site, n_indexed=len(indexed), tables=tables, searches=searches),
     )
 
 
-def _described(
-    table: pd.DataFrame, finding: Finding, G: nx.Graph, topics: Clustering, traffic: str | None
+def _has(site: nx.Graph, attribute: str) -> bool:
+    return any(value for _, value in site.nodes(data=attribute))
+
+
+def _most_have_words(site: nx.Graph) -> bool:
+    count = sum(bool(page.get("title") or page.get("text")) for page in site.nodes.values())
+    return 2 * count > len(site)
+
+
+def _unchecked(G: nx.Graph, site: nx.Graph) -> dict[str, str]:
+    """Return the tables that the graph cannot fill, each with the reason."""
+    reasons = {}
+    if nx.is_empty(link_view(site)):
+        reasons = dict.fromkeys(("orphans", "link_suggestions", "cluster_links"), _NO_LINKS)
+    if not (_most_have_words(site) and all(map(node_url, site))):
+        reasons["misfiled"] = _NO_FOLDERS
+    if not (_has(site, "text") or _has(site, "title")):
+        reasons["duplicates"] = _NO_WORDS
+    if not findings.tells_statuses(G):
+        reasons["broken_links"] = _NO_STATUSES
+    if not tells_canonicals(site):
+        reasons["canonicals"] = _NO_CANONICALS
+    return reasons
+
+
+def _links_to_add(site: nx.Graph, top: int, threads: int | None) -> pd.DataFrame:
+    """Return the suggested links that fit well enough, and all those to orphans."""
+    if not top:
+        return suggest_links(nx.DiGraph(), threads=threads)  # This has the columns, and no rows.
+    table = suggest_links(site, top=top, threads=threads)
+    return table[(table["score"] >= _LEAST_SCORE) | (table["target_links"] == 0)]
+
+
+def _links_between(G: nx.Graph, topics: Clustering) -> pd.DataFrame:
+    """Return a row for each pair of linked topics, those with the most links first."""
+    flows = nx.to_pandas_edgelist(cluster_graph(G, topics)).reindex(columns=_FLOWS)
+    flows = flows.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
+    return flows.rename(columns={"weight": "links"})
+
+
+def _with_topics_and_titles(
+    table: pd.DataFrame, finding: Finding, G: nx.Graph, topics: Clustering
 ) -> pd.DataFrame:
-    """Add titles and traffic to a table, and topics to one of pages, whose busiest come first."""
-    table, names, column = table.copy(), topics.names, finding.column
-
-    def attribute(pages: pd.Series, name: str) -> list[Any]:
-        return [G.nodes[page].get(name) if page in G else None for page in pages]
-
-    if column == "url":
+    """Add each page's title and topic to a table of pages, or the ends' titles to one of links."""
+    table, names = table.copy(), topics.names
+    if finding.column == "url":
         place = list(table).index("url") + 1
         table.insert(place, "topic", [names[topics.membership[page]] for page in table["url"]])
-    if any(title for _, title in G.nodes(data="title")):
-        if column == "url":
-            table.insert(place, "title", attribute(table["url"], "title"))
-        for end in {"url": (), "source": ("source",)}.get(column, ("source", "target")):
-            table[f"{end}_title"] = attribute(table[end], "title")
+        if _has(G, "title"):
+            table.insert(place, "title", _attribute(G, table["url"], "title"))
+    elif _has(G, "title"):
+        table["source_title"] = _attribute(G, table["source"], "title")
+        if finding.column == "target":
+            table["target_title"] = _attribute(G, table["target"], "title")
+    return table
+
+
+def _with_traffic(
+    table: pd.DataFrame, finding: Finding, G: nx.Graph, traffic: str | None
+) -> pd.DataFrame:
+    """Add the pages' traffic, and put the busiest pages or groups of duplicates first."""
     if not traffic:
         return table
-    counts = attribute(table[column], traffic)
+    counts = _attribute(G, table[finding.column], traffic)
     table[finding.prefix + traffic] = [n if is_number(n) else 0 for n in counts]
-    if column == "url" and "query" not in table:
+    if finding.column == "url" and "query" not in table:
         table = table.sort_values(traffic, ascending=False, kind="stable")
     if "group" in table:
         totals = table.groupby("group")[traffic].transform("sum")
@@ -191,23 +222,37 @@ def _described(
     return table
 
 
+def _attribute(G: nx.Graph, pages: pd.Series, name: str) -> list[Any]:
+    return [G.nodes[page].get(name) if page in G else None for page in pages]
+
+
 def _notes(
-    n_outside: int,
-    n_tracked: int,
-    n_unindexed: int,
-    orphans: pd.DataFrame,
-    types: Clustering | None,
+    G: nx.Graph,
+    site: nx.Graph,
+    *,
+    n_indexed: int,
+    tables: dict[str, pd.DataFrame],
+    searches: pd.DataFrame,
 ) -> tuple[str, ...]:
+    """Say what the audit left out, joined or could not do."""
+    n_own, n_unindexed = len(own_pages(G)), len(site) - n_indexed - len(tables["canonicals"])
+    n_respelled = tables["orphans"]["linked_as"].count()
     counts = {
-        "Left out, as links to other sites": n_outside,
-        "URLs with tracking parameters, counted with their page": n_tracked,
+        "Left out, as links to other sites": len(G) - n_own,
+        "URLs with tracking parameters, counted with their page": n_own - len(site),
         "Pages not checked, as they continue a list or are not to be indexed": n_unindexed,
-        "Orphans that are linked with another scheme, www, slash or query": orphans[
-            "linked_as"
-        ].count(),
+        "Orphans that are linked with another scheme, www, slash or query": n_respelled,
     }
     notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
-    return (
-        *notes,
-        *["No page types: the pages are ids. Add a table with their URLs."] * (types is None),
-    )
+    if not all(map(node_url, site)):
+        notes.append("No page types: the pages are ids. Add a table with their URLs.")
+    if count := searches.loc[searches["page"].isna(), "url"].nunique():
+        notes.append(
+            f"URLs with queries that are no page here, and so compete with none: {count:,}."
+        )
+    if count := record_of(G, "skipped").get("excluded pages"):
+        notes.append(f"Pages that were excluded, and so are in no figure here: {count:,}.")
+    notes.append(_SCOPE)
+    if _has(site, "title") and not _has(site, "text"):
+        notes.append(_ONLY_TITLES)
+    return tuple(notes)

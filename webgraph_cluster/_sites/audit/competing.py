@@ -10,7 +10,7 @@ import pandas as pd
 from ..._graph.arrays import Node
 from ..._graph.lookup import NodeFinder
 from ..._support.errors import InputError
-from ..site import UNTRACKED
+from ..page_kinds import UNTRACKED
 
 COLUMNS = ["query", "url", "clicks", "impressions", "position", "share", "keep"]
 # A page competes for a query if it has this share of the impressions, and this many.
@@ -40,7 +40,7 @@ def query_rows(traffic: Any) -> pd.DataFrame:
 
 
 def _counted_once(rows: pd.DataFrame) -> pd.DataFrame:
-    """Of exports that cover the same searches with other columns, keep one kind."""
+    """Keep one kind of export, where several count the same searches under other columns."""
     if "is_apart" not in rows or not rows["is_apart"].any():
         return rows
     if not rows["is_apart"].all():

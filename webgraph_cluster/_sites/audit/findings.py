@@ -24,24 +24,25 @@ from ..._io.join import BROKEN_LINKS
 from ..._io.non_pages import is_asset_url, is_broken
 from ..._support.masking import masked
 from ..indexability import foreign_canonical, status_of
-from ..page_kinds import is_search
-from ..site import UNTRACKED
+from ..page_kinds import UNTRACKED, is_search
 
 
 def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd.DataFrame:
-    """Return those of `pages` that none links to, with a page to link from, and a linked twin."""
+    """Return those of `pages` that have no in-links.
+
+    Each has the best page to link from, and any other spelling of its URL that does have links.
+    """
     nodes = in_order(G)
     degrees = dict(zip(nodes, link_matrix(G, nodes).sum(axis=0).tolist(), strict=True))
-    linked = {_loosely(str(page)): page for page in reversed(nodes) if degrees[page]}
+    linked = {_loose_address(str(page)): page for page in reversed(nodes) if degrees[page]}
     by_score = suggestions.sort_values("score", kind="stable")
     best = dict(zip(by_score["target"], by_score["source"], strict=True))
-    hidden = set(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
+    linked_from_excluded = set(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
     rows = [
-        (page, best.get(page), linked.get(_loosely(str(page))))
+        (page, best.get(page), linked.get(_loose_address(str(page))))
         for page in in_order(pages)
-        if not (
-            degrees[page] or page in hidden or is_home(node_url(page)) or is_search(node_url(page))
-        )
+        if not degrees[page] and page not in linked_from_excluded
+        if not is_home(node_url(page)) and not is_search(node_url(page))
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
@@ -55,7 +56,7 @@ def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
         (UNTRACKED(pair.rpartition(" ")[0]), pair.rpartition(" ")[2], status, masked(anchor))
         for pair, (status, anchor) in record_of(G, BROKEN_LINKS).items()
     ]
-    # Errors that were kept as nodes.
+    # Reading records the errors that it leaves out. Those that it kept are nodes.
     dead = {node: code for node in G if is_broken(code := status_of(G, node))}
     links = link_view(G).edges(data="anchor") if dead else ()
     rows += [(a, b, dead[b], masked(anchor or "")) for a, b, anchor in links if b in dead]
@@ -74,7 +75,7 @@ def broken_links(G: nx.Graph, site: nx.Graph) -> pd.DataFrame:
 
 
 def _is_asset(url: str) -> bool:
-    """An image may be named in the query of a service that resizes it."""
+    """Tell an asset from a page, even where it is named in the query of an image resizer."""
     return is_asset_url(url) or is_asset_url(unquote(url).replace("?", "/").partition("&")[0])
 
 
@@ -89,7 +90,7 @@ def foreign_canonicals(G: nx.Graph) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["url", "canonical"], dtype=object)
 
 
-def _loosely(page: str) -> str:
+def _loose_address(page: str) -> str:
     """Return a URL less its scheme, www, trailing slash and query."""
     return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
 

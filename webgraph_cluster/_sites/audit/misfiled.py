@@ -19,8 +19,8 @@ from ..._topics.naming.around import AROUND
 _LEAST_FOLDER, _AGREEMENT = 5, 0.7
 # A folder is a topic's home if it holds this share of the topic's pages.
 _HOME_SHARE = 0.25
-# A page that fits its own topic less, where 0.5 is typical, has no clear topic. A misfiled page
-# falls short of typical by its URL's part.
+# A page whose score is lower has no clear topic. A typical score is 0.5, but a misfiled page has
+# less, since its URL speaks against its topic.
 _LEAST_FIT = 1 / 3
 
 
@@ -33,7 +33,7 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
     for page in in_order(set(among).intersection(topics.membership) - topics.unplaced):
         if folder := _folder(node_url(page)):
             by_folder[folder].append(page)
-    fronts = {folder[:end] for folder in by_folder for end, c in enumerate(folder) if c == "/"}
+    front_pages = {folder[:end] for folder in by_folder for end, c in enumerate(folder) if c == "/"}
     usual = {}
     for folder, pages in by_folder.items():
         topic, count = Counter(map(topics.membership.__getitem__, pages)).most_common(1)[0]
@@ -41,6 +41,19 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
             usual[folder] = topic, round(count / len(pages), 2)
             if count >= _HOME_SHARE * len(topics[topic]):
                 by_topic[topic].append((count, folder))
+
+    def is_misfiled(page: Node, folder: str) -> bool:
+        own = topics.membership[page]
+        return (
+            own != usual[folder][0]
+            and topics.scores[page] >= _LEAST_FIT
+            # A topic that is mostly in this folder is a part of it.
+            and 2 * len(topics[own].intersection(by_folder[folder])) <= len(topics[own])
+            and not names[own].startswith((MIXED, AROUND))
+            and node_url(page).rstrip("/") not in front_pages
+        )
+
+    better = {topic: max(folders)[1] for topic, folders in by_topic.items()}
     rows = [
         (
             page,
@@ -48,16 +61,11 @@ def misfiled(topics: Clustering, among: Sequence[Node]) -> pd.DataFrame:
             folder,
             names[topic],
             share,
-            max(by_topic[own], default=(0, None))[1],
+            better.get(topics.membership[page]),
         )
         for folder, (topic, share) in usual.items()
         for page in by_folder[folder]
-        if (own := topics.membership[page]) != topic
-        and topics.scores[page] >= _LEAST_FIT
-        # A topic that is mostly in this folder is a part of it.
-        and 2 * len(topics[own].intersection(by_folder[folder])) <= len(topics[own])
-        and not names[own].startswith((MIXED, AROUND))
-        and node_url(page).rstrip("/") not in fronts
+        if is_misfiled(page, folder)
     ]
     columns = ["url", "topic_score", "folder", "folder_topic", "folder_agreement", "better_folder"]
     return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
@@ -67,4 +75,4 @@ def _folder(page: str) -> str:
     """Return the folder that holds a page, or nothing at the top, where all topics meet."""
     scheme, host, path, *_ = urlsplit(page)
     parent = path.rstrip("/").rpartition("/")[0]
-    return parent and f"{scheme}://{host}{parent}/"
+    return f"{scheme}://{host}{parent}/" if parent else ""

@@ -10,14 +10,19 @@ from ..._topics.assign import assign
 from ..._topics.cluster import cluster
 from ..._topics.edit import move_pages
 from ..._topics.given import from_partition
-from ..page_kinds import pages_apart
+from ..page_kinds import home_and_utility_pages
 
 
 def site_topics(
-    G: nx.Graph, n_clusters: int | None, semantic: Semantic, ignores_urls: bool, threads: int | None
+    G: nx.Graph,
+    n_clusters: int | None,
+    *,
+    semantic: Semantic,
+    ignores_urls: bool,
+    threads: int | None,
 ) -> tuple[Clustering, Clustering]:
     """Return the topics of all pages, and those that were found before any URL was read."""
-    rows = pages_apart(G)
+    rows = home_and_utility_pages(G)
     others = G.nodes - set().union(*rows.values())
     if len(others) < (n_clusters or 1):
         rows, others = {}, set(G)
@@ -25,7 +30,7 @@ def site_topics(
     weights = {"url": 0} if ignores_urls else None
     topics = found = cluster(content, n_clusters, semantic=semantic, weights=weights, **options)
     if ignores_urls and found.unplaced and len(found) > 1:
-        # The slug is all that these have left to go by.
+        # The unplaced pages have only their URLs left to go by.
         with_urls = from_partition(content, found[:-1], semantic=False, **options)
         placed = assign(content, with_urls, **options)
         groups = [group for group in placed if group != placed.unplaced]

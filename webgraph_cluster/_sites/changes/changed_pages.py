@@ -1,14 +1,13 @@
 """The pages that came, went, or differ in anything that an analyst watches."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
 from ..._graph.arrays import STATUSES, record_of
-from ..._graph.pages import Pages, plain_text
+from ..._graph.pages import plain_text
 from ..._io.metrics import is_additive, is_position, main_count
 from ..._io.non_pages import status_code
 from ..._io.source_rows import URL_AS_TYPED
@@ -16,23 +15,13 @@ from ..._io.tables import column_names as names
 from ..._results.clustering import Clustering
 from ..._topics.assign import place
 from ..indexability import indexability, tells_indexability
-from .coverage import Coverage, unequal_days
+from .coverage import unequal_days
 from .figures import PER_DAY, figure_names, grouped, side_by_side, with_per_day
+from .sides import Side
 
-# Search Console's means wander by less than this with no cause.
+# A smaller change in Search Console's mean position is noise.
 _LEAST_SHIFT = 0.1
 NOT_LISTED = "not listed"
-
-
-class Side(NamedTuple):
-    """One graph's pages, with the key, the cluster and the figures of each."""
-
-    G: nx.Graph
-    pages: Pages
-    keys: pd.Index
-    labels: np.ndarray
-    figures: pd.DataFrame
-    covered: Coverage
 
 
 def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None) -> pd.DataFrame:
@@ -45,21 +34,29 @@ def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None)
     days = unequal_days(old.covered, new.covered)
     measured, figures = figure_names(figures), with_per_day(figures, days)
     counts = list(filter(is_additive, measured))
-    unit = PER_DAY if days else ""
-    changes = {n: figures[f"{n}{unit * (n in counts)}_change"].abs() for n in measured}
-    positions = [name for name in changes if is_position(name)]
+    positions = list(filter(is_position, measured))
+    # Over periods of different lengths, counts are compared per day.
+    changes = {
+        name: figures[
+            f"{name}{PER_DAY}_change" if days and name in counts else f"{name}_change"
+        ].abs()
+        for name in measured
+    }
+
+    def any_changed(columns: list[str], least: float) -> pd.Series:
+        return (pd.DataFrame({name: changes[name] for name in columns}, keys) >= least).any(axis=1)
+
+    both = was_page & is_page
+    unlisted = {"before": _unlisted(old, new, keys), "after": _unlisted(new, old, keys)}
+    # For each kind of change, this marks the pages that have it.
     marks = {
         "added": is_page & ~was_page & (not old.covered.lacks_pages),
         "removed": was_page & ~is_page & (not new.covered.lacks_pages),
+        NOT_LISTED: unlisted["before"] | unlisted["after"],
+        "moved": both & (was["address"] != now["address"]),
+        "traffic": both & any_changed(counts, 1e-9),
+        "position": both & any_changed(positions, _LEAST_SHIFT),
     }
-    unlisted = {"before": _unlisted(old, new, keys), "after": _unlisted(new, old, keys)}
-    marks[NOT_LISTED] = unlisted["before"] | unlisted["after"]
-    both = was_page & is_page
-    marks["moved"] = both & (was["address"] != now["address"])
-    for kind, shifts, least in (("traffic", counts, 1e-9), ("position", positions, _LEAST_SHIFT)):
-        marks[kind] = both & (pd.DataFrame({n: changes[n] for n in shifts}, keys) >= least).any(
-            axis=1
-        )
     marks["traffic"] &= ~marks[NOT_LISTED]
     # Past an export's last row, a page's figures are unknown, and not 0.
     for end, is_unknown in unlisted.items():
@@ -79,16 +76,12 @@ def changed_pages(old: Side, new: Side, groups: Clustering, threads: int | None)
         marks["topic"] = table["topic_after"].notna()
     if marks["moved"].any():
         table["url_before"] = was["url"].where(marks["moved"])
-    kinds = np.array(list(marks))
-    table.insert(
-        1,
-        "change",
-        [", ".join(kinds[row]) for row in np.column_stack(list(marks.values())).astype(bool)],
-    )
+    kinds, has_kind = np.array(list(marks)), np.column_stack(list(marks.values())).astype(bool)
+    table.insert(1, "change", [", ".join(kinds[row]) for row in has_kind])
     order = [*filter(None, [main_count(counts)]), *counts, *positions]
-    table = table.iloc[
-        np.lexsort([np.arange(len(keys)), *(-changes[n].fillna(0) for n in order[::-1])])
-    ]
+    # lexsort goes by its last key first.
+    sort_keys = [-changes[name].fillna(0) for name in reversed(order)]
+    table = table.iloc[np.lexsort([np.arange(len(keys)), *sort_keys])]
     return table[table["change"] != ""]
 
 
@@ -102,7 +95,7 @@ def _unlisted(side: Side, other: Side, keys: pd.Index) -> pd.Series:
 
 def _facts(side: Side) -> pd.DataFrame:
     """Return a row for each page, and for each error and redirect that reading left out."""
-    G, tells, rows = side.G, tells_indexability(side.G), {}
+    G, rows = side.G, {}
     for url, status in record_of(G, STATUSES).items():
         rows[url] = {"url": url, "status": status}
     statuses = names.named({n for page in G.nodes.values() for n in page}, names.STATUS)
@@ -123,9 +116,12 @@ def _facts(side: Side) -> pd.DataFrame:
             "title": " ".join(plain_text(page.get("title")).split()) or None,
             "indexability": indexability(G, node),
         }
-    absent = ["title"] * (not any(side.pages.titles)) + ["indexability"] * (not tells)
-    columns = ["url", "address", "cluster", "status", "indexability", "title"]
-    return pd.DataFrame(list(rows.values()), list(rows), columns, object).drop(columns=absent)
+    columns = ["url", "address", "cluster", "status"]
+    if tells_indexability(G):
+        columns.append("indexability")
+    if any(side.pages.titles):
+        columns.append("title")
+    return pd.DataFrame(list(rows.values()), list(rows), columns, object)
 
 
 def _other_topics(old: Side, new: Side, groups: Clustering, threads: int | None) -> dict[str, str]:
@@ -144,10 +140,10 @@ def _other_topics(old: Side, new: Side, groups: Clustering, threads: int | None)
     if not pairs:
         return {}
     old_rows, new_rows = np.array(pairs).T
-    # Under other names, the clustering does not know where it put them.
-    strangers = [("", n) for n in range(len(pairs))]
+    # The pages get made-up nodes, or the clustering would know them and keep them where they are.
+    made_up = [("", n) for n in range(len(pairs))]
     then, now = (
-        place(replace(side.pages.take(rows), nodes=strangers), groups, threads).labels
+        place(replace(side.pages.take(rows), nodes=made_up), groups, threads).labels
         for side, rows in ((old, old_rows), (new, new_rows))
     )
     has_left = (now >= 0) & (now != then) & (now != new.labels[new_rows])

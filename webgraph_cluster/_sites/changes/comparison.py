@@ -6,23 +6,25 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..._graph.arrays import SOURCES, require_graph, source_files
+from ..._graph.arrays import SOURCES, Node, folding_of, require_graph, source_files
 from ..._graph.pages import Pages
 from ..._results.audit_result import Audit
+from ..._results.clustering import Clustering
 from ..._results.summary import UNPLACED_NAME
 from ..._support.errors import check_count, counted, quoted, warn
-from ..._support.matrices import rows_by_label
 from ..._topics.assign import place
 from ..._topics.given import as_clustering
 from ..._topics.settings import Settings
+from ..._urls.folding import Folding
 from ..audit.audit import audit
-from ..page_kinds import HOME, UTILITY, own_pages, pages_apart
+from ..page_kinds import HOME, UTILITY, home_and_utility_pages, own_pages
 from ..site import without_tracking
-from .changed_pages import Side, changed_pages
+from .changed_pages import changed_pages
 from .coverage import Coverage, coverage, unequal_days
-from .figures import grouped, page_figures, side_by_side, with_per_day
+from .figures import page_figures
 from .new_topics import new_topics
-from .sides import page_keys, two_periods
+from .sides import Side, page_keys, two_periods
+from .table import comparison_table
 
 
 def compare(
@@ -99,108 +101,94 @@ def compare(
     if isinstance(clustering, Audit):
         before, after = (G.subgraph(own_pages(G)) for G in (before, after))
     before, after = without_tracking(before), without_tracking(after)
-    old, new = (Pages.of(G, weight=groups._model.link_weight) for G in (before, after))
-    old_keys, new_keys = page_keys(old, new, before, after, redirects)
-    is_added = ~new_keys.isin(old_keys)
-    if len(old) and len(new) and is_added.all():
-        warn(
-            "No page is in both. If the two differ in scheme, www or trailing slashes, read both "
-            "with folding. After a migration, give the redirects that match finds."
-        )
-    old_labels, new_labels = (place(pages, groups, threads).labels for pages in (old, new))
-    names = groups.names[: len(groups._fitted)]
-    # New pages join the rows of an audit that are no topics by the same rule as the old ones.
-    apart: set[Any] = set()
-    for G, pages, labels in ((before, old, old_labels), (after, new, new_labels)):
-        for name in {HOME, UTILITY}.intersection(names):
-            own, number = set(pages_apart(G).get(name, ())), names.index(name)
-            labels[(labels == number) & (groups._rows(pages.nodes) < 0)] = -1
-            labels[np.array([page in own for page in pages.nodes], bool)] = number
-            apart |= own
-    label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
-    old_labels[:] = [label_of[key] for key in old_keys]
-    new_labels[~is_added] = [label_of[key] for key in new_keys[~is_added]]
-    covered = coverage(before, old.nodes), coverage(after, new.nodes)
-    # A page that an export had no room for is not known to be new.
-    is_unknown = is_added & (groups._rows(new.nodes) < 0) & (not covered[0].lacks_pages)
-    is_unknown &= np.array([page not in apart for page in new.nodes], bool)
-    settings = Settings(min_size=min_size, threads=threads)
-    # Pages that are gone show what was there before.
-    gone = np.flatnonzero(~old_keys.isin(new_keys))
-    topics, new_names = new_topics(
-        after,
-        new.joined(old.take(gone)),
-        groups,
-        np.append(new_labels, old_labels[gone]),
-        np.append(is_unknown, np.zeros(len(gone), bool)),
-        settings,
-    )
-    topics = topics[: len(new)]
-    new_labels = np.where(topics >= 0, len(groups._fitted) + topics, new_labels)
 
-    first = Side(before, old, old_keys, old_labels, page_figures(before, old.nodes), covered[0])
-    last = Side(after, new, new_keys, new_labels, page_figures(after, new.nodes), covered[1])
-    _warn_of_other_lengths(*covered)
-    _warn_of_other_headings(first.figures, last.figures)
-    changed = changed_pages(first, last, groups, threads)
-    names += new_names
-    names += [UNPLACED_NAME] * any(
-        (own < 0).any() for own in (old_labels, new_labels, changed["cluster"])
+    old, new = _placed_sides(before, after, groups, redirects, threads)
+    new, new_names = _with_new_topics(
+        old, new, groups, Settings(min_size=min_size, threads=threads)
     )
-    table = _by_cluster(first, last, changed, names, new_names)
+    _warn_of_other_lengths(old.covered, new.covered)
+    _warn_of_other_headings(old.figures, new.figures)
+    changed = changed_pages(old, new, groups, threads)
+
+    names = groups.names[: len(groups._fitted)] + new_names
+    if any((labels < 0).any() for labels in (old.labels, new.labels, changed["cluster"])):
+        names.append(UNPLACED_NAME)
+    table = comparison_table(old, new, changed, names=names, new_names=new_names)
     table.attrs[SOURCES] = source_files(before) + source_files(after)
     return table
 
 
-def _by_cluster(
-    old: Side, new: Side, changed: pd.DataFrame, names: list[str], new_names: list[str]
-) -> pd.DataFrame:
-    """Return the table. The label -1 stands for the last of the `names`."""
-    count, index = len(names), pd.RangeIndex(len(names), name="cluster")
-    old_labels, new_labels = (side.labels % max(count, 1) for side in (old, new))
+def _placed_sides(
+    before: nx.Graph, after: nx.Graph, groups: Clustering, redirects: Any, threads: int | None
+) -> tuple[Side, Side]:
+    """Pair the pages of the two graphs, and place them. A page in both keeps its old cluster."""
+    old, new = (Pages.of(G, weight=groups._model.link_weight) for G in (before, after))
+    fold = Folding((*folding_of(before).rules, *folding_of(after).rules))
+    old_keys, new_keys = page_keys(old, new, fold, redirects)
+    is_in_both = new_keys.isin(old_keys)
+    if len(old) and len(new) and not is_in_both.any():
+        warn(
+            "No page is in both. If the two differ in scheme, www or trailing slashes, read both "
+            "with folding. After a migration, give the redirects that match finds."
+        )
+    old_labels = _labels(before, old, groups, threads)
+    new_labels = _labels(after, new, groups, threads)
+    # Old pages that redirect to one page have one key, and so must have one cluster.
+    label_of = dict(zip(old_keys, old_labels.tolist(), strict=True))
+    old_labels[:] = [label_of[key] for key in old_keys]
+    new_labels[is_in_both] = [label_of[key] for key in new_keys[is_in_both]]
 
-    def listed(side: Side, labels: np.ndarray, other: Side) -> list[list[Any]]:
-        alone = np.where(side.keys.isin(other.keys), -1, labels)
-        return [[side.pages.nodes[row] for row in rows] for rows in rows_by_label(alone, count)]
+    def side(G: nx.Graph, pages: Pages, keys: pd.Index, labels: np.ndarray) -> Side:
+        return Side(G, pages, keys, labels, page_figures(G, pages.nodes), coverage(G, pages.nodes))
 
-    added, removed = listed(new, new_labels, old), listed(old, old_labels, new)
-    unlisted = {}
-    if old.covered.lacks_pages or new.covered.lacks_pages:
-        unlisted = {"not_listed_before": [0] * count, "not_listed_after": [0] * count}
+    return side(before, old, old_keys, old_labels), side(after, new, new_keys, new_labels)
+
+
+def _labels(G: nx.Graph, pages: Pages, groups: Clustering, threads: int | None) -> np.ndarray:
+    """Return each page's cluster or -1. An audit's rows that are not topics are filled by URL."""
+    labels = place(pages, groups, threads).labels
+    for number, members in _rows_by_url(G, groups).items():
+        labels[(labels == number) & (groups._rows(pages.nodes) < 0)] = -1
+        labels[np.array([page in members for page in pages.nodes], bool)] = number
+    return labels
+
+
+def _rows_by_url(G: nx.Graph, groups: Clustering) -> dict[int, set[Node]]:
+    """Return a graph's home pages and utility pages by their cluster, if `groups` has those."""
+    names = groups.names
+    return {
+        names.index(name): set(home_and_utility_pages(G).get(name, ()))
+        for name in (HOME, UTILITY)
+        if name in names
+    }
+
+
+def _with_new_topics(
+    old: Side, new: Side, groups: Clustering, settings: Settings
+) -> tuple[Side, list[str]]:
+    """Return the later side with its new pages in any topics that they found, and their names."""
+    nodes = new.pages.nodes
+    # A page that the earlier export had no room for is not known to be new.
     if old.covered.lacks_pages:
-        unlisted["not_listed_before"], added = list(map(len, added)), [[] for _ in names]
-    if new.covered.lacks_pages:
-        unlisted["not_listed_after"], removed = list(map(len, removed)), [[] for _ in names]
-    counts = {
-        "name": names,
-        "pages_before": np.bincount(old_labels, minlength=count),
-        "pages_after": np.bincount(new_labels, minlength=count),
-        "added": list(map(len, added)),
-        "removed": list(map(len, removed)),
-        "is_new": [name in new_names for name in names],
-        **unlisted,
+        return new, []
+    settled = {
+        page for G in (old.G, new.G) for own in _rows_by_url(G, groups).values() for page in own
     }
-    figures = side_by_side(
-        grouped(old.figures, old_labels), grouped(new.figures, new_labels), index
+    is_new = ~new.keys.isin(old.keys) & (groups._rows(nodes) < 0)
+    is_new &= np.array([page not in settled for page in nodes], bool)
+    # The pages that are gone take part too, since they show which topics were there before.
+    gone = np.flatnonzero(~old.keys.isin(new.keys))
+    topics, names = new_topics(
+        new.G,
+        new.pages.joined(old.pages.take(gone)),
+        groups,
+        labels=np.append(new.labels, old.labels[gone]),
+        is_new=np.append(is_new, np.zeros(len(gone), bool)),
+        settings=settings,
     )
-    records = changed.drop(columns="cluster").astype(object)
-    rows = (
-        records.where(records.notna(), None)
-        .assign(rank=range(1, len(records) + 1))
-        .to_dict("records")
-    )
-    places = rows_by_label(changed["cluster"].to_numpy() % max(count, 1), count)
-    lists = {
-        "added_pages": added,
-        "removed_pages": removed,
-        "changed_pages": [[rows[n] for n in own] for own in places],
-    }
-    figures = with_per_day(figures, unequal_days(old.covered, new.covered))
-    table = pd.DataFrame(counts, index).join(figures)
-    if old.covered.period or new.covered.period:
-        table["period_before"], table["period_after"] = old.covered.period, new.covered.period
-        table["days_before"], table["days_after"] = old.covered.days, new.covered.days
-    return table.assign(**{name: pd.Series(own, index, object) for name, own in lists.items()})
+    topics = topics[: len(nodes)]
+    labels = np.where(topics >= 0, len(groups._fitted) + topics, new.labels)
+    return new._replace(labels=labels), names
 
 
 def _warn_of_other_lengths(before: Coverage, after: Coverage) -> None:

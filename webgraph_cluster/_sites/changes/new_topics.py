@@ -16,6 +16,7 @@ def new_topics(
     G: nx.Graph,
     pages: Pages,
     groups: Clustering,
+    *,
     labels: np.ndarray,
     is_new: np.ndarray,
     settings: Settings,
@@ -35,7 +36,8 @@ def new_topics(
         rows = np.flatnonzero(is_new & (labels < 0))
         urls = [pages.urls[row] for row in rows.tolist()]
         rules, found[rows] = learn_rules(urls, settings.min_size)
-        return found, [rule.pattern + " (new)" * (rule.pattern in groups.names) for rule in rules]
+        patterns = [rule.pattern for rule in rules]
+        return found, [f"{name} (new)" if name in groups.names else name for name in patterns]
     earlier = Earlier(np.where(is_new, -1, labels), is_new, ~is_new, np.ones(k, bool))
     earlier = with_heirs(pages, groups, earlier, settings.threads)
     # The later graph need not have the edges or the attribute that the topics were found by.

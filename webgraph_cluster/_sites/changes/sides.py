@@ -1,12 +1,12 @@
 """The two sides of a comparison, and what makes a page of one a page of the other."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
-from ..._graph.arrays import folding_of
 from ..._graph.pages import Pages
 from ..._graph.values import is_number
 from ..._io.metrics import compared_ranges, is_additive, is_metric_or_rate
@@ -14,7 +14,18 @@ from ..._support.errors import InputError, either, warn
 from ..._urls.folding import Folding
 from ..redirects.destinations import Destinations
 from ..redirects.match_table import settled_moves
-from .coverage import TRAFFIC, ranges_of_dates
+from .coverage import TRAFFIC, Coverage, ranges_of_dates
+
+
+class Side(NamedTuple):
+    """One graph's pages, with the key, the cluster and the figures of each."""
+
+    G: nx.Graph
+    pages: Pages
+    keys: pd.Index
+    labels: np.ndarray
+    figures: pd.DataFrame
+    covered: Coverage
 
 
 def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
@@ -46,11 +57,8 @@ def two_periods(G: nx.Graph) -> tuple[nx.Graph, nx.Graph]:
     return period(ranges[0], exports[0]), period(ranges[1], exports[1])
 
 
-def page_keys(
-    old: Pages, new: Pages, before: nx.Graph, after: nx.Graph, redirects: Any
-) -> tuple[pd.Index, pd.Index]:
+def page_keys(old: Pages, new: Pages, fold: Folding, redirects: Any) -> tuple[pd.Index, pd.Index]:
     """Return what identifies each page on both sides. An old page takes its destination's key."""
-    fold = Folding((*folding_of(before).rules, *folding_of(after).rules))
 
     def keys(pages: Pages) -> list[str]:
         named = zip(pages.exact_urls, pages.nodes, strict=True)
