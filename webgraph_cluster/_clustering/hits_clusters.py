@@ -95,10 +95,12 @@ def hits_clusters(
         labels[:] = 0
     parameters = {"n_clusters": n_clusters, "tfidf": tfidf, "per_component": per_component}
     rule = center_rule(pages, "text", one_page_each(centroids, len(pages)))
+    if rule:
+        rule = rule._replace(settings={"tfidf": bool(tfidf)})
     return paper_clustering(
         pages,
         labels,
-        rule and rule._replace(settings={"tfidf": bool(tfidf)}),
+        rule,
         "hits_clusters",
         parameters,
         centers=centroids,
@@ -120,7 +122,11 @@ def _above_mean(authority: np.ndarray) -> np.ndarray:
 
 
 def _best_coverage(vectors: sparse.csr_array, authority: np.ndarray, count: int) -> np.ndarray:
-    """Choose greedily among the top authorities. A gain only ever falls, so few are redone."""
+    """Choose the top authorities that add most to the pages' similarity to their nearest centroid.
+
+    This is lazy greedy selection. A candidate's gain can only fall as others are chosen, so only
+    the one at the head of the queue needs its gain computed again.
+    """
     ranked = np.argsort(-authority.round(12), kind="stable")
     pool = min(max(_MIN_CANDIDATES, _CANDIDATES_PER_CLUSTER * count), np.count_nonzero(authority))
     candidates = ranked[: max(pool, count)]

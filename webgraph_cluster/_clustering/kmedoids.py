@@ -114,6 +114,8 @@ def pam(similarities: np.ndarray, medoids: np.ndarray, rng: np.random.Generator)
     np.fill_diagonal(similarities, similarities.max() + 1)
     order, bands = rng.permutation(size), blocks(size, 32)
     tolerance, unchanged, step = 1e-6 * float(similarities.max()), 0, 0
+    # Each page has its nearest medoid, and its similarities to the nearest and the second nearest.
+    # The `stale` pages are those for which a swap may have changed these.
     nearest, first, second = np.zeros(size, np.int64), np.zeros(size), np.full(size, -np.inf)
     stale = np.arange(size)
     with progress(None, "Swapping") as bar:

@@ -63,11 +63,13 @@ def c_index(
     >>> wc.c_index(G, wc.cluster(G, 2), measure="urlsim")
     0.0
     """
-    pairs = PairSample(G, measure, sample_size, seed, threads, "The C-index")
+    pairs = PairSample(
+        G, measure, "The C-index", sample_size=sample_size, seed=seed, threads=threads
+    )
     return pairs.c_index(cluster_numbers(G, pairs.pages.nodes, clustering)[0])
 
 
-def sampled(size: int, sample_size: int, seed: int, what: str) -> np.ndarray:
+def _sampled(size: int, sample_size: int, seed: int, what: str) -> np.ndarray:
     """Return the rows that a score is computed on, and say so if they are a sample."""
     check_count("sample_size", sample_size, 2)
     check_count("seed", seed, 0)
@@ -82,34 +84,37 @@ def sampled(size: int, sample_size: int, seed: int, what: str) -> np.ndarray:
 
 
 class PairSample:
-    """The similarities among a sample of pages, ready to score many clusterings."""
+    """The similarities among a sample of pages, ready to score many clusterings.
+
+    `what` names the score in messages.
+    """
 
     def __init__(
         self,
         G: nx.Graph,
         measure: MeasureName,
+        what: str,
+        *,
         sample_size: int,
         seed: int,
-        threads: int | None,
-        what: str,
+        threads: int | None = None,
     ) -> None:
         self.pages = Pages.of(G, links=measure in READ_LINKS)
         if not len(self.pages):
             raise InputError(f"{what} needs pages, and there are none. Widen the view.")
-        self.rows = sampled(len(self.pages), sample_size, seed, what)
+        self.rows = _sampled(len(self.pages), sample_size, seed, what)
         if measure == "combined":  # its weights and links come from all pages
             self.matrix = measure_on(G, self.pages, measure, threads).among(self.rows, threads)
         else:
-            self.matrix = measure_on(G, self.pages.take(self.rows), measure, threads).matrix(
-                threads
-            )
+            sample = self.pages.take(self.rows)
+            self.matrix = measure_on(G, sample, measure, threads).matrix(threads)
 
     def c_index(self, numbers: np.ndarray) -> float:
         """Score a cluster number for each of all pages."""
         numbers = numbers[self.rows]
-        counts = np.triu(np.ones(self.matrix.shape, bool), 1)
-        scores = self.matrix[counts].astype(np.float64)
-        within = scores[(numbers[:, None] == numbers)[counts]]
+        is_pair = np.triu(np.ones(self.matrix.shape, bool), 1)
+        scores = self.matrix[is_pair].astype(np.float64)
+        within = scores[(numbers[:, None] == numbers)[is_pair]]
         if len(within) in (0, len(scores)):
             return float("nan")
         scores.partition([len(within) - 1, len(scores) - len(within)])

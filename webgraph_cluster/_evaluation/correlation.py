@@ -56,6 +56,11 @@ def rank_correlation(
         raise InputError(
             f"A rank correlation needs 3 pages or more, not {counted(len(G), 'page')}."
         )
-    samples = (PairSample(G, m, sample_size, seed, threads, "The rank correlation") for m in (a, b))
+    samples = (
+        PairSample(
+            G, m, "The rank correlation", sample_size=sample_size, seed=seed, threads=threads
+        )
+        for m in (a, b)
+    )
     first, second = (pair_ranks(StoredMeasure(sample.matrix), threads) for sample in samples)
     return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else np.nan

@@ -83,7 +83,7 @@ def evaluate(
     pages = Pages.of(G)
     if measure is None:
         measure = "text" if all(pages.texts) else "combined"
-    pairs = PairSample(G, measure, sample_size, seed, None, "The C-index")
+    pairs = PairSample(G, measure, "The C-index", sample_size=sample_size, seed=seed)
     resampling, rows = Resampling(G, pages, measure, sample_size, seed), {}
     for name, groups in _by_name(clustering, G).items():
         numbers, unplaced = cluster_numbers(G, nodes, groups)

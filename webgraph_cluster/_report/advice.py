@@ -86,7 +86,7 @@ def fix_first(audit: Audit, address: Address) -> list[dict[str, Any]]:
             "stake": shown_text(stated),
             "places": _first_places(finding, listing(finding, table), address),
         }
-        ranked.append(((advice.is_hint, -stake * bool(stated), list(_ADVICE).index(kind)), fix))
+        ranked.append(((advice.is_hint, -stake if stated else 0, list(_ADVICE).index(kind)), fix))
     return [fix for _, fix in sorted(ranked, key=lambda pair: pair[0])[:_MOST_FIXES]]
 
 
@@ -112,7 +112,7 @@ def remarks(finding: Finding, table: pd.DataFrame, address: Address, count: int)
             case "broken_links" if pd.isna(row["source"]):
                 return f"error {row['status']}; the input does not say which pages link to it"
             case "broken_links":
-                more = f", and {row['sources'] - 1:,} more" * (row["sources"] > 1)
+                more = f", and {row['sources'] - 1:,} more" if row["sources"] > 1 else ""
                 return f"error {row['status']}; linked from {address(row['source'])}{anchor}{more}"
             case "orphans" if pd.notna(row["linked_as"]):
                 return f"only {address(row['linked_as'])} is linked: link here, or redirect there"
@@ -121,17 +121,20 @@ def remarks(finding: Finding, table: pd.DataFrame, address: Address, count: int)
             case "orphans":
                 return "no related page found: link from a menu or a list"
             case "competing":
-                figures = [counted(row["clicks"], "click")]
-                figures += [counted(row["impressions"], "impression")]
-                figures += [f"position {row['position']:.1f}"] * pd.notna(row["position"])
-                return "keep: " * (row["url"] == row["keep"]) + ", ".join(figures)
+                figures = [
+                    counted(row["clicks"], "click"),
+                    counted(row["impressions"], "impression"),
+                ]
+                if pd.notna(row["position"]):
+                    figures.append(f"position {row['position']:.1f}")
+                return ("keep: " if row["url"] == row["keep"] else "") + ", ".join(figures)
             case "link_suggestions":
                 return f"link from {address(row['source'])}{anchor}"
             case "misfiled":
                 return f"about “{row['topic']}”, in a folder about “{row['folder_topic']}”"
         other, *rest = (page for page in groups[row["group"]] if page != row["url"])
         likeness = "same title as" if kind == "same_titles" else "much like"
-        return f"{likeness} {address(other)}" + f" and {len(rest):,} more" * bool(rest)
+        return f"{likeness} {address(other)}" + (f" and {len(rest):,} more" if rest else "")
 
     return [shown_text(remark(row)) for row in table.head(count).to_dict("records")]
 

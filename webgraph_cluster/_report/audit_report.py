@@ -42,9 +42,9 @@ def finding_tables(G: nx.Graph, audit: Audit) -> dict[str, pd.DataFrame]:
         )
         for finding, table in audit._checked()
     }
-    return tables | (
-        {} if "cluster_links" in audit.unchecked else {"cluster_links.csv": audit.cluster_links}
-    )
+    if "cluster_links" not in audit.unchecked:
+        tables["cluster_links.csv"] = audit.cluster_links
+    return tables
 
 
 def findings_data(G: nx.Graph, audit: Audit, nodes: Sequence[Node]) -> dict[str, Any]:
@@ -101,7 +101,7 @@ def findings_data(G: nx.Graph, audit: Audit, nodes: Sequence[Node]) -> dict[str,
         "fixes": fix_first(audit, address),
         "findings": findings,
         "origin": shown_text(origin),
-        "traffic": audit.traffic and shown_text(audit.traffic),
+        "traffic": shown_text(audit.traffic) if audit.traffic else None,
         "unchecked": list(dict.fromkeys(audit.unchecked.values())),
         "notes": list(map(shown_text, audit.notes)),
         "types": [

@@ -78,13 +78,13 @@ def changes_page(before: nx.Graph, changes: pd.DataFrame, title: str) -> str:
 
 
 def _inputs(before: nx.Graph, changes: pd.DataFrame) -> dict[str, str]:
-    """Name each side's files. Exports often have one name, and then their folders tell."""
+    """Name each side's files. Exports often have one name, and then show their folder too."""
     first, every = list(source_files(before)), list(changes.attrs.get(SOURCES, ()))
     if every[: len(first)] != first:  # another graph was given, so the sides cannot be told
         return {}
-    is_ambiguous = len({Path(path).name for path in every}) < len(set(every))
+    n_parts = 2 if len({Path(path).name for path in every}) < len(set(every)) else 1
     return {
-        end: ", ".join("/".join(Path(path).parts[-1 - is_ambiguous :]) for path in paths)
+        end: ", ".join("/".join(Path(path).parts[-n_parts:]) for path in paths)
         for end, paths in (("before", first), ("after", every[len(first) :]))
     }
 

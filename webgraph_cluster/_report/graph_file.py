@@ -67,7 +67,7 @@ def _layouts(G: nx.Graph, clustering: Clustering, authorities: np.ndarray) -> li
     groups, pages, labels = pages_to_draw(G, clustering)
     layouts = [gephis_layout(G.nodes[node]) for node in pages.nodes]
     colors = np.array([*cluster_colors(groups), GREY])[labels]
-    # Two layouts cannot share a picture, so one that lacks pages gives way.
+    # Positions from Gephi cannot be mixed with the map's, so they are kept only if all have one.
     if not all("position" in layout for layout in layouts):
         found = map_of(G, groups)
         points = (found.points * _SPACING * len(pages) ** 0.5).round(2).tolist()

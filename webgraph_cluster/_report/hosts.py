@@ -15,7 +15,7 @@ from .explorer.packing import table_data
 
 HOSTS_FILE = "topics_by_host.csv"
 _MOST_HOSTS, _LEAST_PAGES = 10, 5
-# A corpus of many hosts may have a few large ones, and is still no comparison of those.
+# The hosts must hold this share of the pages, or they are just the largest in a corpus of many.
 _LEAST_HELD = 0.9
 
 

@@ -70,14 +70,15 @@ def write_report(
     refuse_inputs(source_files(G), [path])
     if is_comparison(clustering):
         return _write(changes_page(G, clustering, title or "What changed"), path)
-    if audit := clustering if isinstance(clustering, Audit) else None:
+    audit = clustering if isinstance(clustering, Audit) else None
+    if audit:
         G, clustering = audited_pages(G, audit), audit.topics
     if isinstance(tree, TopicTree):
         raise InputError(
             "tree= takes a Hierarchy. Give a TopicTree in the place of the clustering."
         )
     data, nodes, groups = explorer_data(G, clustering, label, max_pages)
-    data["audit"] = audit and findings_data(G, audit, nodes)
+    data["audit"] = findings_data(G, audit, nodes) if audit else None
     data["byHost"] = hosts_data(G, groups)
     data["dendrogram"] = figures.dendrogram(G, groups, tree)
     data["purity"] = figures.purity(

@@ -82,9 +82,8 @@ def write_tables(
         tables = _cluster_tables(site, clustering.topics, totals, by_cluster=False)
         tables |= {name: _columns(table) for name, table in finding_tables(G, clustering).items()}
         if clustering.page_types is not None:
-            tables["page_types.csv"] = _cluster_tables(site, clustering.page_types, totals)[
-                "clusters.csv"
-            ]
+            by_type = _cluster_tables(site, clustering.page_types, totals)
+            tables["page_types.csv"] = by_type["clusters.csv"]
     else:
         tables = _cluster_tables(G, clustering, totals)
     with OutputFolder(folder, tables, inputs=source_files(G), force=force).writing() as scratch:
@@ -102,52 +101,75 @@ def _cluster_tables(
     """Return the pages, the busiest first, and the clusters."""
     tree = clustering if isinstance(clustering, TopicTree) else None
     clustering = as_clustering(G, clustering)
-    nodes = sorted_nodes(G)
+    nodes, count = sorted_nodes(G), len(clustering)
     own = columns_of([G.nodes[node] for node in nodes])
     typed, others = own.pop(URL_AS_TYPED, [None] * len(nodes)), own.pop(OTHER_SPELLINGS, None)
+    urls = [url or node for url, node in zip(typed, nodes, strict=True)]
     results = result_columns(G, nodes, clustering)
     numbers = results["cluster"]
-    ours: Columns = {"url": [url or node for url, node in zip(typed, nodes, strict=True)]}
-    ours |= results | {"node": nodes} | ({OTHER_SPELLINGS: others} if others else {})
+    traffic = own.get(traffic_column(G) or "", [0] * len(nodes))
+    traffic = [value if is_number(value) else 0 for value in traffic]
+
+    pages: Columns = {"url": urls, **results, "node": nodes}
+    if others:
+        pages[OTHER_SPELLINGS] = others
     if tree:
         paths = tree.paths
-        ours["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
-    ours[AS_WRITTEN] = as_written(numbers, results["cluster_name"])
+        pages["topic_path"] = [PATH_SEPARATOR.join(paths.get(node, ())) for node in nodes]
+    pages[AS_WRITTEN] = as_written(numbers, results["cluster_name"])
     left_out = (*_LEFT_OUT, *hidden_columns(G))
-    pages = beside(ours, {name: values for name, values in own.items() if name not in left_out})
-    frame = clustering.to_frame().round({"coverage": 3}).reset_index()
-    clusters: Columns = {n: masked_value(c.tolist()) for n, c in frame.items()}
-    clusters["size"] = _sums([1] * len(nodes), numbers, len(clustering))
-    summed = [totals] if isinstance(totals, str) else totals
-    sums: Columns = {}
-    for name in filter(is_additive, map(str, own)) if summed is None else summed:
-        values = list(map(present, own.get(name, ())))
-        if any(map(is_number, values)):
-            sums[name] = _sums(values, numbers, len(clustering))
-        elif summed is not None:
-            raise InputError(f"No page has a number under {name!r}. Choose among {list(own)[:20]}.")
-    if summed is None:
-        sums |= _rates(G, nodes, numbers, len(clustering))
-    if any(queries := top_queries(G, nodes, numbers, len(clustering))):
-        clusters["top_queries"] = list(map("; ".join, queries))
-    traffic = own.get(traffic_column(G) or "", [0] * len(nodes))
-    traffic = [count if is_number(count) else 0 for count in traffic]
+    pages = beside(pages, {name: values for name, values in own.items() if name not in left_out})
     order = sorted(range(len(nodes)), key=lambda row: -traffic[row])
-    if any(traffic):
-        busiest = {numbers[row]: row for row in reversed(order) if traffic[row] > 0}
-        tops = [busiest.get(number) for number in range(len(clustering))]
-        sums["top_page"] = [None if row is None else masked_value(ours["url"][row]) for row in tops]
-        sums["top_page_share"] = [
-            round(traffic[row] / total, 3) if row is not None and total else None
-            for row, total in zip(tops, _sums(traffic, numbers, len(clustering)), strict=True)
-        ]
     if by_cluster:
         order.sort(key=lambda row: (numbers[row] is None, numbers[row] or 0))
     pages = {name: [cells[row] for row in order] for name, cells in pages.items()}
-    tables = {"pages.csv": pages, "clusters.csv": beside(clusters, sums)}
+
+    frame = clustering.to_frame().round({"coverage": 3}).reset_index()
+    clusters: Columns = {name: masked_value(cells.tolist()) for name, cells in frame.items()}
+    clusters["size"] = _sums([1] * len(nodes), numbers, count)
+    if any(queries := top_queries(G, nodes, numbers, count)):
+        clusters["top_queries"] = list(map("; ".join, queries))
+    figures = _totals(own, totals, numbers, count)
+    if totals is None:
+        figures |= _rates(G, nodes, numbers, count)
+    if any(traffic):
+        figures |= _top_pages(urls, traffic, numbers, count)
+
+    tables = {"pages.csv": pages, "clusters.csv": beside(clusters, figures)}
     if (by_host := topics_by_host(G, clustering)) is not None:
         tables[HOSTS_FILE] = _columns(by_host)
     return tables
+
+
+def _totals(
+    own: Columns, names: Iterable[str] | None, numbers: Sequence[int | None], count: int
+) -> Columns:
+    """Sum the named columns for each cluster. With no names, sum the counts of traffic."""
+    names = [names] if isinstance(names, str) else names
+    sums: Columns = {}
+    for name in filter(is_additive, map(str, own)) if names is None else names:
+        values = list(map(present, own.get(name, ())))
+        if any(map(is_number, values)):
+            sums[name] = _sums(values, numbers, count)
+        elif names is not None:
+            raise InputError(f"No page has a number under {name!r}. Choose among {list(own)[:20]}.")
+    return sums
+
+
+def _top_pages(
+    urls: Sequence[Any], traffic: Sequence[float], numbers: Sequence[int | None], count: int
+) -> Columns:
+    """Return each cluster's busiest page, and that page's share of the cluster's traffic."""
+    order = sorted(range(len(urls)), key=lambda row: -traffic[row])
+    busiest = {numbers[row]: row for row in reversed(order) if traffic[row] > 0}
+    rows = [busiest.get(number) for number in range(count)]
+    return {
+        "top_page": [None if row is None else masked_value(urls[row]) for row in rows],
+        "top_page_share": [
+            round(traffic[row] / total, 3) if row is not None and total else None
+            for row, total in zip(rows, _sums(traffic, numbers, count), strict=True)
+        ],
+    }
 
 
 def _rates(

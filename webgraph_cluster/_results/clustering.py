@@ -76,7 +76,7 @@ class Clustering(Sequence[frozenset[Node]]):
 
     @cached_property
     def _summaries(self) -> list[Summary]:
-        return [*self._fitted, *[Summary(UNPLACED_NAME)] * self._has_unplaced]
+        return [*self._fitted, Summary(UNPLACED_NAME)] if self._has_unplaced else list(self._fitted)
 
     @cached_property
     def _labels(self) -> np.ndarray:
@@ -103,7 +103,9 @@ class Clustering(Sequence[frozenset[Node]]):
         """The regex of each page type, if it gives the members when read in the table's order."""
         joined = ["|".join(regex for _, regex in own) for own in self._model.rules or ()]
         urls = [self._model.folding(node_url(node)) for node in self._nodes]
-        return true_regexes(joined + [_ANY_URL] * self._has_unplaced, urls, self._labels)
+        if self._has_unplaced:
+            joined.append(_ANY_URL)
+        return true_regexes(joined, urls, self._labels)
 
     def _rows(self, pages: Iterable[Node]) -> np.ndarray:
         """Return each page's place in `_nodes`, in any spelling, or -1 if it is not held."""
@@ -240,7 +242,7 @@ class Clustering(Sequence[frozenset[Node]]):
             table["internal_share"] = np.array([s.internal_share for s in self._summaries], float)
         if any(summary.status for summary in self._fitted):
             statuses = [summary.status or "new" for summary in self._fitted]  # or made by an edit
-            table["status"] = statuses + ["kept"] * self._has_unplaced
+            table["status"] = [*statuses, "kept"] if self._has_unplaced else statuses
         if self._model.rules is not None:
             table.insert(5, "regex", self._regexes)
             table.insert(6, "path_regex", list(map(path_regex, self._regexes)))

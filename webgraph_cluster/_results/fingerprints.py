@@ -75,7 +75,7 @@ def _fingerprints(urls: Collection[str], salt: str, limit: int) -> dict[str, str
         )
         weak = {url: secrets for url, secrets in weak.items() if not secrets}
     return {
-        url: _digest(salt, secrets and _stretched(secrets, salt), url)
+        url: _digest(salt, _stretched(secrets, salt) if secrets else "", url)
         for url, secrets in weak.items()
     }
 

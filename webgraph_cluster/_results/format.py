@@ -106,7 +106,7 @@ def content_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "chance": model.chance._asdict(),
         "profiles": {name: _profile_to_json(p, vocabularies) for name, p in model.profiles.items()},
         "vocabularies": vocabularies,
-        "centers": model.centers and _centers_to_json(model.centers),
+        "centers": _centers_to_json(model.centers) if model.centers else None,
     }
 
 
@@ -119,24 +119,24 @@ def fields_of(content: dict[str, Any]) -> dict[str, Any]:
         "_nodes": nodes,
         "_fingerprints": Fingerprints(content["salt"], pages),
         "_placement": Placement(
-            np.array(content["labels"], np.int64),
-            np.array(content["scores"], float),
-            np.array(content["runners_up"], np.int64),
-            np.array(content["homes"], np.int64),
-            np.array(content["covered"], np.int8),
-            np.array(content["pinned"], bool),
+            labels=np.array(content["labels"], np.int64),
+            scores=np.array(content["scores"], float),
+            runners_up=np.array(content["runners_up"], np.int64),
+            homes=np.array(content["homes"], np.int64),
+            covered=np.array(content["covered"], np.int8),
+            is_pinned=np.array(content["pinned"], bool),
         ),
         "_fitted": list(map(_summary, content["clusters"])),
         "_model": Model(
-            content["scales"],
-            Chance(**content["chance"]),
-            np.array(content["sizes"], np.int64),
-            {name: _profile(entry, vocabularies) for name, entry in content["profiles"].items()},
-            content["centers"] and _centers(content["centers"]),
-            Folding(tuple(content["fold"])),
-            tuple(content["languages"]),
-            content["link_weight"],
-            content["has_paired_words"],
+            scales=content["scales"],
+            chance=Chance(**content["chance"]),
+            sizes=np.array(content["sizes"], np.int64),
+            profiles={name: _profile(p, vocabularies) for name, p in content["profiles"].items()},
+            centers=_centers(content["centers"]) if content["centers"] else None,
+            folding=Folding(tuple(content["fold"])),
+            languages=tuple(content["languages"]),
+            link_weight=content["link_weight"],
+            has_paired_words=content["has_paired_words"],
         ),
     }
 
@@ -154,7 +154,7 @@ def _summary_to_json(summary: Summary, shown: Mapping[Node, Node]) -> dict[str, 
 
 
 def _summary(entry: dict[str, Any]) -> Summary:
-    # Its lists all stand for tuples, as those of nodes do.
+    # JSON turned its tuples into lists, and node_from_json turns any list back.
     values: Any = [node_from_json(entry[key]) for key in Summary._fields]
     return Summary(*values)
 

@@ -41,7 +41,7 @@ def from_version_1(old: Content) -> Content:
     clusters = [
         # The top authority was kept, but not its score.
         entry
-        | {"authorities": [[entry["authority"], 0.0]] * (entry["authority"] is not None)}
+        | {"authorities": [] if entry["authority"] is None else [[entry["authority"], 0.0]]}
         | {"hubs": [], "color": number, "is_named_by_user": False}
         for number, entry in enumerate(old["clusters"][:k])
     ]
@@ -90,7 +90,7 @@ def from_version_2(old: Content) -> Content:
 def from_version_3(old: Content) -> Content:
     """Version 3 had no fingerprints or coverage, and saved only the margins of chance."""
     margins = old["floors"]
-    chance = {"least": 0.035 * bool(margins), "background": 0.8, "margins": margins, "bars": {}}
+    chance = {"least": 0.035 if margins else 0.0, "background": 0.8, "margins": margins, "bars": {}}
     # Content that began as an earlier version already says how its pages were read.
     profiles = {name: {"terse": 4} | entry for name, entry in old["profiles"].items()}
     added: Content = {"salt": "", "fingerprints": {}, "chance": chance, "profiles": profiles}

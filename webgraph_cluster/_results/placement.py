@@ -34,7 +34,8 @@ class Placement(NamedTuple):
         return Placement(*(np.concatenate(both)[rows] for both in arrays))
 
     def renumbered(self, numbers: np.ndarray) -> "Placement":
-        """Return the same where each cluster has its entry in `numbers`."""
+        """Return a copy in which cluster n has the number ``numbers[n]``."""
+        # As indexes, -2 and -1 pick the last two entries, and so stay as they are.
         new = np.append(numbers, [ASIDE, -1])
         labels, runners_up = new[self.labels], new[self.runners_up]
         runners_up[runners_up == labels] = -1
@@ -42,5 +43,5 @@ class Placement(NamedTuple):
 
     @property
     def voters(self) -> np.ndarray:
-        """The cluster that each page's links speak for."""
+        """The cluster for which each page votes, when its links help to place another page."""
         return np.where(self.homes >= 0, self.homes, self.labels)

@@ -20,7 +20,7 @@ def first_matches(regexes: Sequence[str], urls: Sequence[str]) -> np.ndarray:
         return np.full(len(urls), -1)
     # An empty group after each tells which matched. One around it would be saved at every try.
     matches = map(re.compile("|".join(f"(?:{regex})()" for regex in regexes)).match, urls)
-    return np.array([(match and match.lastindex) or 0 for match in matches], np.int64) - 1
+    return np.array([(match.lastindex or 0) if match else 0 for match in matches], np.int64) - 1
 
 
 def true_regexes(regexes: Sequence[str], urls: Sequence[str], labels: np.ndarray) -> list[str]:

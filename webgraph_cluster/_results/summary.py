@@ -36,12 +36,12 @@ class Summary(NamedTuple):
     earlier_size: int = 0
 
     def renamed(self, name: str) -> "Summary":
-        """Return the same under the user's name for it, which no page has been checked for."""
+        """Return a copy with the user's name for it. The coverage of a new name is unknown."""
         coverage = self.coverage if name == self.name else None
         return self._replace(name=name, is_named_by_user=True, coverage=coverage)
 
     def with_coverage(self, coverage: float) -> "Summary":
-        """Return the same with a new coverage. A name that falls under a half says so."""
+        """Return a copy with a new coverage. Under a half, a name that was found gets `MIXED`."""
         name = self.name
         if not self.is_named_by_user and self.coverage is not None:
             if coverage >= 0.5:

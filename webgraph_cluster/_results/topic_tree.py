@@ -153,7 +153,7 @@ class TopicTree:
         lines = [f"{'    ' * (len(path) - 1)}{path[-1]} ({sizes[path]:,})" for path in order]
         shown = lines[:_SHOWN_TOPICS]
         hidden = len(set().union(*self._paths)) - len(shown)
-        return shown + [f"and {hidden:,} more in to_frame()"] * bool(hidden)
+        return [*shown, f"and {hidden:,} more in to_frame()"] if hidden else shown
 
     def __repr__(self) -> str:
         return "\n".join([self._heading(), *self._outline()])

@@ -72,7 +72,7 @@ def _numbered_segments(
 
 
 def _addresses(urls: Sequence[str], settings: URLSim) -> list[str]:
-    """Return each URL's levels as text, with a slash after each. Any other sign parts segments."""
+    """Return each URL's levels as text, with a slash after each. Other signs split segments."""
     matches = [_PLAIN.fullmatch(url) if len(url) <= MAX_SEGMENT_LENGTH else None for url in urls]
     others = [url for url, match in zip(urls, matches, strict=True) if not match]
     spelled, addresses = iter(list(compared_levels(others, settings))), []

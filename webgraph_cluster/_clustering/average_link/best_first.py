@@ -28,12 +28,12 @@ from .row_store import (
 _BAND_PAGES = 32
 _BANDS_PER_FETCH = 4
 _HUB_SAMPLE = 64
-# The row of a cluster with more pages is dear to make again, and is dropped last.
+# The row of a cluster with more pages is costly to compute again, and is dropped last.
 _CHEAP_PAGES = 50
 
 
 class _Search(NamedTuple):
-    bound: np.ndarray  # covers all of a held cluster's pairs
+    bound: np.ndarray  # at least a cluster's highest similarity, if its row is held
     partner: np.ndarray  # a held cluster's nearest, when its bound was set
     next_page: np.ndarray  # links the pages of each cluster, ending in -1
     last_page: np.ndarray
@@ -60,7 +60,7 @@ def best_first_merges(measure: Measure, capacity: int, threads: int | None = Non
 
 
 def _first_bounds(measure: Measure, threads: int | None) -> np.ndarray:
-    """Give each pair to the page that is more of a hub.
+    """Return each page's first bound. A pair counts only for the page that is more of a hub.
 
     Very many pages are nearest to the same few hubs. If those pairs counted for both pages,
     each merge of a hub would leave all those bounds stale.

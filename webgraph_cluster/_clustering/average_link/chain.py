@@ -19,10 +19,12 @@ from .row_store import (
 
 
 class _Chain(NamedTuple):
+    """A stack of clusters, each of which is the nearest neighbour of the one before it."""
+
     clusters: np.ndarray
     similarity: np.ndarray  # of each to the one before it
-    holds: np.ndarray
-    length: np.ndarray  # one number
+    holds: np.ndarray  # for each of all clusters, whether it is in the chain
+    length: np.ndarray  # one number, in an array so that a kernel can change it
 
 
 def chain_merges(matrix: np.ndarray, weights: np.ndarray | None = None) -> Merges:

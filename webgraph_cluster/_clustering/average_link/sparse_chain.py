@@ -11,15 +11,19 @@ from ..._support.parallel import progress
 from .row_store import Merges
 
 _STEPS_PER_CALL = 2_000
+# These are the places in `_State.counters`.
+_DONE, _LENGTH, _START = range(3)
 
 
 class _State(NamedTuple):
-    parent: np.ndarray
+    """A nearest-neighbour chain, and the merges that it has made."""
+
+    parent: np.ndarray  # the cluster that each was merged into, as in union-find
     sizes: np.ndarray
     chain: np.ndarray
-    chain_similarity: np.ndarray
+    chain_similarity: np.ndarray  # of each cluster in the chain to the one before it
     in_chain: np.ndarray
-    merges: np.ndarray
+    merges: np.ndarray  # a row for each: the cluster absorbed, the one kept, and their similarity
     totals: np.ndarray  # scratch, all 0 between uses
     counters: np.ndarray  # merges done, the chain's length, and the next cluster to start from
 
@@ -31,23 +35,23 @@ def sparse_merges(weights: sparse.csr_array) -> Merges:
     weights.eliminate_zeros()
     neighbors, sums = _split(weights.indptr, weights.indices.astype(np.int64), weights.data)
     state = _State(
-        np.arange(size),
-        np.ones(size),
-        np.zeros(size, np.int64),
-        np.zeros(size),
-        np.zeros(size, np.bool_),
-        np.zeros((max(size - 1, 0), 3)),
-        np.zeros(size),
-        np.zeros(3, np.int64),
+        parent=np.arange(size),
+        sizes=np.ones(size),
+        chain=np.zeros(size, np.int64),
+        chain_similarity=np.zeros(size),
+        in_chain=np.zeros(size, np.bool_),
+        merges=np.zeros((max(size - 1, 0), 3)),
+        totals=np.zeros(size),
+        counters=np.zeros(3, np.int64),
     )
     with progress(None, "Merging", len(state.merges)) as bar:
-        while state.counters[2] < size:
-            done = state.counters[0]
+        while state.counters[_START] < size:
+            done = state.counters[_DONE]
             _advance(state, neighbors, sums)
-            bar.update(int(state.counters[0] - done))
+            bar.update(int(state.counters[_DONE] - done))
     parts = np.flatnonzero(state.parent == np.arange(size))
     parts = parts[np.argsort(state.sizes[parts], kind="stable")]
-    state.merges[state.counters[0] :, :2] = np.column_stack([parts[:-1], parts[1:]])
+    state.merges[state.counters[_DONE] :, :2] = np.column_stack([parts[:-1], parts[1:]])
     gone, kept, similarities = state.merges.T
     return gone.astype(np.int64), kept.astype(np.int64), similarities
 
@@ -95,24 +99,24 @@ def _advance(state: _State, neighbors: List, sums: List) -> None:
     """
     chain, counters = state.chain, state.counters
     for _ in range(_STEPS_PER_CALL):
-        if counters[2] == len(chain):
+        if counters[_START] == len(chain):
             return
-        if counters[1] == 0:
-            if state.parent[counters[2]] != counters[2]:
-                counters[2] += 1
+        if counters[_LENGTH] == 0:
+            if state.parent[counters[_START]] != counters[_START]:
+                counters[_START] += 1
                 continue
-            chain[0], state.chain_similarity[0], counters[1] = counters[2], 0, 1
+            chain[0], state.chain_similarity[0], counters[_LENGTH] = counters[_START], 0, 1
             state.in_chain[chain[0]] = True
-        depth = counters[1]
+        depth = counters[_LENGTH]
         tip = chain[depth - 1]
         nearest, similarity = _nearest(state, neighbors, sums, tip)
         if similarity > state.chain_similarity[depth - 1] and not state.in_chain[nearest]:
             chain[depth], state.chain_similarity[depth] = nearest, similarity
             state.in_chain[nearest] = True
-            counters[1] += 1
+            counters[_LENGTH] += 1
         elif depth == 1:  # a whole part is merged
-            state.in_chain[tip], counters[1] = False, 0
-            counters[2] += 1
+            state.in_chain[tip], counters[_LENGTH] = False, 0
+            counters[_START] += 1
         else:
             # The higher number remains, so that the search for a start never has to go back.
             gone, kept = min(tip, chain[depth - 2]), max(tip, chain[depth - 2])
@@ -121,7 +125,11 @@ def _advance(state: _State, neighbors: List, sums: List) -> None:
             neighbors[gone], sums[gone] = np.empty(0, np.int64), np.empty(0)
             state.parent[gone] = kept
             state.sizes[kept] += state.sizes[gone]
-            state.merges[counters[0]] = float(gone), float(kept), state.chain_similarity[depth - 1]
+            state.merges[counters[_DONE]] = (
+                float(gone),
+                float(kept),
+                state.chain_similarity[depth - 1],
+            )
             state.in_chain[gone] = state.in_chain[kept] = False
-            counters[0] += 1
-            counters[1] -= 2
+            counters[_DONE] += 1
+            counters[_LENGTH] -= 2

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..._similarity.vector_measures import DotMeasure
 
 _ROW_BYTES = 2 * 2**30
-# That of the pages with nothing to go on, to one another.
+# This is how similar the pages with no features are taken to be to one another.
 _BLANK_SIMILARITY = 1 / 3
 
 

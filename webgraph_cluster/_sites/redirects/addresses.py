@@ -79,7 +79,7 @@ def addresses_of(pages: Pages, *, with_hosts: bool) -> list[Address]:
 
 
 def _address_words(part: str) -> list[str]:
-    # Signs alone are a name too, or /+ would pass for the home page.
+    # A segment of punctuation alone is kept as a word, or /+ would look like the home page.
     found = _words(address_text(part)) or part.split()
     # An id often survives without its tag: "p1042" becomes "1042".
     return [m[1] if (m := _TAGGED_ID.fullmatch(w)) else w for w in found if w not in PLUMBING]

@@ -9,7 +9,7 @@ import pandas as pd
 from .addresses import Place
 from .sites import Sites
 
-# A small folder is not full of arrivals on the strength of one or two.
+# This is added to a folder's size, so that one or two arrivals do not fill a small folder.
 _FOLDER_PRIOR = 3
 
 
@@ -28,6 +28,7 @@ def folder_features(
     width = 2 * len(sites.new) + 1  # above every folder's number, and every page's
 
     def total(keys: np.ndarray, asked: np.ndarray | None = None) -> np.ndarray:
+        """Sum the votes by `keys`, and look up the sums of `asked`, or else of the keys."""
         sums = pd.Series(votes.ravel()).groupby(np.broadcast_to(keys, votes.shape).ravel()).sum()
         asked = keys if asked is None else asked
         return sums.reindex(asked.ravel(), fill_value=0).to_numpy().reshape(asked.shape)

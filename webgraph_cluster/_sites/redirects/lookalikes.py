@@ -10,11 +10,12 @@ from .folders import numbered
 from .shortlist import Shortlist
 from .sites import Sites
 
-# A page that so many old ones lead to took them in, and is no sibling of theirs.
+# If this many old pages lead to one new page, they were merged into it, so its name may differ.
 _MERGED_PAGES = 3
 # A name of so few words, such as "opening-hours", may recur by chance.
 _COMMON_NAME_WORDS = 2
 _RETIRED_FOLDER_SCORE = 1 / 3
+# From this value of the feature siblings_folder, a page has moved with the rest of its folder.
 UNANIMOUS = 0.9
 _LESS_ALIKE = 0.8
 
@@ -55,10 +56,10 @@ def takes_anothers_page(sites: Sites, best: np.ndarray) -> np.ndarray:
     return is_taken
 
 
-def takes_anothers_text(best: np.ndarray, likeness: np.ndarray) -> np.ndarray:
-    """Mark matches to a page whose content, by `likeness`, is far more like another old page's."""
-    likest = pd.Series(likeness).groupby(best).transform("max").to_numpy()
-    return likeness < _LESS_ALIKE * likest
+def takes_anothers_text(best: np.ndarray, similarity: np.ndarray) -> np.ndarray:
+    """Mark matches to a page whose content has a far higher `similarity` to another old page."""
+    highest = pd.Series(similarity).groupby(best).transform("max").to_numpy()
+    return similarity < _LESS_ALIKE * highest
 
 
 def is_another_item(sites: Sites, best: np.ndarray) -> np.ndarray:

@@ -66,9 +66,15 @@ def _moves(table: Table, statuses: Collection[str]) -> tuple[Moves, Counter[str]
         is_chosen = status is None or status in statuses or (_code(status) and "sure" in statuses)
         is_pattern = not any(cells[row] for cells in scores) and _is_pattern(old)
         source, target = _pattern(old, new) if is_pattern else map(WebUrl.parse, (old, new))
-        target = source if is_gone else target and source and target.on_site_of(source)
+        if is_gone:
+            target = source
+        elif source and target:
+            target = target.on_site_of(source)
+        else:
+            target = None
         listed += filter(None, (source, target))
-        old_hosts.update([source.host] if source else [])
+        if source:
+            old_hosts.add(source.host)
         if source and status == "unchanged" and (not new or str(source) == str(target)):
             unchanged.append(source)
         elif not (new or is_gone):
@@ -118,14 +124,14 @@ def _pattern(old: str, new: str) -> tuple[WebUrl | None, WebUrl | None]:
     old = _WILDCARD.sub("*", old.removeprefix("^").removesuffix("$"))
     new = _CAPTURE.sub("*", new)
     source, target = (
-        url and url._replace(path=url.path.replace("*", STAR))
+        url._replace(path=url.path.replace("*", STAR)) if url else None
         for url in map(WebUrl.parse, (old, new))
     )
     if not source or source.query or not source.is_pattern or _OTHER_SYNTAX.search(old):
         return None, None
     # Servers cannot join a captured path with a query or a fragment alike.
     is_plain = target and target.is_pattern and not (target.query or target.fragment)
-    if old.count("*") > 1 or new.count("*") > bool(is_plain):
+    if old.count("*") > 1 or new.count("*") > (1 if is_plain else 0):
         return None, None
     return source, target
 

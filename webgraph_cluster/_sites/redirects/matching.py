@@ -31,6 +31,11 @@ class _Match(NamedTuple):
     status: str
     reason: str
 
+    @classmethod
+    def certain(cls, new: str, status: str, reason: str) -> "_Match":
+        """Return a match that the input states, and that therefore has no alternative."""
+        return cls(new, 1.0, None, 0.0, status, reason)
+
 
 def match_urls(
     old: Any, new: Any, *, threshold: float = 0.5, threads: int | None = None
@@ -101,18 +106,7 @@ def _matches(
     for pages in (old, new):
         pages.require_urls("match_urls")
     was, now = Responses(before), Responses(after)
-    # A redirect should lead to the canonical page. A copy that was there before is unchanged.
-    # Where most pages are copies, it is a staging site that names the live one.
-    copies = now.copies.difference(old.exact_urls) if 2 * len(now.copies) < len(new) else set()
-    # A link may be broken, and then its target would pass for an unchanged page.
-    unproven = set(map(node_url, only_linked(after))) - now.gone
-    if in_doubt := (unproven - now.assets - was.assets).intersection(old.exact_urls):
-        warn(
-            f"The new site links to {counted(len(in_doubt), 'old URL')} that it is not known to "
-            f"have, such as {min(in_doubt)}. They count as gone. If they exist, add its sitemap."
-        )
-    unwanted = now.gone | copies | unproven
-    new = new.take(np.flatnonzero([url not in unwanted for url in new.exact_urls]))
+    new = _possible_targets(old, new, after, was=was, now=now)
     live = {url: column for column, url in enumerate(new.exact_urls)}
     typed = [after.nodes[node].get(URL_AS_TYPED, node) for node in new.nodes]
     redirects, fold = was.redirects | now.redirects, folding_of(after)
@@ -128,25 +122,16 @@ def _matches(
 
     def match(url: str) -> _Match:
         if url not in ends:
-            return guesses.get(url) or _Match(
-                typed[live[url]], 1.0, None, 0.0, "unchanged", "same URL"
-            )
+            return guesses.get(url) or _Match.certain(typed[live[url]], "unchanged", "same URL")
         end = ends[url]
-        if end in live or end not in guesses:
-            return _Match(
-                typed[live[end]] if end in live else end,
-                1.0,
-                None,
-                0.0,
-                "known",
-                "redirects already",
-            )
-        # It leads to an old page that the new site lacks, and so shares that page's fate.
-        return (
-            guesses[end]
-            if guesses[end].new
-            else _Match(end, 1.0, None, 0.0, "review", "redirects to a page that is gone")
-        )
+        if end in live:
+            return _Match.certain(typed[live[end]], "known", "redirects already")
+        if end not in guesses:
+            return _Match.certain(end, "known", "redirects already")
+        # It leads to an old page that the new site lacks, and so goes where that page goes.
+        if guesses[end].new:
+            return guesses[end]
+        return _Match.certain(end, "review", "redirects to a page that is gone")
 
     matches = {node: match(url) for node, url in zip(old.nodes, old.exact_urls, strict=True)}
     for url in sorted(was.redirects.keys() - guesses.keys()):
@@ -157,6 +142,24 @@ def _matches(
         elif is_shown:
             matches[url] = _Match(None, 0.0, None, 0.0, "none", "redirects to nowhere")
     return matches
+
+
+def _possible_targets(
+    old: Pages, new: Pages, after: nx.Graph, *, was: Responses, now: Responses
+) -> Pages:
+    """Return the new pages that a redirect may lead to."""
+    # A redirect should lead to the canonical page, but a copy that was there before is unchanged.
+    # A site on which most pages are copies is a staging site, whose canonicals name the live one.
+    copies = now.copies.difference(old.exact_urls) if 2 * len(now.copies) < len(new) else set()
+    # A link may be broken, and then its target would pass for an unchanged page.
+    unproven = set(map(node_url, only_linked(after))) - now.gone
+    if in_doubt := (unproven - now.assets - was.assets).intersection(old.exact_urls):
+        warn(
+            f"The new site links to {counted(len(in_doubt), 'old URL')} that it is not known to "
+            f"have, such as {min(in_doubt)}. They count as gone. If they exist, add its sitemap."
+        )
+    unwanted = now.gone | copies | unproven
+    return new.take(np.flatnonzero([url not in unwanted for url in new.exact_urls]))
 
 
 def _guess(

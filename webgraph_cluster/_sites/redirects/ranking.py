@@ -47,12 +47,12 @@ def rank(sites: Sites, known: np.ndarray, threads: int | None) -> Ranking:
 
     first, has_moved = best[:, 0], (same < 0) & (best[:, 0] >= 0)
     is_section = has_moved & is_own_section(sites, first)
-    # When nothing is more like a page than its section, that is the answer, however unlike.
+    # If a page's best candidate is the page of its section, that is a match whatever its score.
     scores[is_section, 0] = scores[is_section, 0].clip(min=_SECTION_SCORE)
     against = np.where(has_moved & ~is_section, doubts(sites, found, first, scores[:, 0]), "")
     is_doubtful = is_section | (against != "")
     scores[is_doubtful] = scores[is_doubtful].clip(max=_IN_DOUBT)
-    # A row that is not sure never has the reason of one that is.
+    # Every match that is not sure must say why.
     against = np.where(is_doubtful | (scores[:, 0] >= SURE), against, "the evidence is thin")
     grounds = np.select(
         [same >= 0, is_section], ["same path", "its section's page"], _grounds(sites, found, first)
@@ -84,11 +84,11 @@ def candidates_with_features(sites: Sites, known: np.ndarray, threads: int | Non
     found = shortlist(sites, wanted, threads)
     candidates, features = found.candidates, found.features
     first = np.where(candidates >= 0, weighted_sum(features, SHORTLIST_WEIGHTS), _NO_EVIDENCE)
-    likeness = np.maximum(features["spelling"], features.get("content", 0)) * (candidates >= 0)
-    votes = softmax(first.astype(float), axis=1) * likeness
+    similarity = np.maximum(features["spelling"], features.get("content", 0)) * (candidates >= 0)
+    votes = softmax(first.astype(float), axis=1) * similarity
     votes[known >= 0] = (candidates == known[:, None])[known >= 0]
     votes[same >= 0] = 0  # a page that stayed says nothing of where the others went
-    features["own_section"] = ((candidates == section[:, None]) & (candidates >= 0)) * 1.0
+    features["own_section"] = ((candidates == section[:, None]) & (candidates >= 0)).astype(float)
     return Shortlist(candidates, features | folder_features(sites, candidates, votes))
 
 

@@ -95,5 +95,5 @@ def _same_ids(sites: Sites, candidates: np.ndarray) -> np.ndarray:
         if columns := {owners.get(number, -1) for number in page.ids} - {-1}:
             is_same[row] = np.isin(candidates[row], list(columns))
             sharing += 1
-    # On a site that was numbered afresh, the page with the same id is seldom the likest.
+    # On a site that was numbered afresh, the page with the same id is seldom the most similar.
     return is_same * (is_same[:, 0].sum() / (sharing + 1))

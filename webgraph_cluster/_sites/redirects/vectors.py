@@ -37,15 +37,15 @@ class WordVectors:
             weighted = weighted.maximum(field[name] * weight)
         stems = stem_words(found)
         spellings = unit_rows(count_terms(map(_spelling, found, stems))[1])
-        rarity = _rarity(weighted)
-        self.spelling = unit_rows(scale_columns(weighted, rarity) @ spellings)
-        self.titles = unit_rows(scale_columns(field["title"], rarity) @ spellings)
+        idf = _idf(weighted)
+        self.spelling = unit_rows(scale_columns(weighted, idf) @ spellings)
+        self.titles = unit_rows(scale_columns(field["title"], idf) @ spellings)
 
         to_stems = count_terms([stem] for stem in stems)[1]
         self.has = (weighted @ to_stems).sign()
         path = field["slug"] + field["folders"] + field["query"]
         self.path, self.parent = (
-            _shares(scale_columns((part @ to_stems).sign(), _rarity(self.has)))
+            _shares(scale_columns((part @ to_stems).sign(), _idf(self.has)))
             for part in (path, field["parent"])
         )
 
@@ -56,8 +56,8 @@ def text_vectors(old: Pages, new: Pages) -> sparse.csr_array | None:
         return None
     texts = [*old.texts, *new.texts]
     counts = count_terms(words(text[:_TEXT_LENGTH]) for text in texts)[1]
-    rarity = inverse_document_frequency(document_frequency(counts), sum(map(bool, texts)))
-    return unit_rows(tfidf(counts, rarity))
+    idf = inverse_document_frequency(document_frequency(counts), sum(map(bool, texts)))
+    return unit_rows(tfidf(counts, idf))
 
 
 def embedding_vectors(old: Pages, new: Pages) -> np.ndarray | None:
@@ -72,11 +72,11 @@ def embedding_vectors(old: Pages, new: Pages) -> np.ndarray | None:
         )
     vectors = np.vstack([before, after])
     mean = vectors[vectors.any(axis=1)].mean(axis=0, dtype=np.float64)
-    # Whole multiples of a power of two sum exactly, in whatever order BLAS takes them.
+    # Multiples of 1/2048 add up exactly, so the order in which BLAS takes them does not matter.
     return np.round(center(vectors, mean) * 2048) / 2048
 
 
-def _rarity(rows: sparse.csr_array) -> np.ndarray:
+def _idf(rows: sparse.csr_array) -> np.ndarray:
     return inverse_document_frequency(document_frequency(rows), rows.shape[0], "log 2")
 
 

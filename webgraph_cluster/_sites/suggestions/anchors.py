@@ -17,7 +17,7 @@ from ..._urls.terms import is_readable
 # Within an anchor, only a space or a hyphen stands between two words.
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|[^\s_'’/-]")
 _MOST_WORDS = 8
-# An anchor has this share of what the target calls itself, with rare words counting most.
+# An anchor must hold this share of the words of the target's title or slug, weighted by IDF.
 _LEAST_SHARE = 0.4
 
 
@@ -25,15 +25,15 @@ def anchor_texts(
     page_words: PageWords, sources: Sequence[int], targets: Sequence[int]
 ) -> list[str | None]:
     """Return, for each pair of rows, the source's phrase that best names the target, if any."""
-    pages, unfit = page_words.pages, frozenset().union(*map(stop_words, page_words.spoken))
+    pages, stopped = page_words.pages, frozenset().union(*map(stop_words, page_words.spoken))
     if not any(pages.texts):
         return [None] * len(sources)
     names = [
-        set(filter(is_readable, words(page.title.partition(" — ")[0] or page.slug))) - unfit
+        set(filter(is_readable, words(page.title.partition(" — ")[0] or page.slug))) - stopped
         for page in wordings(pages)
     ]
     frequency = Counter(word for name in names for word in name)
-    rarity = {word: math.log(1 + len(pages) / count) for word, count in frequency.items()}
+    idf = {word: math.log(1 + len(pages) / count) for word, count in frequency.items()}
 
     @lru_cache(maxsize=1)
     def indexed(source: int) -> tuple[list[regex.Match[str]], dict[str, list[int]]]:
@@ -45,16 +45,16 @@ def anchor_texts(
 
     def anchor(source: int, name: set[str]) -> str | None:
         tokens, places = indexed(source)
-        best, found = _LEAST_SHARE * sum(map(rarity.__getitem__, sorted(name))), None
+        best, found = _LEAST_SHARE * sum(map(idf.__getitem__, sorted(name))), None
         for start in sorted(place for word in name for place in places.get(word, ())):
             said: list[str] = []
             for token in tokens[start : start + _MOST_WORDS]:
                 if (word := token[0].lower()) in name and word not in said:
                     said.append(word)
-                    if (weight := sum(map(rarity.__getitem__, said))) > best + 1e-9:
+                    if (weight := sum(map(idf.__getitem__, said))) > best + 1e-9:
                         best, found = weight, token.string[tokens[start].start() : token.end()]
-                elif word not in unfit or not word.isalpha():
+                elif word not in stopped or not word.isalpha():
                     break
-        return found and " ".join(found.split())
+        return " ".join(found.split()) if found else None
 
     return [anchor(s, names[t]) for s, t in zip(sources, targets, strict=True)]

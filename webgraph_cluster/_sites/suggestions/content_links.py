@@ -11,7 +11,7 @@ from ..._graph.arrays import Node
 from ..._graph.links import Links, anchors_of, is_in_content
 from ..._text.words import words
 
-# What this share of the pages repeat, and at least so many, is their template's.
+# A link is part of the template if this share of the pages repeat it, and at least this many.
 _TEMPLATE_SHARE, _LEAST_REPEATS = 0.25, 8
 
 

@@ -46,7 +46,8 @@ def learn_ranker(
     ).fit(table[kept], is_link[kept])
 
     def scores(candidates: Candidates) -> np.ndarray:
-        # The site's own habits neglect the very pages that need links, and plain evidence does not.
+        # A model of the site's own links neglects the pages that lack links, so it is mixed with a
+        # score that is not learned.
         learned = model.predict_proba(_table(candidates))[:, 1]
         return (1 - _PLAIN_SHARE) * learned + _PLAIN_SHARE * plain_scores(likeness, candidates)
 

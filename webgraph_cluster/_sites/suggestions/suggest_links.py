@@ -70,7 +70,9 @@ def suggest_links(
     content = similarity.content
     links, nodes = content_links(G, whole.nodes)[rows][:, rows], content.pages.nodes
     in_links = whole.links.sum(axis=0)[rows].astype(int)
-    table = _scored(similarity, links, _is_reachable(whole)[rows], top, seed, threads)
+    table = _scored(
+        similarity, links, _is_reachable(whole)[rows], top=top, seed=seed, threads=threads
+    )
     table = _within_top(table, top, in_links[table["target"]] == 0)
     table["anchor"] = pd.Series(
         anchor_texts(content.words, table["source"].tolist(), table["target"].tolist()),
@@ -79,7 +81,7 @@ def suggest_links(
     )
     table["target_links"] = in_links[table["target"]]
     # Each further link does less for a page.
-    earlier = table.groupby("target")["score"].rank("first", ascending=False) - 1
+    earlier = _ranks(table, "target") - 1
     gain = np.log2(2 + _impressions(G, nodes))[table["target"]]
     table["priority"] = (
         table.pop("likeness") * gain / (1 + table["target_links"] + earlier)
@@ -114,6 +116,7 @@ def _scored(
     similarity: AllPages,
     links: sparse.csr_array,
     is_source: np.ndarray,
+    *,
     top: int,
     seed: int,
     threads: int | None,
@@ -152,6 +155,7 @@ def _within_top(table: pd.DataFrame, top: int, is_to_orphan: np.ndarray) -> pd.D
 
 
 def _ranks(table: pd.DataFrame, end: str) -> pd.Series:
+    """Rank the rows that share a source, or a target, from 1 for the highest score."""
     return table.groupby(end)["score"].rank("first", ascending=False)
 
 

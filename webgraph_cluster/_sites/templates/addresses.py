@@ -5,15 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..._urls.folding import Folding
 from ..._urls.hosts import registered_domain
 from ..._urls.locales import is_locale
 from ..._urls.terms import host_and_rest
+from ..page_kinds import UNTRACKED
 from .tokens import Token, escaped_host
 
-_WITHOUT_TRACKING = Folding(("tracking",))
 _PARAMETER = re.compile(r"(?:^|&)([^&=]+)(?:=([^&]*))?")
-# So many subdomains of one domain are its users or its places, and share one grammar.
+# A domain with this many subdomains has one for each user or place, and they share their templates.
 _MANY_SUBDOMAINS = 8
 # Deeper paths are left as one-offs, which bounds the depth of the search.
 _MAX_DEPTH = 30
@@ -32,7 +31,7 @@ def addresses_by_site(urls: Sequence[str]) -> dict[Token, list[Address]]:
     """Return the addresses of each host, or of each family of subdomains."""
     by_host = defaultdict(list)
     for row, url in enumerate(urls):
-        host, rest = host_and_rest(_WITHOUT_TRACKING(url) if "?" in url else url)
+        host, rest = host_and_rest(UNTRACKED(url) if "?" in url else url)
         path, _, query = rest.partition("?")
         segments = tuple(path.removesuffix("/").split("/")) if path else ()
         if all(segments) and len(segments) <= _MAX_DEPTH:

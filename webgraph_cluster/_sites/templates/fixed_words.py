@@ -11,11 +11,11 @@ _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cfm|cgi|pl|do)$")
 _NAME = re.compile(r"(?:[^-0-9]+-){0,2}[^-0-9]+")
 # A fixed word stands under at least this share of the folders that could hold it.
 _LEAST_RECURRENCE = 0.3
-# More words that recur so are values from one list, such as colours.
+# If more words than this recur, they are values from one list, such as colours.
 _MOST_RECURRING = 10
 # Sites have few kinds of page and many categories. This many sibling folders are categories.
 _MANY_SECTIONS, _MANY_SUBFOLDERS = 8, 3
-# Unless one is this many times as large as their median.
+# Among those, a folder that is this many times their median size is still a kind of page.
 _OUTSIZED = 8
 
 BySegment = Mapping[str, list[Address]]

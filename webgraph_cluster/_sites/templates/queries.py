@@ -59,7 +59,9 @@ def _key_sets(addresses: list[Address], is_one_path: bool) -> list[list[str]]:
 
 
 def _with_any_of(keys: list[str]) -> Token:
-    shown = "|".join([*map(unquote, keys[:_SHOWN_KEYS]), *"…" * (len(keys) > _SHOWN_KEYS)])
+    shown = "|".join(map(unquote, keys[:_SHOWN_KEYS]))
+    if len(keys) > _SHOWN_KEYS:
+        shown += "|…"
     return Token(
         f"?{shown}=*", rf"\?(?:.*&)?{either_of(list(map(escaped, keys)))}(?:[=&].*)?", True
     )

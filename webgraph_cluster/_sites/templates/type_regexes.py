@@ -56,7 +56,7 @@ def with_home_page(
         is_home = first_matches([regex], [urls[row] for row in left.tolist()]) == 0
         if len(rows := left[is_home]):
             labels[rows], left = len(rules), np.setdiff1d(left, rows)
-            rules.append(Rule(site, site * (len(origins) > 1) + "/", regex))
+            rules.append(Rule(site, f"{site}/" if len(origins) > 1 else "/", regex))
     return rules, labels
 
 
@@ -75,15 +75,17 @@ def _site_rules(
         tokens = _narrowed(tokens, found)
         for query, members in query_templates(found, all(t.is_fixed for t in tokens), least):
             is_vague = set(tokens) == {ANY} and not query.is_fixed
-            if len(members) >= max(least, _LEAST_WITHOUT_WORDS * is_vague):
-                language = _language_folder({member.language for member in members}, languages)
-                pattern = language.pattern + "".join("/" + token.pattern for token in tokens)
-                path = "".join("/" * (token != ANY_FOLDERS) + token.regex for token in tokens)
-                yield Rule(
-                    site.pattern,
-                    site.pattern * shows_host + (pattern or "/") + query.pattern,
-                    f"^https?://{site.regex}{language.regex}{path}/?{query.regex}$",
-                )
+            if len(members) < least or (is_vague and len(members) < _LEAST_WITHOUT_WORDS):
+                continue
+            language = _language_folder({member.language for member in members}, languages)
+            pattern = language.pattern + "".join("/" + token.pattern for token in tokens)
+            # The regex of ANY_FOLDERS brings its own slash, since it may match nothing.
+            path = "".join(t.regex if t == ANY_FOLDERS else "/" + t.regex for t in tokens)
+            yield Rule(
+                site.pattern,
+                (site.pattern if shows_host else "") + (pattern or "/") + query.pattern,
+                f"^https?://{site.regex}{language.regex}{path}/?{query.regex}$",
+            )
 
 
 def _joined(templates: list[PathTemplate]) -> list[PathTemplate]:
@@ -140,6 +142,5 @@ def _largest_first(
             if may_overlap and any(map(matchers[late], own)):
                 before.add_edge(early, late)
     order = list(nx.lexicographical_topological_sort(before, lambda rule: -len(members[rule])))
-    return [rules[rule] for rule in order], np.append(np.argsort(order), -1)[labels].astype(
-        np.int64
-    )
+    new_labels = np.append(np.argsort(order), -1).astype(np.int64)
+    return [rules[rule] for rule in order], new_labels[labels]

@@ -4,6 +4,7 @@ import networkx as nx
 
 from ..._features.page_words import PageWords
 from ..._graph.pages import Pages
+from ..._io.source_rows import URL_AS_TYPED
 from ..._results.clustering import Clustering
 from ..._results.regexes import first_matches
 from ..._results.summary import Summary
@@ -53,7 +54,7 @@ def url_templates(G: nx.Graph, *, min_size: int = 3) -> Clustering:
     rules, labels = with_home_page(*learn_rules(pages.urls, min_size), pages.urls)
     patterns = _distinct([rule.pattern for rule in rules])
     regexes = [rule.regex for rule in rules]
-    typed = [G.nodes[node].get("url_as_typed") for node in pages.nodes]
+    typed = [G.nodes[node].get(URL_AS_TYPED) for node in pages.nodes]
     rows = [row for row, url in enumerate(typed) if isinstance(url, str) and labels[row] >= 0]
     if (first_matches(regexes, [typed[row] for row in rows]) != labels[rows]).any():
         regexes = list(map(with_any_origin, regexes))

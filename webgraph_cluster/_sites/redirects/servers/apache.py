@@ -34,7 +34,7 @@ _SLOW = (
     "These rules would slow every request from .htaccess. Include them in the <VirtualHost> or, "
     "on shared hosting, import the table of matches into the site's own redirect plugin or its CDN."
 )
-# These part a request into its page and its tracking parameters.
+# These split a request into its page and its tracking parameters.
 _BEFORE_RUNS = r"""RewriteCond %{THE_REQUEST} "^\S+\s(\S+)"
 RewriteRule ^ - [E=moved_page:%1,E=moved_tracking:]"""
 _TAKE_RUN = f"""RewriteCond %{{ENV:moved_page}} "{TRACKING_RUN}"
@@ -68,9 +68,11 @@ def apache_lines(moves: Moves, left_out: LeftOut) -> list[str]:
         f"{_host_condition(host)}\nRewriteRule ^ - [S={len(written) + len(spared) - n}]"
         for n, host in enumerate(spared, 1)
     ]
-    if is_slow := sum(map(len, written)) > _LONGEST_HTACCESS:
+    header = _HEADER
+    if sum(map(len, written)) > _LONGEST_HTACCESS:
         warn(_SLOW)
-    return [_HEADER + f"# {_SLOW}\n" * is_slow, "RewriteEngine On", *skips, *written]
+        header += f"# {_SLOW}\n"
+    return [header, "RewriteEngine On", *skips, *written]
 
 
 def _condition(rule: Rule, pattern: str, negation: str = "") -> str:

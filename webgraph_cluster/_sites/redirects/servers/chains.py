@@ -29,11 +29,11 @@ def direct_rules(moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
 def _sparing_hosts(rules: list[Rule], moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
     """Keep a bare path's rule off its destination's host, if it would loop on that site."""
 
-    def at_home(url: WebUrl) -> WebUrl:
+    def on_own_site(url: WebUrl) -> WebUrl:
         return url if url.host in moves.old_hosts else url._replace(host=_ANY_HOST)
 
-    homeward = [rule._replace(target=at_home(rule.target)) for rule in rules]
-    supposed = Moves(homeward, [], [], {*moves.old_hosts, _ANY_HOST})
+    local_rules = [rule._replace(target=on_own_site(rule.target)) for rule in rules]
+    supposed = Moves(local_rules, [], [], {*moves.old_hosts, _ANY_HOST})
     safe = {rule.source: rule for rule in _direct(supposed, key, defaultdict(list))}
     found = []
     for rule in rules:
@@ -56,6 +56,7 @@ def _sparing_hosts(rules: list[Rule], moves: Moves, key: KeyOf, left_out: LeftOu
 
 
 def _direct(moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
+    """Follow each rule to the end of its chain, and leave out those that loop."""
     steps = _steps(moves, key, left_out)
     kept = [rule.source for rule in moves.rules if _stays(rule, key) and not rule.source.is_pattern]
     patterns = [
@@ -73,7 +74,7 @@ def _direct(moves: Moves, key: KeyOf, left_out: LeftOut) -> list[Rule]:
             return None
         found = exact.get(key(url)) or exact.get(key(url)._replace(host=""))
         found = found or by_pattern(url, patterns)
-        return found and found._replace(target=found.target.on_site_of(url))
+        return found._replace(target=found.target.on_site_of(url)) if found else None
 
     starts = [*(exact[place] for place in sorted(exact)), *sorted(patterns)]
     ends = _ends(starts, following)
@@ -112,7 +113,9 @@ def _ends(
             if end and after and after.status not in PERMANENT:
                 end = link.target
             # A browser keeps a fragment until a redirect gives another.
-            ends[link] = end and end._replace(fragment=end.fragment or link.target.fragment)
+            ends[link] = (
+                end._replace(fragment=end.fragment or link.target.fragment) if end else None
+            )
     return ends
 
 
@@ -132,7 +135,9 @@ def _steps(moves: Moves, key: KeyOf, left_out: LeftOut) -> dict[Key, Rule]:
             claims[key(rule.source)].append(rule)
     staying, steps = set(map(key, moves.unchanged)), {}
     for place, rules in claims.items():
-        answers = {(key(r.target), r.target.fragment * r.target.is_route, r.status) for r in rules}
+        answers = {
+            (key(r.target), r.target.fragment if r.target.is_route else "", r.status) for r in rules
+        }
         if place in staying or len(answers) > 1:
             left_out[_CONFLICT] += [rule.source for rule in rules]
         else:

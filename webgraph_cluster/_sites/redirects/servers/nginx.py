@@ -30,7 +30,7 @@ _HEADER = """\
 #     include /etc/nginx/redirects.conf;
 # Then run: nginx -t && nginx -s reload
 """
-# These part a request into its page and its tracking parameters, after "&" and after "?".
+# These split a request into its page and its tracking parameters, after "&" and after "?".
 _BEFORE_RUNS = 'set $moved_page $moved_request; set $moved_more ""; set $moved_query "";'
 _TAKE_RUN = (
     f'if ($moved_page ~ "{TRACKING_RUN}") '

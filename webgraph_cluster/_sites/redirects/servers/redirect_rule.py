@@ -111,7 +111,10 @@ def tracking_runs(rules: Sequence[Rule]) -> int:
 
 
 def with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key]) -> list[Rule]:
-    """Let each rule take and hand on as much of a visitor's query as can name no other page."""
+    """Decide which queries each rule matches, and how much of a visitor's query it passes on.
+
+    Both are as wide as they can be without catching, or leading to, another page.
+    """
     live = [*moves.unchanged, *(rule.target for rule in rules)]
     live_with_tracking = {key(url)[:2] for url in live if url != url.untracked}
     queried = {key(url)[:2] for url in moves.listed if url.untracked.query}
@@ -151,5 +154,5 @@ def with_queries(rules: list[Rule], moves: Moves, key: Callable[[WebUrl], Key]) 
 def _precedence(rule: Rule) -> tuple[int, ...]:
     """The first rule that matches wins, so the narrowest go first."""
     breadth = ("request", "page", "path").index(rule.matches)
-    fixed_length = len(rule.source.path) * rule.source.is_pattern
+    fixed_length = len(rule.source.path) if rule.source.is_pattern else 0
     return rule.source.is_pattern, not rule.source.host, breadth, -fixed_length

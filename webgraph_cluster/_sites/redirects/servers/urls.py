@@ -46,7 +46,7 @@ class WebUrl(NamedTuple):
 
         if text.startswith("/") and not text.startswith("//"):
             whole = cls.parse("https://site.invalid" + text)
-            return whole and whole._replace(host="")
+            return whole._replace(host="") if whole else None
         parts = split_url(text)
         if not parts or parts.scheme not in ("http", "https"):
             return None
@@ -63,10 +63,11 @@ class WebUrl(NamedTuple):
         return cls(*origin, path, query, fragment, needless, bool(is_route))
 
     def __str__(self) -> str:
-        origin = f"{self.scheme}://{self.host}{self.port and ':'}{self.port}" * bool(self.host)
-        return f"{origin}{self.path}{self.query and '?'}{self.query}" + (
-            self.fragment and "#" + self.fragment
-        )
+        port = f":{self.port}" if self.port else ""
+        origin = f"{self.scheme}://{self.host}{port}" if self.host else ""
+        query = f"?{self.query}" if self.query else ""
+        fragment = f"#{self.fragment}" if self.fragment else ""
+        return origin + self.path + query + fragment
 
     @property
     def shown(self) -> str:
