@@ -152,3 +152,11 @@ def test_a_site_that_only_excluded_pages_link_to_is_not_the_clients():
     found = wc.audit(wc.read(pd.DataFrame(links, columns=["source", "target"]), exclude="/tag/**"))
     assert set(found.topics.membership) == {f"{SITE}/", KNEE}
     assert "Pages that were excluded, and so are in no figure here: 1." in found.notes
+
+
+@pytest.mark.parametrize("home", ["/", "/index.html", "/default.aspx"])
+def test_the_home_page_is_no_orphan_under_any_name_but_a_route_on_it_is(home):
+    lost = [f"{SITE}/#/pricing", f"{SITE}/?p=7", f"{SITE}/boots/index.html"]
+    found = wc.audit(wc.from_pages(lost, [(SITE + home, post) for post in POSTS]), top=0)
+    assert found.topics[found.topics.names.index("(home page)")] == {SITE + home}
+    assert set(found.orphans["url"]) == set(lost)

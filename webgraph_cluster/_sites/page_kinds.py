@@ -119,12 +119,17 @@ def home_and_utility_pages(G: nx.Graph) -> dict[str, list[Node]]:
     """
     if 2 * len(set(map(_host, G))) >= len(G):
         return {}
-    paths = {node: host_and_rest(url)[1] for node in G if (url := node_url(node))}
+    urls = {node: node_url(node) for node in G}
     found = {
-        HOME: [node for node, path in paths.items() if _HOME.fullmatch(path)],
-        UTILITY: [node for node, path in paths.items() if _UTILITY.fullmatch(path)],
+        HOME: [node for node, url in urls.items() if is_home_page(url)],
+        UTILITY: [node for node, url in urls.items() if _UTILITY.fullmatch(host_and_rest(url)[1])],
     }
     return {name: pages for name, pages in found.items() if pages}
+
+
+def is_home_page(url: str) -> bool:
+    """Tell whether a canonical URL is a site's root, or an index file there."""
+    return bool(url and _HOME.fullmatch(host_and_rest(url)[1]))
 
 
 def is_search(url: str) -> bool:

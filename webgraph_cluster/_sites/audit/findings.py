@@ -24,7 +24,7 @@ from ..._io.join import BROKEN_LINKS
 from ..._io.non_pages import is_asset_url, is_broken
 from ..._support.masking import masked
 from ..indexability import foreign_canonical, status_of
-from ..page_kinds import UNTRACKED, is_search
+from ..page_kinds import UNTRACKED, is_home_page, is_search
 
 
 def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd
         (page, best.get(page), linked.get(_loose_address(str(page))))
         for page in in_order(pages)
         if not degrees[page] and page not in linked_from_excluded
-        if not is_home(node_url(page)) and not is_search(node_url(page))
+        if not is_home_page(node_url(page)) and not is_search(node_url(page))
     ]
     return pd.DataFrame(rows, columns=["url", "link_from", "linked_as"], dtype=object)
 
@@ -93,8 +93,3 @@ def foreign_canonicals(G: nx.Graph) -> pd.DataFrame:
 def _loose_address(page: str) -> str:
     """Return a URL less its scheme, www, trailing slash and query."""
     return page.split("://", 1)[-1].removeprefix("www.").partition("?")[0].rstrip("/")
-
-
-def is_home(page: str) -> bool:
-    """Tell whether a URL is that of a site's home page."""
-    return "://" in page and urlsplit(page)[2:4] == ("/", "")

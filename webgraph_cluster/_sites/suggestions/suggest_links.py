@@ -15,8 +15,7 @@ from ..._similarity.all_pages import AllPages
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
-from ..._urls.terms import host_and_rest
-from ..page_kinds import content_pages
+from ..page_kinds import content_pages, is_home_page
 from .anchors import anchor_texts
 from .content_links import content_links
 
@@ -103,7 +102,7 @@ def _is_reachable(pages: Pages) -> np.ndarray:
     is_linked = pages.links.sum(axis=0) > 0
     if not is_linked.any():
         return ~is_linked
-    homes = [row for row, url in enumerate(pages.urls) if url and not host_and_rest(url)[1]]
+    homes = [row for row, url in enumerate(pages.urls) if is_home_page(url)]
     if not homes:
         return is_linked
     is_reached = np.isfinite(
