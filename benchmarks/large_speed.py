@@ -91,7 +91,7 @@ def link_graph() -> Iterator[Figure]:
 
     levels = wc.topic_tree(G, semantic=False).levels
     ours, peer = seconds(lambda: wc.cluster(G, semantic=False)), seconds(leiden)
-    yield multiple(f"cluster, {G.number_of_edges():,} links, against Leiden", ours, peer, 1)
+    yield multiple(f"cluster, {G.number_of_edges():,} links, against Leiden", ours, peer, 0.8)
     best = max(found["graph"].modularity(_numbers(G, level)) for level in levels)
     theirs = found["peer"].modularity
     detail = f"{best:.3f} against {theirs:.3f}"

@@ -16,12 +16,13 @@ import webgraph_cluster as wc
 from webgraph_cluster._graph.pages import Pages
 from webgraph_cluster._support.parallel import thread_count
 
+from .baseline_speed import bertopic, command, edits, large_report
 from .corpora import url_table, write_url_links
 from .large_speed import approximate, link_graph, questions, topics
 from .measuring import Figure, alone, ratio, seconds
 from .read_speed import pages
 from .report_speed import report
-from .start_speed import command, start
+from .start_speed import start
 
 THREADS = thread_count(None)
 
@@ -154,14 +155,14 @@ def links() -> Iterator[Figure]:
 
 
 CASES = [matrix, tree, large_tree, keywords, neighbors, cluster, large_cluster, links, start]
-CASES += [questions, approximate, topics, link_graph, pages, command, report]
+CASES += [questions, approximate, topics, link_graph, pages, report, command, edits, large_report]
 
 
 def main() -> int:
-    by_name = {case.__name__: case for case in CASES}
+    by_name = {case.__name__: case for case in (*CASES, bertopic)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(by_name))
-    names = parser.parse_args().cases or list(by_name)
+    names = parser.parse_args().cases or [case.__name__ for case in CASES]
     if unknown := set(names) - set(by_name):
         parser.error(f"no such case: {unknown.pop()}")
     warnings.simplefilter("ignore")

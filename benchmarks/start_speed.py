@@ -51,13 +51,3 @@ def start() -> Iterator[Figure]:
     yield multiple("reading, clustering and naming", program, script, 1.3)
     yield multiple("demo", demo, script, 2.2)
     yield multiple("demo, with no kernel compiled", first, script, 3.2)
-
-
-def command() -> Iterator[Figure]:
-    folder = corpora_folder()
-    source = Path(wc.__file__).parents[1] / "datasets/homepages/pages.csv.xz"
-    source = folder.resolve() / "full/hollins_links.tsv.gz" if folder else source
-    with tempfile.TemporaryDirectory() as scratch:
-        arguments = [sys.executable, "-m", "webgraph_cluster", "cluster", source, "-o", scratch]
-        whole = seconds(lambda: subprocess.run(arguments, check=True, capture_output=True))
-    yield Figure(f"the cluster command on {source.name}: seconds", "", whole)

@@ -146,5 +146,5 @@ WORTH_UNTITLED = 0.45
 # A part of a title is a site's name if this share of its pages have it, and at least this many.
 SITE_NAME_SHARE, LEAST_REPEATS = 0.6, 4
 # Sizes: of each cluster's shortlist, and of a phrase in words and a name in phrases and letters.
-CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 40
+CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 16
 LONGEST_PHRASE, MOST_PHRASES, LONGEST_NAME = 4, 3, 60

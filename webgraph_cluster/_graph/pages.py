@@ -154,6 +154,15 @@ class Pages:
     def __len__(self) -> int:
         return len(self.nodes)
 
+    def is_same_as(self, other: "Pages") -> bool:
+        """Tell whether nothing has changed. With embeddings, which may change in place, it has."""
+        names = "nodes", "urls", "titles", "texts", "anchors", "h1s", "folding", "link_weight"
+        return (
+            all(getattr(self, name) == getattr(other, name) for name in names)
+            and all(vector is None for vector in (*self.embeddings, *other.embeddings))
+            and not (self.links != other.links).nnz
+        )
+
     def contents(self, signal: str) -> Sequence[str]:
         """Return each page's "url", "title", "anchors" or "text"."""
         return {

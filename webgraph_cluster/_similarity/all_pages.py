@@ -27,12 +27,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class AllPages:
-    """Pages' signals and their shares. Any `stored` edges stand in for the nearest neighbours."""
+    """Pages' signals and their shares.
+
+    `known` are the nearest neighbours, if they have been found. Any `stored` edges replace those.
+    """
 
     content: Content
     batches: Batches
     combined: Combined
     threads: int | None
+    known: sparse.csr_array | None = None
     stored: sparse.csr_array | None = None
 
     @classmethod
@@ -87,13 +91,8 @@ class AllPages:
         with reproducible():
             shares = shares or learn_shares(signals, content.given, threads)
             combined = Combined.of(signals, shares)
-        return cls(
-            content,
-            batches,
-            combined,
-            threads,
-            stored if stored is not None and stored.nnz else None,
-        )
+        has_edges = stored is not None and stored.nnz > 0
+        return cls(content, batches, combined, threads, stored=stored if has_edges else None)
 
     @cached_property
     def measure(self) -> "DotMeasure":
@@ -112,6 +111,8 @@ class AllPages:
         """A row for each page, with its similarity to its nearest others."""
         if self.stored is not None:
             return self.stored
+        if self.known is not None:
+            return self.known
         return among_pages(self.combined.neighbors(self.threads), self.batches.originals)
 
     @cached_property

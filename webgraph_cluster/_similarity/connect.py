@@ -23,7 +23,8 @@ class SimilarityGraph:
     """Symmetric `weights` among nodes, each of which is a page or the translations of one.
 
     `node_of` has each page's node, or -1 for a page outside the sample. If the weights come from
-    the pages' signals, `combined` is their measure among the nodes `searched`.
+    the pages' signals, `combined` is their measure among the nodes `searched`, and `neighbors` has
+    a row for each of those with its own nearest.
     """
 
     weights: sparse.csr_array
@@ -31,6 +32,7 @@ class SimilarityGraph:
     content: Content
     combined: Combined | None
     searched: np.ndarray
+    neighbors: sparse.csr_array | None = None
 
     @property
     def size(self) -> int:
@@ -98,7 +100,7 @@ def connect(
 
     nodes = searched = np.union1d(lowest(signals.ranks, limit), required)
     combined = Combined.of(signals.take(searched), shares)
-    weights = combined.neighbors(threads)
+    weights = neighbors = combined.neighbors(threads)
     if len(searched) < signals.size and shares.get("links", 0) > 0.5:
         links = combined._replace(signals=signals).bonuses()
         nodes = np.union1d(searched, np.flatnonzero(np.diff(links.indptr)))
@@ -108,7 +110,7 @@ def connect(
     node_of_row[nodes] = np.arange(len(nodes))
     node_of = node_of_row[batches.originals]
     return SimilarityGraph(
-        weights.maximum(weights.T), node_of, content, combined, node_of_row[searched]
+        weights.maximum(weights.T), node_of, content, combined, node_of_row[searched], neighbors
     )
 
 

@@ -11,6 +11,7 @@ from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
+from .._similarity.fitted import keep_graph
 from .._support.errors import COUNT_OPTION, InputError, counted, quoted
 from .given import as_clustering
 from .partitions import Partition, read_partition
@@ -127,11 +128,14 @@ def topics_of(
             raise InputError(
                 f"Earlier topics set the count, so leave out {COUNT_OPTION} and any examples."
             )
-        return continue_topics(G, as_clustering(G, previous), settings)
-    pages = Pages.of(G, weight=settings.weight)
-    settings.check(len(pages), n_clusters)
-    given = _read_examples(G, pages, examples, n_clusters, settings.min_size)
-    return find_topics(G, pages, n_clusters, settings, given)
+        found = continue_topics(G, as_clustering(G, previous), settings)
+    else:
+        pages = Pages.of(G, weight=settings.weight)
+        settings.check(len(pages), n_clusters)
+        given = _read_examples(G, pages, examples, n_clusters, settings.min_size)
+        found = find_topics(G, pages, n_clusters, settings, given)
+    keep_graph(*found)
+    return found
 
 
 def _read_examples(

@@ -87,7 +87,7 @@ class Phrases:
         parts, pages = self._parts[runs], tokens.page_of[self.firsts[runs]]
         # People's own spelling goes before that of a URL.
         ranks = (
-            4 * self._is_name[runs] + 2 * is_own[pages] + np.isin(parts, [_TITLE, _ANCHORS, _TEXT])
+            4 * self._is_name[runs] + 2 * is_own[pages] + ((parts != _FOLDERS) & (parts != _SLUG))
         )
         runs = evenly_spaced(runs[ranks == ranks.max()], tuning.SPELLINGS_READ)
         counts = Counter(map(tokens.text, self.firsts[runs].tolist(), self.lasts[runs].tolist()))
