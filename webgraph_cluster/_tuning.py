@@ -26,6 +26,8 @@ TESTED = 1_500
 # cliques of near-duplicates hide the broad topics, and with more the small topics are lost.
 NEIGHBORS_PER_ROOT = 1.5
 FEWEST_NEIGHBORS, MOST_NEIGHBORS = 30, 45
+# Past the sample, the map and the report get by with this many, in a third of the time.
+NEIGHBORS_ON_LARGE_MAP = 12
 # Links alone are best divided as they are, and beside words by their shared neighbours. So a link
 # itself has this part of a similarity, times the square of the links' share.
 DIRECT_LINK = 0.8

@@ -8,6 +8,8 @@ from .._urls.terms import FURNITURE, PLUMBING, address_text, host_and_rest, is_r
 
 # Variants of a product and parts of an article rightly share a title, and are mostly fewer.
 _MANY_PAGES = 10
+# In a large corpus, a title of a few pages still tells them from all the others.
+_LEAST_SHARE = 0.02
 _H1 = re.compile(r"h1(?:[-_ ]1)?", re.IGNORECASE)
 _BETWEEN_WORDS = re.compile(r"[-_+.,\s]+")
 
@@ -22,7 +24,8 @@ def find_boilerplate(
 ) -> frozenset[str]:
     """Return the titles that many pages share, and any heading or slug of most of those pages."""
     counts = Counter(filter(None, titles))
-    shared = {title for title, count in counts.items() if count >= _MANY_PAGES}
+    many = max(_MANY_PAGES, _LEAST_SHARE * len(titles))
+    shared = {title for title, count in counts.items() if count >= many}
     others: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for title, h1, url in zip(titles, h1s, urls, strict=True):
         if title in shared:
@@ -38,7 +41,11 @@ def own_heading(h1: str, url: str, boilerplate: Collection[str]) -> str:
     said = h1.casefold()
     added = " ".join(word for word in slug.split() if word.casefold() not in said)
     # One word of a slug says less than even a shared title does.
-    return " — ".join(filter(None, (h1, added))) if h1 or " " in added else ""
+    return (
+        " — ".join(filter(None, (h1, added)))
+        if h1 or sum(map(is_readable, added.split())) > 1
+        else ""
+    )
 
 
 def _slug(url: str) -> str:

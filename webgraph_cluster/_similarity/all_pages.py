@@ -1,7 +1,7 @@
 """The default method's similarity among all of a graph's pages, for any use but its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -69,8 +69,13 @@ class AllPages:
         stored = None
         if parameters.get("measure") == "edges":
             stored = similarity_weights(G, pages.nodes, needed=False)
-        return cls._of(
+        found = cls._of(
             G, content, across if is_known else None, clustering.weights, threads, stored
+        )
+        if len(pages) <= tuning.SAMPLE:
+            return found
+        return replace(
+            found, combined=found.combined._replace(most_neighbors=tuning.NEIGHBORS_ON_LARGE_MAP)
         )
 
     @classmethod

@@ -28,6 +28,7 @@ class Combined(NamedTuple):
     shares: Mapping[str, float]
     factors: Mapping[str, float]
     link_bonus: float
+    most_neighbors: int | None = None
 
     @classmethod
     def of_one(cls, signals: Signals, name: str) -> "Combined":
@@ -71,7 +72,7 @@ class Combined(NamedTuple):
 
     def neighbors(self, threads: int | None) -> sparse.csr_array:
         """Return a row for each row, with its similarity to its neighbours."""
-        return nearest(self.measure(), neighbor_count(self.signals.size), threads)
+        return nearest(self.measure(), self._count(self.signals.size), threads)
 
     def by_chance(
         self, topics: np.ndarray, rng: np.random.Generator, threads: int | None
@@ -87,9 +88,12 @@ class Combined(NamedTuple):
         for rows in filter(len, rows_by_label(topics, topics.max(initial=-1) + 1)):
             terms, vectors = features.take(rows)
             measure = DotMeasure(used_columns(terms)[1], vectors, bonuses[rows][:, rows])
-            edges = nearest(measure, neighbor_count(len(topics)), threads).tocoo()
+            edges = nearest(measure, self._count(len(topics)), threads).tocoo()
             found.append((rows[edges.row], rows[edges.col], edges.data))
         return as_matrix(found, len(topics))
+
+    def _count(self, size: int) -> int:
+        return min(neighbor_count(size), self.most_neighbors or size)
 
 
 def neighbor_count(size: int) -> int:

@@ -61,7 +61,9 @@ class Evidence:
         support = np.zeros((self.held.shape[0], len(texts)), np.float32)
         support[:, columns >= 0] = self.held[:, columns[columns >= 0]].toarray()
         if self.meaning and texts:
-            support += tuning.MEANT * self.meaning.is_close(texts, support > 0)
+            # A site's own folder, the most prominent place, also tells what a page means.
+            is_meant = self.meaning.is_close(texts, support > 0) | (support >= 1)
+            support += tuning.MEANT * is_meant
         return support
 
 

@@ -42,9 +42,8 @@ class Phrases:
         is_first = np.diff(tokens.page_of, prepend=-1) > 0
         ends_word = np.append(tokens.gaps != "-", True)[self.lasts + 1]
         self._begins_title = (self._parts == _TITLE) & is_first[self.firsts] & ends_word
-        self._has_capitals = not all(
-            map(str.islower, tokens.written[self.firsts[self._begins_title]])
-        )
+        openings = tokens.written[self.firsts[self._begins_title]]
+        self._has_capitals = any(word[0].isupper() for word in openings)
         self.worth = self._worth(columns, lengths) * (self._runs_of @ self._is_name > 0)
 
     def _worth(self, columns: np.ndarray, lengths: np.ndarray) -> np.ndarray:
