@@ -3,7 +3,7 @@ from unittest.mock import patch
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cophenet, is_monotonic, is_valid_linkage, linkage
 from scipy.spatial.distance import squareform
@@ -83,6 +83,7 @@ def test_the_tree_as_a_graph(shop):
     assert tree.nodes["merge", 34]["size"] == 36
 
 
+@settings(max_examples=15)  # each names twelve cuts
 @given(st.lists(st.sampled_from(["x", "y", "z", None]), min_size=12, max_size=12).filter(any))
 def test_the_curve_holds_the_purity_of_every_cut(labels):
     G = shop(4)

@@ -151,3 +151,17 @@ def test_options_that_stored_edges_cannot_follow_are_told(shop):
         wc.cluster(with_edges(shop), measure="edges", across="label")
     with pytest.warns(wc.WebgraphWarning, match="No topic has 15 pages"):
         wc.cluster(nx.disjoint_union_all([nx.complete_graph(10)] * 3), min_size=15)
+
+
+def test_the_map_from_the_divided_graph_is_the_map_of_a_loaded_result(tmp_path):
+    G = wc.load_dataset("postgres").subgraph(sorted(wc.load_dataset("postgres"))[::4]).copy()
+
+    def points(groups):
+        return wc.plot_map(G, groups).collections[0].get_offsets().tolist()
+
+    groups = wc.cluster(G)
+    groups.save(tmp_path / "saved.json")
+    assert points(groups) == points(wc.Clustering.load(tmp_path / "saved.json"))
+    groups = wc.cluster(G)
+    G.nodes[min(G)]["text"] = G.nodes[max(G)]["text"]
+    assert points(groups) == points(wc.Clustering.load(tmp_path / "saved.json"))

@@ -1,4 +1,9 @@
-"""The main tuned values of the default method and its features. docs/method.md tells the steps."""
+"""The values that were tuned on corpora: of the default method, of updating topics and of naming.
+
+docs/method.md tells the steps. This is not every constant. Limits on work, such as counts of rounds
+and sizes of blocks, and the values of the null model and of all other jobs, such as audits and
+redirects, stand at the top of the file that uses them.
+"""
 
 # Features
 
@@ -20,6 +25,8 @@ LEAST_FOREIGN_SHARE = 0.1
 SAMPLE = 30_000
 # Where there are more and a count is given, this many for each cluster are enough.
 SAMPLE_PER_CLUSTER = 400
+# Where there are more and they have only links, this many are.
+SAMPLE_OF_LINKS = 3_000
 # Signals are weighed on this many.
 TESTED = 1_500
 # A page has this many times the root of the pages as neighbours, within these bounds. With fewer,
@@ -149,4 +156,6 @@ WORTH_UNTITLED = 0.45
 SITE_NAME_SHARE, LEAST_REPEATS = 0.6, 4
 # Sizes: of each cluster's shortlist, and of a phrase in words and a name in phrases and letters.
 CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 16
+# A small cluster needs only this many candidates, and one more for each two pages.
+FEWEST_CANDIDATES = 6
 LONGEST_PHRASE, MOST_PHRASES, LONGEST_NAME = 4, 3, 60

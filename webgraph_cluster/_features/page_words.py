@@ -37,6 +37,8 @@ class PageWords:
         languages: Sequence[str] | None = None,
     ) -> None:
         self.pages, self._languages = pages, languages
+        # For each signal, a model's terms and the `token_table` for them, which explaining reuses.
+        self.token_tables: dict[str, tuple[Sequence[str], Counts, sparse.csr_array]] = {}
 
     @cached_property
     def _openings(self) -> list[str]:

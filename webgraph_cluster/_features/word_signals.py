@@ -98,10 +98,13 @@ def token_table(
     page_words: PageWords, name: str, space: WordSpace
 ) -> tuple[Counts, sparse.csr_array]:
     """Return the pages' tokens in a signal, and each token's counts of the terms of `space`."""
-    found = _token_counts(page_words, name, [getattr(page_words, name)])
-    return Counts(found.tokens, found.counts[0]), over_terms(
-        found.token_terms, found.terms, space.terms
-    )
+    known = page_words.token_tables.get(name)
+    if known is None or known[0] is not space.terms:
+        found = _token_counts(page_words, name, [getattr(page_words, name)])
+        counts = Counts(found.tokens, found.counts[0])
+        known = space.terms, counts, over_terms(found.token_terms, found.terms, space.terms)
+        page_words.token_tables[name] = known
+    return known[1:]
 
 
 def _idf(parts: list[sparse.csr_array]) -> np.ndarray:

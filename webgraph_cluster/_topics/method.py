@@ -85,6 +85,9 @@ def connect_and_divide(
     """Extract the pages' features, join the similar pages, and divide that graph."""
     limit = sample_size(n_clusters if len(pages) > tuning.SAMPLE else None)
     content, settings, shares = extract_features(G, pages, settings)
+    if content.names == ["links"] and len(pages) > tuning.SAMPLE:
+        # Every linked page is joined by its links, so the sample serves only the null model.
+        limit = min(limit, tuning.SAMPLE_OF_LINKS)
     graph, shares = connect_pages(G, content, shares, settings, n_clusters, examples, limit)
     division = divide(graph, n_clusters, settings, graph.of_nodes(examples))
     return Divided(graph, shares, division, settings)

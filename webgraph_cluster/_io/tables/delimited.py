@@ -201,7 +201,10 @@ def _unquoted(line: str) -> str:
 
 
 def _find_separator(lines: list[str]) -> str:
-    scores = {separator: _plausibility(lines, separator) for separator in _SEPARATORS}
+    scores = {separator: _plausibility(lines, separator) for separator in _SEPARATORS[:-1]}
+    # Splitting long texts at spaces is slow, and needless once several headings are known.
+    if max(scores.values()) < (2,):
+        scores[" "] = _plausibility(lines, " ")
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else _WHOLE_LINES
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -49,11 +50,9 @@ class PatternFinder:
         # All matches begin as the pattern does, and so lie together in sorted order.
         start, label = "/".join(pattern).partition("*")[0], int(self.labels[rows[0]])
         first, stop = (bisect_left(self.checked, (text,)) for text in (start, start + "\U0010ffff"))
-        strays = sum(n != label and matches(a) for a, n in self.checked[first:stop])
-        own = covered * len(rows)
-        return (
-            shown if own >= _PRECISION * (own + strays * len(self.urls) / len(self.checked)) else ""
-        )
+        strays = (a for a, n in self.checked[first:stop] if n != label and matches(a))
+        allowed = covered * len(rows) * (1 / _PRECISION - 1) * len(self.checked) / len(self.urls)
+        return "" if next(islice(strays, int(allowed + 1e-9), None), None) else shown
 
 
 def _generalize(urls: list[list[str]]) -> list[str]:

@@ -28,7 +28,12 @@ class FrontPages:
         self.listed_by = sparse.csr_array(links.T + scale_rows(links, is_leaf))
         self.lists, self.mutual = self.listed_by.T.tocsr(), links.minimum(links.T)
         titled = enumerate(zip(pages.urls, pages.titles, strict=True))
-        index_of = {_INDEX.sub("", url): row for row, (url, title) in titled if title}
+        # Only a URL's last segment need be searched, which is far quicker.
+        index_of = {
+            url[:end] if _INDEX.match(url, end := url.rfind("/")) else url: row
+            for row, (url, title) in titled
+            if title
+        }
         self.indexes_above, self.in_folder = [], defaultdict(list)
         for place, row in enumerate(sample.tolist()):
             path = pages.urls[row].partition("?")[0].split("/")

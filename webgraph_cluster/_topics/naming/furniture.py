@@ -65,7 +65,7 @@ def wordings(
             folders[row], slugs[row] = "", f"{names[row]}\n{folders[row]}\n{slugs[row]}".strip()
     if letters := re.sub(r"\W", "", site_name(site)):
         spelled = re.compile(rf"\b{'[ -]?'.join(letters)}\b", re.IGNORECASE)
-        for part in (titles, anchors, texts):
+        for part in (titles, slugs, anchors, texts):
             part[:] = (spelled.sub("\n", text) for text in part)
     return list(map(Wording, titles, folders, slugs, anchors, texts))
 

@@ -1,7 +1,6 @@
 """The pages that are close to a phrase, so that "Sport" can name those that never say it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,16 +10,12 @@ from ..._features.vector_signals import center
 from ..._graph.pages import Pages
 from ..._support.matrices import unit
 from ..._text.languages import vague_words
-from ..._urls.hosts import main_host
 
 
 class Meaning:
     """The vectors of some pages, less what they have in common."""
 
     def __init__(self, pages: Pages, model: str) -> None:
-        # Pages that say little else would be about the name of their site.
-        if host := main_host(pages.urls):
-            pages = replace(pages, urls=[url.replace(host, "x", 1) for url in pages.urls])
         vectors = unit(embed_pages(pages, model))
         self.model, self.pages = model, center(vectors, vectors.mean(axis=0))
         # All short phrases are somewhat alike, and that says nothing of any page.

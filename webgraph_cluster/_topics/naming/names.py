@@ -72,7 +72,9 @@ def with_names(
             for topic in np.unique(relatives.topics[members[number]]):
                 titles |= evidence.fronts.of(relatives.topics[rows] == topic)
         if not summary.name:
-            found = evidence.candidates(best[number][0], is_own, titles)
+            found = evidence.candidates(
+                best[number][0][: tuning.FEWEST_CANDIDATES + sizes[number] // 2], is_own, titles
+            )
             merits = _merits(found, sampled, sizes, number)
             if relatives.topics is None:
                 merits *= [identity(text) not in taken for text in found.texts]
