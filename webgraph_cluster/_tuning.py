@@ -155,7 +155,7 @@ WORTH_UNTITLED = 0.45
 # A part of a title is a site's name if this share of its pages have it, and at least this many.
 SITE_NAME_SHARE, LEAST_REPEATS = 0.6, 4
 # Sizes: of each cluster's shortlist, and of a phrase in words and a name in phrases and letters.
-CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 16
+CANDIDATES, KEYWORDS, SPELLINGS_READ = 30, 8, 40
 # A small cluster needs only this many candidates, and one more for each two pages.
 FEWEST_CANDIDATES = 6
 LONGEST_PHRASE, MOST_PHRASES, LONGEST_NAME = 4, 3, 60

@@ -16,7 +16,7 @@ def edited_pages(path: str) -> list[Path]:
     """Return an output folder's pages.csv, if somebody has changed it."""
     folder = Path(path).expanduser()
     is_edited = folder.is_dir() and "pages.csv" in wc.OutputFolder(folder, []).edited
-    return [folder / "pages.csv"] * is_edited
+    return [folder / "pages.csv"] if is_edited else []
 
 
 def with_edits(

@@ -104,10 +104,9 @@ def continued_labels(
     """
     graph, shares, division, settings = divided
     old, is_new, is_pinned, is_named = earlier
+    # A node of several translations is new if they all are, and pinned if any is.
     of_nodes = graph.of_nodes
-    by_node = Earlier(
-        of_nodes(old), of_nodes(1 * ~is_new) < 1, of_nodes(1 * is_pinned) > 0, is_named
-    )
+    by_node = Earlier(of_nodes(old), of_nodes(~is_new) < 1, of_nodes(is_pinned) > 0, is_named)
     k = len(is_named)
     found, hosts = carried_over(
         graph.weights, division, by_node, max(least * graph.sampled_share, 2)
@@ -158,7 +157,7 @@ def continued_summaries(
         name = summary.name if status == "kept" or summary.is_named_by_user else ""
         if not sizes[topic]:
             name, status = _name_when_ended(summary, names), "ended"
-            guests = (names[hosts[topic]],) * bool(hosts[topic] != topic)
+            guests = () if hosts[topic] == topic else (names[hosts[topic]],)
         summaries.append(
             Summary(
                 name,

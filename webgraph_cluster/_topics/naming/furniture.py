@@ -57,8 +57,10 @@ def wordings(
     texts = [_ADDRESS.sub("\n", text[:length]) for text in pages.texts]
     site = main_host(pages.urls)
     # A title that is one word may run several together, as IOException does.
-    titles = [t if " " in t else "\n".join({t: 0, _CAMEL_CASE.sub(" ", t): 0}) for t in titles]
-    names = _host_names([host * (host != site) for host in hosts], split)
+    titles = [
+        t if " " in t else "\n".join(sorted({t, _CAMEL_CASE.sub(" ", t)}, key=len)) for t in titles
+    ]
+    names = _host_names([host if host != site else "" for host in hosts], split)
     # A site's folders are its sections. Among many sites, they say no more than slugs do.
     for row, host in enumerate(hosts):
         if host != site:

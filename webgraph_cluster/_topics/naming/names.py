@@ -14,7 +14,7 @@ from ..._results.summary import MIXED, UNPLACED_NAME, Summary
 from ..._support.matrices import indicator, lowest, rows_by_label
 from ..._support.parallel import progress
 from .around import AROUND, names_around
-from .evidence import Candidates, evidence_of
+from .evidence import Candidates, Evidence, evidence_of
 from .keywords import best_terms, cluster_keywords, distinction
 from .tokens import stems_of
 
@@ -72,9 +72,8 @@ def with_names(
             for topic in np.unique(relatives.topics[members[number]]):
                 titles |= evidence.fronts.of(relatives.topics[rows] == topic)
         if not summary.name:
-            found = evidence.candidates(
-                best[number][0][: tuning.FEWEST_CANDIDATES + sizes[number] // 2], is_own, titles
-            )
+            shortlist = best[number][0][: tuning.FEWEST_CANDIDATES + sizes[number] // 2]
+            found = evidence.candidates(shortlist, is_own, titles)
             merits = _merits(found, sampled, sizes, number)
             if relatives.topics is None:
                 merits *= [identity(text) not in taken for text in found.texts]
@@ -86,17 +85,23 @@ def with_names(
             name = next(option for option in options if identity(option) not in taken)
             taken.add(identity(name))
             summary = summary._replace(name=name, coverage=1.0)
-        # These claim no subject, and so there is nothing to check.
-        is_address = summary.name.startswith((AROUND, "(")) or summary.name == summary.pattern
-        if is_address or not sizes[number]:
-            summary = summary._replace(coverage=None)
-        else:
-            is_true = evidence.true_of(summary.name.removeprefix(MIXED), titles)[is_own]
-            # A page that is alone is named after itself.
-            is_true |= sizes[number] == 1 and summary.coverage == 1
-            covered[rows[is_own]], summary = is_true, summary.with_coverage(is_true.mean())
+        summary, covered[rows[is_own]] = _checked(summary, evidence, is_own, titles)
         summaries[number] = summary._replace(keywords=tuple(keywords[number]))
     return summaries, covered
+
+
+def _checked(
+    summary: Summary, evidence: Evidence, is_own: np.ndarray, titles: Mapping[str, np.ndarray]
+) -> tuple[Summary, np.ndarray | int]:
+    """Return a summary with its name's coverage, and whether that is true of each marked page."""
+    # These claim no subject, and so there is nothing to check.
+    is_address = summary.name.startswith((AROUND, "(")) or summary.name == summary.pattern
+    if is_address or not is_own.any():
+        return summary._replace(coverage=None), -1
+    is_true = evidence.true_of(summary.name.removeprefix(MIXED), titles)[is_own]
+    # A page that is alone is named after itself.
+    is_true |= len(is_true) == 1 and summary.coverage == 1
+    return summary.with_coverage(is_true.mean()), is_true
 
 
 def _sample(pages: Pages, members: Sequence[np.ndarray], numbers: Collection[int]) -> np.ndarray:
