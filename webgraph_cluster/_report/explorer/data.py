@@ -42,7 +42,7 @@ from .statuses import statuses
 
 _NEAREST = 6
 # Fewer periods cannot tell a trend from a burst, or from the dates of two sitemaps.
-_PERIODS_OF_TREND = 4
+_PERIODS_OF_TREND = 3
 
 
 class Explored(NamedTuple):
