@@ -228,3 +228,11 @@ def test_no_single_page_makes_up_a_given_count():
     # Here the trial runs find ten groups at a resolution where all the runs agree on nine.
     groups = wc.cluster(wc.load_dataset("web_features"), 10)
     assert min(map(len, groups)) > 10
+
+
+def test_a_dialect_that_the_identifier_sees_is_no_second_language(corpora):
+    from benchmarks.corpora import load_task
+    from webgraph_cluster._text.languages import corpus_languages
+
+    G = load_task(corpora / "fourth_tasks" / "headlines_zh")
+    assert corpus_languages([title for _, title in sorted(G.nodes(data="title"))]) == ("zh",)

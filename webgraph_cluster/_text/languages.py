@@ -42,6 +42,8 @@ def corpus_languages(openings: Sequence[str]) -> tuple[str, ...]:
     found.sort(key=lambda code: (-len(texts_in[code]), code))
     # Names and codes pass for some language too, and must not split a corpus into several.
     proven = [code for code in found if _shows_language(texts_in[code], code)]
+    # The identifier takes some of a language's pages for a dialect of it, such as Wu for Chinese.
+    proven[1:] = [code for code in proven[1:] if code == "en" or stop_words(code) > stop_words()]
     return tuple(proven or found[:1]) or ENGLISH
 
 
