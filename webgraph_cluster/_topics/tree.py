@@ -80,6 +80,7 @@ def topic_tree(
     """
     from .._similarity.fitted import seen_by
     from .divide.levels import coarser_levels, finer_levels
+    from .divide.merging import renumbered
 
     settings = Settings(
         measure, across, semantic, seed, weights, weight, resolution, min_size, threads
@@ -98,11 +99,9 @@ def topic_tree(
         similarity = seen_by(main, G).similarity(G, main, threads)
         graph = graph_for(similarity, main._placement.labels)
     # Topics that have ended leave gaps in the numbers.
-    live, labels = np.unique(
-        np.append(graph.of_nodes(main._placement.labels), -1), return_inverse=True
-    )
-    labels = labels[:-1] - 1
-    stability = np.array([main._fitted[topic].stability for topic in live[1:]], float)
+    with_gaps = graph.of_nodes(main._placement.labels)
+    labels, live = renumbered(with_gaps), np.unique(with_gaps[with_gaps >= 0])
+    stability = np.array([main._fitted[topic].stability for topic in live], float)
     with reproducible():
         coarser = list(islice(coarser_levels(graph, labels, settings), _MOST_COARSER))
         below = finer_levels(graph, (labels, stability), settings)
