@@ -1,7 +1,5 @@
 """An audit's topics, beside which the home page and the utility pages have rows of their own."""
 
-from typing import Any
-
 import networkx as nx
 
 from ..._features.content import Semantic
@@ -26,17 +24,19 @@ def site_topics(
     others = G.nodes - set().union(*rows.values())
     if len(others) < (n_clusters or 1):
         rows, others = {}, set(G)
-    content, options = G.subgraph(others).copy(), dict[str, Any](threads=threads)
+    content = G.subgraph(others).copy()
     weights = {"url": 0} if ignores_urls else None
-    topics = found = cluster(content, n_clusters, semantic=semantic, weights=weights, **options)
+    topics = found = cluster(
+        content, n_clusters, semantic=semantic, weights=weights, threads=threads
+    )
     if ignores_urls and found.unplaced and len(found) > 1:
         # The unplaced pages have only their URLs left to go by.
-        with_urls = from_partition(content, found[:-1], semantic=False, **options)
-        placed = assign(content, with_urls, **options)
+        with_urls = from_partition(content, found[:-1], semantic=False, threads=threads)
+        placed = assign(content, with_urls, threads=threads)
         groups = [group for group in placed if group != placed.unplaced]
-        topics = from_partition(content, groups, semantic=False, **options)
+        topics = from_partition(content, groups, semantic=False, threads=threads)
     if rows:
-        topics = assign(G, topics, **options)
+        topics = assign(G, topics, threads=threads)
     for name, pages in rows.items():
         topics = move_pages(G, topics, pages, name, create=True)
     return topics, found
