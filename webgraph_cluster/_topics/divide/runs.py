@@ -98,9 +98,8 @@ class Runs:
             # A parent's resolution is in effect its share of all weight, times that of the run.
             totals = np.bincount(parents, degrees, self.n_parents)
             factors = (weights * (resolutions / np.maximum(totals, 1e-30))[parents]).astype("f4")
-            data = graph.data * weights[graph.indices] * factors.repeat(np.diff(graph.indptr))
-            resampled = sparse.csr_array((data, graph.indices, graph.indptr), graph.shape)
-            return louvain(resampled, resolutions[totals > 0].sum(), rng)[self._units]
+            resolution = resolutions[totals > 0].sum()
+            return louvain(graph, resolution, rng, (factors, weights))[self._units]
 
         return list(map_threads(run, self.rng.spawn(count), "Clustering", self.threads))
 
