@@ -111,8 +111,7 @@ class Chance:
         weights = sparse.block_diag([graph for graph, _ in copies], "csr")
         runs = Runs.of(weights, numbered, 0, self.threads)
         of_nodes, found = indicator(nodes, self.graph.size).T, []
-        for resolution in _RESOLUTIONS[1.5 * runs.resolutions[-1] > _RESOLUTIONS]:
-            null = runs.agreed(runs.at(resolution, tuning.TRIAL_RUNS))
+        for null in runs.trials(_RESOLUTIONS[1.5 * runs.resolutions[-1] > _RESOLUTIONS]):
             kept = np.flatnonzero((null.sizes > 1) & (null.volumes < _MOST_VOLUME))
             columns = null.parents % len(sizes), null.volumes, _strengths(null, weights)
             members = indicator(null.labels, len(null.sizes))[kept] @ of_nodes

@@ -34,8 +34,8 @@ def coarser_levels(
     while (count := labels.max(initial=-1) + 1) > 3:
         between = between_groups(graph.weights, labels + 1)[1:, 1:]
         runner = Runs(between, np.zeros(count, np.int64), settings.seed, settings.threads)
-        options = [runner.agreed(runner.at(r, tuning.TRIAL_RUNS)) for r in _COARSE_RESOLUTIONS]
-        options = [groups for groups in options if 2 <= count / len(groups.sizes) <= tuning.GROWTH]
+        trials = runner.trials(_COARSE_RESOLUTIONS)
+        options = [groups for groups in trials if 2 <= count / len(groups.sizes) <= tuning.GROWTH]
         groups = max(options, key=lambda groups: runner.merits(groups)[0][0], default=None)
         # Among unrelated topics, any grouping is as good as another.
         ties = sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))

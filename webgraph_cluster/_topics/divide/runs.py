@@ -1,7 +1,8 @@
 """Resampled runs of Louvain: what they agree on, and the scale at which they agree best."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +38,10 @@ class Groups(NamedTuple):
 
 def within(graph: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
     """Return the edges between rows of one label, other than -1."""
-    own, kept = labels.repeat(np.diff(graph.indptr)), sparse.csr_array(graph, copy=True)
-    kept.data[(own < 0) | (own != labels[graph.indices])] = 0
+    labels = labels.astype(np.int32)
+    own = np.where(labels < 0, np.int32(-2), labels).repeat(np.diff(graph.indptr))
+    weights = graph.data * (own == labels.take(graph.indices))
+    kept = sparse.csr_array((weights, graph.indices.copy(), graph.indptr.copy()), graph.shape)
     kept.eliminate_zeros()
     return kept
 
@@ -53,7 +56,8 @@ class Runs:
         self, graph: sparse.csr_array, parents: np.ndarray, seed: int, threads: int | None
     ) -> None:
         self.graph, self.parents, self.n_parents = graph, parents, parents.max(initial=0) + 1
-        self.rng, self.threads = np.random.default_rng(seed), threads_for(len(parents), threads)
+        self.seed, self.threads = seed, threads_for(len(parents), threads)
+        self._n_used = 0  # the runs so far, each of which had its own random numbers
         # What is resampled: the rows themselves, or the rows of a smaller graph of `_units`.
         self._units: np.ndarray | slice = slice(None)
         self._contracted: Runs | None = None
@@ -68,7 +72,8 @@ class Runs:
         """
         runs = cls(balanced(within(similarities, parents)), parents.clip(0), seed, threads)
         if np.count_nonzero(np.diff(runs.graph.indptr)) > tuning.SAMPLE:
-            units = louvain(runs.graph, len(parents) / _ROWS_PER_RESOLUTION, runs.rng)
+            rng = np.random.default_rng(seed)
+            units = louvain(runs.graph, len(parents) / _ROWS_PER_RESOLUTION, rng)
             own_parents = runs.parents[np.unique(units, return_index=True)[1]]
             runs._units = units
             runs._contracted = cls(between_groups(runs.graph, units), own_parents, seed, threads)
@@ -89,19 +94,31 @@ class Runs:
 
     def at(self, resolutions: np.ndarray | float, count: int) -> list[np.ndarray]:
         """Return `count` runs at one resolution, or at one for each parent."""
+        return list(self._runs([resolutions] * count))
+
+    def trials(self, resolutions: np.ndarray) -> Iterator[Groups]:
+        """Yield what a few runs agree on at each resolution, while the next runs are under way."""
+        runs = self._runs(resolutions.repeat(tuning.TRIAL_RUNS).tolist())
+        for _ in resolutions:
+            yield self.agreed(list(islice(runs, tuning.TRIAL_RUNS)))
+
+    def _runs(self, resolutions: Sequence[np.ndarray | float]) -> Iterator[np.ndarray]:
+        numbered = list(enumerate(resolutions, self._n_used))
+        for run in map_threads(lambda job: self._run(*job), numbered, "Clustering", self.threads):
+            # Runs that were begun and never read do not count, so the threads change no result.
+            self._n_used += 1
+            yield run
+
+    def _run(self, number: int, resolutions: np.ndarray | float) -> np.ndarray:
         graph, parents = self._resampled.graph, self._resampled.parents
         resolutions = np.broadcast_to(resolutions, self.n_parents)
-
-        def run(rng: np.random.Generator) -> np.ndarray:
-            weights = rng.gamma(tuning.WEIGHT_SHAPE, size=len(parents)).astype(np.float32)
-            degrees = weights * (graph @ weights)
-            # A parent's resolution is in effect its share of all weight, times that of the run.
-            totals = np.bincount(parents, degrees, self.n_parents)
-            factors = (weights * (resolutions / np.maximum(totals, 1e-30))[parents]).astype("f4")
-            resolution = resolutions[totals > 0].sum()
-            return louvain(graph, resolution, rng, (factors, weights))[self._units]
-
-        return list(map_threads(run, self.rng.spawn(count), "Clustering", self.threads))
+        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[number]))
+        weights = rng.gamma(tuning.WEIGHT_SHAPE, size=len(parents)).astype(np.float32)
+        # A parent's resolution is in effect its share of all weight, times that of the run.
+        totals = np.bincount(parents, weights * (graph @ weights), self.n_parents)
+        factors = weights * (resolutions / np.maximum(totals, 1e-30))[parents]
+        scales = factors.astype(np.float32), weights
+        return louvain(graph, resolutions[totals > 0].sum(), rng, scales)[self._units]
 
     def agreed(self, runs: Sequence[np.ndarray]) -> Groups:
         """Return the connected groups that some runs agree on."""
@@ -148,15 +165,17 @@ class Runs:
         finer one is taken if it is near the top and its groups always come back.
         """
         merits, stabilities, best = [], [], np.full(self.n_parents, 1e-9)
-        trials = self._resampled
-        for resolution in trials.resolutions:
-            merit, stability = self.merits(trials.agreed(trials.at(resolution, tuning.TRIAL_RUNS)))
+        resolutions = self._resampled.resolutions
+        for resolution, groups in zip(
+            resolutions, self._resampled.trials(resolutions), strict=True
+        ):
+            merit, stability = self.merits(groups)
             merits.append(merit)
             stabilities.append(stability)
             best = np.maximum(best, merit)
             if resolution > 1.5 and (merit <= _PAST_THE_TOP * best).all():
                 break
-        tried = trials.resolutions[: len(merits)]
+        tried = resolutions[: len(merits)]
         shortfalls = (1 - np.array(merits) / best) / tuning.MERIT_TOLERANCE
         weights = np.exp(shortfalls.min(axis=0) - shortfalls)
         average = np.exp(np.log(tried) @ weights / weights.sum(axis=0))
