@@ -20,8 +20,8 @@ def cluster_sums(
     """Return the sums of sparse or dense rows by label, in whole units."""
 
     def sum_block(block: slice) -> sparse.csr_array:
-        units = (sparse.csr_array(vectors[block]) * np.float32(1 / SUM_UNIT)).rint()
-        return _tidy(indicator(labels[block], k).astype(np.int64) @ units.astype(np.int64))
+        units = np.rint(vectors[block] * np.float32(1 / SUM_UNIT)).astype(np.int64)
+        return _tidy(sparse.csr_array(indicator(labels[block], k).astype(np.int64) @ units))
 
     parts = map_threads(sum_block, blocks(len(labels), _ROWS_PER_BLOCK), "Pages", threads)
     return _tidy(sum(parts, sparse.csr_array((k, vectors.shape[1]), dtype=np.int64)))
