@@ -24,6 +24,7 @@ class UrlPattern:
 
     def __init__(self, pattern: str) -> None:
         self._start, *rest = _WILDCARD.split(pattern)
+        self._end = rest[-1] if rest else self._start
         # Each step is whether a wildcard may pass a slash, and the text that follows it.
         self._steps: list[tuple[bool, str]] = []
         in_query = "?" in self._start
@@ -60,7 +61,7 @@ class UrlPattern:
 
         All the places that a step can reach are kept at once, so nothing is tried twice.
         """
-        if not address.startswith(self._start):
+        if not (address.startswith(self._start) and address.endswith(self._end)):
             return False
         ends = [len(self._start)]
         for passes_slashes, text in self._steps:
