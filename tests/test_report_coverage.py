@@ -70,7 +70,7 @@ def test_pages_outside_a_view_are_not_counted(shown):
 
 def test_a_sample_is_called_one(shown, monkeypatch):
     monkeypatch.setattr(tuning, "FEWEST_JUDGED", 8)
-    monkeypatch.setattr(tuning, "JUDGED_OF_EACH", 8)
+    monkeypatch.setattr(tuning, "JUDGED", 8)
     G, groups = boots_with_strays()
     coverage = groups.to_frame()["coverage"][0]
     expected = f"a sample of its 9 pages, and is true of {8 * coverage:.0f} of 8 ({coverage:.0%})"

@@ -118,9 +118,8 @@ PRIOR_WEIGHT = 2.0
 
 # Name
 
-# Names are judged on this many pages in all, and within these bounds on each cluster's.
-JUDGED = 10_000
-FEWEST_JUDGED, JUDGED_OF_EACH = 20, 1_000
+# Names are judged on this many pages in all, and on at least this many of each cluster's.
+JUDGED, FEWEST_JUDGED = 10_000, 20
 # A page holds what this many characters of its text say, and of the anchors of links to it.
 OPENING = 1_000
 # How much a phrase says of a page in its title, folders, slug, anchors and text. Closeness in

@@ -54,5 +54,5 @@ def paper_clustering(
     else:
         content = Content(pages)
         words, fit = content.words, fit_signals(content, by_size(labels), threads=threads)
-    clustering = named_clustering(words, fit, method, parameters, centers=centers)
+    clustering = named_clustering(words, fit, method, parameters, centers=centers, threads=threads)
     return replace(clustering, weights={}, total_cost=total_cost)

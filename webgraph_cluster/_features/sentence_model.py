@@ -21,8 +21,7 @@ from .model_files import find_file, require_file, whole_export
 MAX_TOKENS = 128
 
 _MAX_CHARACTERS = 1_000
-# Few enough that the candidates for one name are spread over threads too.
-_PASSAGES_PER_TASK = 8
+_PASSAGES_PER_TASK = 32
 # One command reads the same pages for the clusters, the map and the report.
 _REMEMBERED_PASSAGES = 50_000
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {

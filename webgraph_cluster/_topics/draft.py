@@ -177,7 +177,9 @@ class Draft:
             shown = scorer.score(stale)
         is_known = self.is_large and not self.model.centers
         words = PageWords(self.pages, languages=self.model.languages if is_known else None)
-        summaries, shown = summarize(words, shown, self.model, summaries, changed)
+        summaries, shown = summarize(
+            words, shown, self.model, summaries, changed, threads=self.threads
+        )
         self.placement.covered[self.rows] = shown.covered
         self.placement.scores[self.rows] = shown.scores
         self.placement.runners_up[self.rows] = shown.runners_up

@@ -85,4 +85,6 @@ def fitted_to(content: Content, given: Partition, threads: int | None) -> Cluste
     fit = fit_signals(content, labels, threads=threads)
     fit.placement.homes[list(given.aside)] = ASIDE
     fit.placement.is_pinned[:] = fit.placement.homes != -1
-    return named_clustering(content.words, fit, "from_partition", content.parameters, names)
+    return named_clustering(
+        content.words, fit, "from_partition", content.parameters, names=names, threads=threads
+    )

@@ -68,7 +68,13 @@ def find_topics(
         steps.update()
         parameters = divided.parameters(n_clusters)
         found = named_clustering(
-            graph.content.words, fit, "cluster", parameters, examples.names, stability=stability
+            graph.content.words,
+            fit,
+            "cluster",
+            parameters,
+            names=examples.names,
+            stability=stability,
+            threads=settings.threads,
         )
 
     if not division.beats_chance and len(pages) > 2 and n_clusters != 1 and not examples.keys:

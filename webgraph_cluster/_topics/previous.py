@@ -45,7 +45,9 @@ def continue_topics(G: nx.Graph, previous: Clustering, settings: Settings) -> To
         stability = division.stability(graph.of_nodes(labels)).tolist()
         for topic in live if not n_clusters else ():
             summaries[topic] = summaries[topic]._replace(stability=stability[topic])
-        summaries, placement = summarize(graph.content.words, placement, model, summaries, live)
+        summaries, placement = summarize(
+            graph.content.words, placement, model, summaries, live, threads=settings.threads
+        )
     parameters = divided.parameters(n_clusters)
     found = Clustering(pages.nodes, placement, summaries, model, "cluster", parameters, weights)
     return Topics(found, graph)

@@ -36,10 +36,12 @@ def named_clustering(
     fit: Fit,
     method: str,
     parameters: Mapping[str, Any],
+    *,
     names: Mapping[int, str] | None = None,
     centers: Iterable[int] = (),
     relatives: Relatives = NO_RELATIVES,
     stability: Iterable[float] = (),
+    threads: int | None = None,
 ) -> Clustering:
     """Number a fit's clusters by size, and name those that the user has not, in `names`.
 
@@ -69,7 +71,8 @@ def named_clustering(
         model,
         blanks,
         range(len(blanks)),
-        relatives.renumbered(numbers.tolist()),
+        relatives=relatives.renumbered(numbers.tolist()),
+        threads=threads,
     )
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in parameters.items()}
     return Clustering(
@@ -77,11 +80,21 @@ def named_clustering(
     )
 
 
-def name_groups(content: Content, labels: np.ndarray, relatives: Relatives) -> list[str]:
+def name_groups(
+    content: Content, labels: np.ndarray, relatives: Relatives, threads: int | None
+) -> list[str]:
     """Return only the names of some groups of pages, which needs no fitted model."""
     blanks = [Summary("")] * (labels.max(initial=-1) + 1)
     model = content.parameters["semantic"] or None
-    named, _ = with_names(content.words, labels, blanks, range(len(blanks)), relatives, model)
+    named, _ = with_names(
+        content.words,
+        labels,
+        blanks,
+        range(len(blanks)),
+        relatives=relatives,
+        model=model,
+        threads=threads,
+    )
     return [summary.name for summary in named]
 
 
@@ -91,7 +104,9 @@ def summarize(
     model: Model,
     summaries: Sequence[Summary],
     numbers: Collection[int],
+    *,
     relatives: Relatives = NO_RELATIVES,
+    threads: int | None = None,
 ) -> tuple[list[Summary], Placement]:
     """Describe the clusters in `numbers` afresh. A name or a centre that one has is kept.
 
@@ -134,6 +149,8 @@ def summarize(
             )
     reader = model.sentence_model
     reader = reader if reader and numbers and is_at_hand(reader) else None
-    summaries, covered = with_names(words, labels, summaries, numbers, relatives, reader)
+    summaries, covered = with_names(
+        words, labels, summaries, numbers, relatives=relatives, model=reader, threads=threads
+    )
     covered = np.where(np.isin(labels, list(numbers)), covered, placement.covered)
     return summaries, placement._replace(covered=covered)

@@ -167,5 +167,11 @@ def _level(
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}
     fit.placement.homes[beside._placement.homes == ASIDE] = ASIDE
     return named_clustering(
-        content.words, fit, "topic_tree", parameters, relatives=relatives, stability=stability
+        content.words,
+        fit,
+        "topic_tree",
+        parameters,
+        relatives=relatives,
+        stability=stability,
+        threads=threads,
     )

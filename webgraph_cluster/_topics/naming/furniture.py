@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -48,7 +49,8 @@ def wordings(
     titles = list(map(SiteNames(pages).own_title, pages.headings, pages.urls))
     folders, slugs = ([_lines(part(url)) for url in pages.urls] for part in (_folders, _slug))
     anchors = _own_anchors(pages.anchors, map(" ".join, zip(titles, folders, slugs, strict=True)))
-    spaced = _spaced_forms([*titles, *anchors])
+    in_urls = set(map(str.lower, _URL_WORD.findall("\n".join([*folders, *slugs]))))
+    spaced = _spaced_forms([*titles, *anchors], in_urls)
     folders, slugs = (
         [_URL_WORD.sub(lambda word: spaced.get(word[0].lower(), word[0]), line) for line in part]
         for part in (folders, slugs)
@@ -123,21 +125,24 @@ def _slug(url: str) -> list[str]:
 
 def _lines(segments: Iterable[str]) -> str:
     """Return the words of each part of a URL on a line."""
-    found = (_URL_WORD.findall(address_text(segment)) for segment in segments if segment)
+    return "\n".join(filter(None, map(_line, segments)))
+
+
+@lru_cache(maxsize=16_384)
+def _line(segment: str) -> str:
+    written = _URL_WORD.findall(address_text(segment))
     # Alone, "blog" is a route. Among other words it is one of them.
-    return "\n".join(
-        " ".join("\n" if word.lower() in PLUMBING else word for word in own)
-        for own in found
-        if any(word not in FURNITURE and is_readable(word) for word in map(str.lower, own))
-    )
+    if not any(word not in FURNITURE and is_readable(word) for word in map(str.lower, written)):
+        return ""
+    return " ".join("\n" if word.lower() in PLUMBING else word for word in written)
 
 
-def _spaced_forms(written: Iterable[str]) -> dict[str, str]:
+def _spaced_forms(written: Iterable[str], in_urls: set[str]) -> dict[str, str]:
     """Return the pairs of words that people wrote, by the word that a URL makes of them."""
     lines = [words(line) for text in written for line in text.split("\n")]
-    single = {word for line in lines for word in line}
-    pairs = sorted({pair for line in lines for pair in pairwise(line) if min(map(len, pair)) > 2})
-    return {a + b: f"{a} {b}" for a, b in pairs if a + b not in single}
+    wanted = in_urls.difference(*lines)
+    pairs = {(a, b) for line in lines for a, b in pairwise(line) if a + b in wanted}
+    return {a + b: f"{a} {b}" for a, b in sorted(pairs) if len(a) > 2 and len(b) > 2}
 
 
 def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> list[str]:

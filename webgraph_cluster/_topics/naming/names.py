@@ -12,9 +12,9 @@ from ..._features.page_words import PageWords
 from ..._graph.pages import Pages
 from ..._results.summary import MIXED, UNPLACED_NAME, Summary
 from ..._support.matrices import indicator, lowest, rows_by_label
-from ..._support.parallel import progress
+from ..._support.parallel import map_threads
 from .around import AROUND, names_around
-from .evidence import Candidates, Evidence, evidence_of
+from .evidence import Candidates, Claim, Evidence, evidence_of
 from .keywords import best_terms, cluster_keywords, distinction
 from .tokens import stems_of
 
@@ -33,81 +33,71 @@ class Relatives(NamedTuple):
 
 NO_RELATIVES = Relatives({}, ())
 
+# For some clusters by number, the titles of their front pages and the pages under each.
+Titles = Mapping[int, Mapping[str, np.ndarray]]
+
 
 def with_names(
     words: PageWords,
     labels: np.ndarray,
     summaries: Sequence[Summary],
     numbers: Collection[int],
+    *,
     relatives: Relatives,
     model: str | None,
+    threads: int | None,
 ) -> tuple[list[Summary], np.ndarray]:
     """Give the clusters in `numbers` keywords, a name if they have none, and its coverage.
 
     Also returns, for each of their pages, 1 if the name is true of it and 0 if not. Other pages,
     and those outside the sample of a large cluster, have -1.
     """
-    pages, members = words.pages, rows_by_label(labels, len(summaries))
-    rows, sizes = _sample(pages, members, numbers), np.array(list(map(len, members)))
-    evidence, sampled, language = evidence_of(words, rows, model), labels[rows], words.spoken[0]
-    tokens, phrases = evidence.tokens, evidence.phrases
-    keywords = list(
-        cluster_keywords(tokens.words, tokens.word_prominences(), sampled, sizes, language)
-    )
-    best = list(best_terms(phrases.held, sampled, sizes, phrases.worth, tuning.CANDIDATES))
+    members = rows_by_label(labels, len(summaries))
+    rows, sizes = _sample(words.pages, members, numbers), np.array(list(map(len, members)))
+    evidence, sampled = evidence_of(words, rows, model, threads), labels[rows]
+    titles = {number: evidence.fronts.of(sampled == number) for number in sorted(numbers)}
+    if relatives.topics is not None:
+        for number in titles:
+            for topic in np.unique(relatives.topics[members[number]]):
+                titles[number] |= evidence.fronts.of(relatives.topics[rows] == topic)
     summaries = [
         s._replace(name=s.name or relatives.same.get(n, "")) for n, s in enumerate(summaries)
     ]
+    language = words.spoken[0]
 
     def identity(name: str) -> frozenset[str]:
         """Names are alike if they differ only in letter case, endings or the order of words."""
         return stems_of(name.removeprefix(MIXED), language) or frozenset([name])
 
     taken = set(map(identity, (*relatives.taken, UNPLACED_NAME, *(s.name for s in summaries))))
+    unnamed = {number: own for number, own in titles.items() if not summaries[number].name}
+    for number, found in zip(
+        unnamed, _candidates(evidence, sampled, sizes, unnamed, threads), strict=True
+    ):
+        if relatives.topics is None:
+            found.worth[:] *= [identity(text) not in taken for text in found.texts]
+        options = itertools.chain(
+            _phrase_names(found, language) if sizes[number] > 1 else (),
+            names_around(words.pages, members[number], summaries[number]),
+        )
+        name = next(option for option in options if identity(option) not in taken)
+        taken.add(identity(name))
+        summaries[number] = summaries[number]._replace(name=name, coverage=1.0)
+
+    tokens = evidence.tokens
+    keywords = cluster_keywords(tokens.words, tokens.word_prominences(), sampled, sizes, language)
+    for number, own in enumerate(keywords):
+        if number in titles:
+            summaries[number] = summaries[number]._replace(keywords=tuple(own))
     covered = np.full(len(labels), -1, np.int8)
-    for number in progress(sorted(numbers), "Names"):
-        summary, is_own = summaries[number], sampled == number
-        titles = evidence.fronts.of(is_own)
-        if relatives.topics is not None:
-            for topic in np.unique(relatives.topics[members[number]]):
-                titles |= evidence.fronts.of(relatives.topics[rows] == topic)
-        if not summary.name:
-            shortlist = best[number][0][: tuning.FEWEST_CANDIDATES + sizes[number] // 2]
-            found = evidence.candidates(shortlist, is_own, titles)
-            merits = _merits(found, sampled, sizes, number)
-            if relatives.topics is None:
-                merits *= [identity(text) not in taken for text in found.texts]
-            own = found._replace(support=found.support[is_own])
-            options = itertools.chain(
-                _phrase_names(own, merits, language) if sizes[number] > 1 else (),
-                names_around(pages, members[number], summary),
-            )
-            name = next(option for option in options if identity(option) not in taken)
-            taken.add(identity(name))
-            summary = summary._replace(name=name, coverage=1.0)
-        summary, covered[rows[is_own]] = _checked(summary, evidence, is_own, titles)
-        summaries[number] = summary._replace(keywords=tuple(keywords[number]))
+    summaries, covered[rows] = _with_coverage(summaries, evidence, sampled, titles)
     return summaries, covered
-
-
-def _checked(
-    summary: Summary, evidence: Evidence, is_own: np.ndarray, titles: Mapping[str, np.ndarray]
-) -> tuple[Summary, np.ndarray | int]:
-    """Return a summary with its name's coverage, and whether that is true of each marked page."""
-    # These claim no subject, and so there is nothing to check.
-    is_address = summary.name.startswith((AROUND, "(")) or summary.name == summary.pattern
-    if is_address or not is_own.any():
-        return summary._replace(coverage=None), -1
-    is_true = evidence.true_of(summary.name.removeprefix(MIXED), titles)[is_own]
-    # A page that is alone is named after itself.
-    is_true |= len(is_true) == 1 and summary.coverage == 1
-    return summary.with_coverage(is_true.mean()), is_true
 
 
 def _sample(pages: Pages, members: Sequence[np.ndarray], numbers: Collection[int]) -> np.ndarray:
     """Return the rows to judge names on. Clusters that are not in `numbers` only give contrast."""
-    sizes = np.array([len(members[number]) for number in numbers], np.int64)
-    higher = range(tuning.FEWEST_JUDGED + 1, tuning.JUDGED_OF_EACH + 1)
+    sizes = np.array(list(map(len, members)), np.int64)
+    higher = range(tuning.FEWEST_JUDGED + 1, tuning.JUDGED + 1)
     limit = tuning.FEWEST_JUDGED + bisect(
         higher, tuning.JUDGED, key=lambda n: sizes.clip(0, n).sum()
     )
@@ -119,22 +109,59 @@ def _sample(pages: Pages, members: Sequence[np.ndarray], numbers: Collection[int
     return np.sort(np.concatenate([np.zeros(0, np.int64), *rows]))
 
 
-def _merits(found: Candidates, labels: np.ndarray, sizes: np.ndarray, number: int) -> np.ndarray:
-    """Return what each candidate scores for each unit of support in one cluster."""
-    members = indicator(labels, len(sizes))
-    shares = members @ np.sign(found.support) / np.maximum(members.sum(axis=1), 1)[:, None]
-    others, weights = np.delete(shares, number, axis=0), np.delete(sizes, number)
-    outside = weights @ others / max(weights.sum(), 1)
-    return found.worth * distinction(shares[number], outside, others.max(axis=0, initial=0))
+def _candidates(
+    evidence: Evidence, labels: np.ndarray, sizes: np.ndarray, titles: Titles, threads: int | None
+) -> Iterator[Candidates]:
+    """Yield the possible names of each cluster in `titles`, with rows for its own pages only.
+
+    A name's worth is multiplied by how far it sets the cluster apart from the others.
+    """
+    phrases, members = evidence.phrases, indicator(labels, len(sizes))
+    best = list(best_terms(phrases.held, labels, sizes, phrases.worth, tuning.CANDIDATES))
+    n_sampled = np.maximum(members.sum(axis=1), 1)[:, None]
+
+    def of_cluster(number: int) -> Candidates:
+        shortlist = best[number][0][: tuning.FEWEST_CANDIDATES + sizes[number] // 2]
+        texts, support, worth = evidence.candidates(shortlist, labels == number, titles[number])
+        shares = members @ np.sign(support) / n_sampled
+        others, weights = np.delete(shares, number, axis=0), np.delete(sizes, number)
+        outside = weights @ others / max(weights.sum(), 1)
+        worth *= distinction(shares[number], outside, others.max(axis=0, initial=0))
+        return Candidates(texts, support[labels == number], worth)
+
+    # Without the sentence model, this work holds the GIL.
+    return map_threads(of_cluster, list(titles), "Names", threads if evidence.meaning else 1)
 
 
-def _phrase_names(found: Candidates, merits: np.ndarray, language: str) -> Iterator[str]:
+def _with_coverage(
+    summaries: Sequence[Summary], evidence: Evidence, labels: np.ndarray, titles: Titles
+) -> tuple[list[Summary], np.ndarray]:
+    """Check the names of the clusters in `titles` against each page of the evidence."""
+    summaries, covered, claims = list(summaries), np.full(len(labels), -1, np.int8), {}
+    members = rows_by_label(labels, len(summaries))
+    for number in titles:
+        name = summaries[number].name
+        # These claim no subject, and so there is nothing to check.
+        is_address = name.startswith((AROUND, "(")) or name == summaries[number].pattern
+        if is_address or not len(members[number]):
+            summaries[number] = summaries[number]._replace(coverage=None)
+        else:
+            claims[number] = Claim(name.removeprefix(MIXED), members[number], titles[number])
+    for number, is_true in zip(claims, evidence.true_of(list(claims.values())), strict=True):
+        # A page that is alone is named after itself.
+        is_true |= len(is_true) == 1 and summaries[number].coverage == 1
+        summaries[number] = summaries[number].with_coverage(is_true.mean())
+        covered[members[number]] = is_true
+    return summaries, covered
+
+
+def _phrase_names(found: Candidates, language: str) -> Iterator[str]:
     """Yield names of a few phrases, the best first. `found` has rows for the cluster's pages.
 
     Each further phrase is the best on the pages that those before it are not true of.
     """
     stems = [stems_of(text, language) for text in found.texts]
-    scores = (merits * found.support.sum(axis=0)).round(5)
+    scores = (found.worth * found.support.sum(axis=0)).round(5)
     for first in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
         name, said, is_left = found.texts[first], stems[first], found.support[:, first] == 0
         for _ in range(tuning.MOST_PHRASES - 1):
@@ -142,7 +169,7 @@ def _phrase_names(found: Candidates, merits: np.ndarray, language: str) -> Itera
                 not own <= said and len(f"{name}, {text}") <= tuning.LONGEST_NAME
                 for text, own in zip(found.texts, stems, strict=True)
             ]
-            further = (merits * found.support[is_left].sum(axis=0) * is_fit).round(5)
+            further = (found.worth * found.support[is_left].sum(axis=0) * is_fit).round(5)
             best, share = further.argmax(), tuning.FURTHER_SHARE / (1 + (is_left.mean() > 0.5))
             if further[best] <= 0:
                 break

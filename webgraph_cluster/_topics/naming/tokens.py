@@ -51,7 +51,8 @@ class Tokens:
 
     def __init__(self, wordings: Sequence[Wording], languages: Sequence[str]) -> None:
         parts = (with_joiners(normalized(part.replace("\0", " "))) for part in chain(*wordings))
-        pieces = np.array(_WORD.split(_FULL_STOP.sub(". ", _END_OF_PART.join(parts))), object)
+        self._pieces = _WORD.split(_FULL_STOP.sub(". ", _END_OF_PART.join(parts)))
+        pieces = np.array(self._pieces, object)  # a gap, a word, a gap and so on
         self.n_pages, self.gaps, self.written = len(wordings), pieces[:-1:2], pieces[1::2]
 
         # pandas compares strings only as far as their first zero byte.
@@ -96,10 +97,8 @@ class Tokens:
 
     def text(self, first: int, last: int) -> str:
         """Return what was written from one token to another."""
-        pairs = zip(
-            self.gaps[first + 1 : last + 1], self.written[first + 1 : last + 1], strict=True
-        )
-        return " ".join("".join(chain([self.written[first]], *pairs)).replace(JOINER, "").split())
+        written = "".join(self._pieces[2 * first + 1 : 2 * last + 2])
+        return " ".join(written.replace(JOINER, "").split())
 
 
 def _matching(pattern: regex.Pattern[str], words: Sequence[str]) -> np.ndarray:
