@@ -138,10 +138,10 @@ def _save_plot(draw: Callable[[], Any], path: Path) -> None:
     import matplotlib.pyplot as plt
 
     plt.switch_backend("Agg")
-    figure = draw().figure
+    with plt.rc_context({"figure.dpi": 150}):
+        figure = draw().figure
     try:
         # savefig would draw everything twice, the first time only to lay it out.
-        figure.set_dpi(150)
         figure.canvas.print_png(path, pil_kwargs={"compress_level": 3})
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error

@@ -123,7 +123,8 @@ def _draw_ties(
             "joinstyle": "miter",
             "capstyle": "butt",
         }
-        ax.add_patch(FancyArrowPatch(path=Path(_flattened(points)), **size, **style))
+        # add_patch would also measure each arrow, for limits that are set anyway.
+        ax.add_artist(FancyArrowPatch(path=Path(_flattened(points)), **size, **style))
     legend(ax, scale, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3 if len(ties) < 2 else 2)
 
 
