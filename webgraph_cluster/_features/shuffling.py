@@ -1,6 +1,7 @@
 """Copies of pages' words and vectors in which any groups are due to chance."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._support.matrices import indicator, row_shares, unit
@@ -15,7 +16,8 @@ def dealt(
     """Return pages with as many tokens as before, dealt at random among those of each topic."""
     topic_of = topics.repeat(np.diff(tokens.indptr))
     pairs = topic_of * np.int64(tokens.shape[1]) + tokens.indices
-    _, places, frequency = np.unique(pairs, return_inverse=True, return_counts=True)
+    places = pd.factorize(pairs)[0]
+    frequency = np.bincount(places)
     # A token of most pages stays, since dealing it out would give many two and others none.
     loose = np.flatnonzero(2 * frequency[places] <= np.bincount(topics)[topic_of])
     loose, order = loose[np.argsort(topic_of[loose], kind="stable")], np.arange(tokens.nnz)

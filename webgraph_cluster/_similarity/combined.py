@@ -108,6 +108,6 @@ def _contrast(vectors: Any) -> float:
 
     products, count = gram_matrix(vectors), neighbor_count(vectors.shape[0])
     np.fill_diagonal(products, 0)
-    top = np.partition(products, -count, axis=1)[:, -count:]
+    top = np.sort(products, axis=1)[:, -count:]  # among many zeros, partition is slower
     leads = (top.mean(axis=1) - products.mean(axis=1))[top.max(axis=1) > 0]
     return max(float(leads.sum() / max(len(leads), 1)), tuning.LEAST_SIMILARITY)

@@ -29,8 +29,10 @@ def without_credentials(text: str) -> str:
 
 def without_likely_credentials(text: str) -> str:
     """Also remove what only looks like them. This is for a copy that is shown."""
+    if "@" not in text:
+        return text
     text = without_credentials(text)
-    return _IN_PROSE.sub("", text) if "@" in text and _PASSWORD.search(text) else text
+    return _IN_PROSE.sub("", text) if _PASSWORD.search(text) else text
 
 
 def scrubbed(value: Any) -> Any:

@@ -15,9 +15,6 @@ from .secret_names import ACTION, Secrecy, is_plain, secrecy_of
 MASK = "***"
 
 _BEFORE_TOKEN = f"{ACTION}|token|password|api-?key"
-# Most URLs and titles have none of these, so one search clears them.
-_SUSPECT = re.compile(rf"=|@|%|\*|eyj|\(s\(|{_BEFORE_TOKEN}")
-_SHORT_TEXT = 500
 # Each pattern begins with a mark, which is quick to find in a page's whole text.
 _PARAMETER = re.compile(r"[?&;#] ?([^\s?&;#=/]{1,60})=")
 _NESTED_PARAMETER = re.compile(r"%(?:25)?(?:3F|26|3B|23)([\w.-]{1,60})%(?:25)?3D", re.I)
@@ -25,7 +22,8 @@ _VALUE = re.compile(r"[^\s&#]+")
 _VALUE_IN_PATH = re.compile(r"[^\s&#/?;]+")
 _NESTED_VALUE = re.compile(r"(?:(?!%(?:25)?26)[^\s&#])+")
 _AFTER_ACTION = re.compile(
-    rf"/(?i:(?:[a-z]+[-_]|password|e?mail|account|user)?(?:{_BEFORE_TOKEN})s?"
+    r"/(?=[\w-]++/)"  # this only saves time, by passing over most slashes
+    rf"(?i:(?:[a-z]+[-_]|password|e?mail|account|user)?(?:{_BEFORE_TOKEN})s?"
     r"(?:password|e?mail|account|(?:[-_][a-z]+){1,2})?)(?=((?:/[^\s/?&#]+){1,3}))"
 )
 _SEGMENT = re.compile(r"[^/]+")
@@ -59,10 +57,10 @@ class Secret(NamedTuple):
 def masked(text: str) -> str:
     """Return a text with no password, token, session id or e-mail address."""
     text = without_likely_credentials(text)
-    if len(text) <= _SHORT_TEXT and not _SUSPECT.search(text.lower()):
+    if not (secrets := _secrets(text)):
         return text
     pieces, done = [], 0
-    for start, end, _ in sorted(_secrets(text)):
+    for start, end, _ in sorted(secrets):
         if start >= done:
             pieces += [text[done:start], MASK]
         done = max(done, end)
@@ -121,19 +119,23 @@ def _is_secret(value: str, secrecy: Secrecy) -> bool:
     return secrecy >= Secrecy.ALWAYS or not is_plain(value)
 
 
-def _secrets(text: str) -> Iterator[Secret]:
+def _secrets(text: str) -> list[Secret]:
+    """Find a text's secrets. Most have none, so each search waits for a mark that it needs."""
+    found: list[Secret] = []
     if "=" in text:
-        yield from _in_parameters(text, _PARAMETER, _VALUE)
+        found += _in_parameters(text, _PARAMETER, _VALUE)
     if "%" in text:  # a URL may itself be a parameter's value
-        yield from _in_parameters(text, _NESTED_PARAMETER, _NESTED_VALUE)
-    if "@" in text or "%" in text:
-        yield from _mail_addresses(text)
-    for action in _AFTER_ACTION.finditer(text):
-        segments = _SEGMENT.finditer(text, *action.span(1))
-        yield from (Secret(*segment.span()) for segment in segments if not is_plain(segment[0]))
-    for mark, shape in _BY_SHAPE.items():
+        found += _in_parameters(text, _NESTED_PARAMETER, _NESTED_VALUE)
+    if "@" in text or "%40" in text or "%2540" in text:
+        found += _mail_addresses(text)
+    if "/" in text:
+        for action in _AFTER_ACTION.finditer(text):
+            segments = _SEGMENT.finditer(text, *action.span(1))
+            found += (Secret(*segment.span()) for segment in segments if not is_plain(segment[0]))
+    for mark in _BY_SHAPE:
         if mark in text:
-            yield from (Secret(*match.span()) for match in shape.finditer(text))
+            found += (Secret(*match.span()) for match in _BY_SHAPE[mark].finditer(text))
+    return found
 
 
 def _in_parameters(text: str, names: re.Pattern[str], values: re.Pattern[str]) -> Iterator[Secret]:

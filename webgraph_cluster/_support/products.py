@@ -38,7 +38,8 @@ def gram_matrix(vectors: sparse.csr_array | np.ndarray) -> np.ndarray:
     """Return the dot products of all rows with one another."""
     if isinstance(vectors, np.ndarray):
         return vectors @ vectors.T
-    rows, products = used_columns(vectors)[1], np.zeros((vectors.shape[0],) * 2, np.float32)
+    rows = used_columns(vectors.astype(np.float32, copy=False))[1]
+    products = np.zeros((vectors.shape[0],) * 2, np.float32)
     add_products(rows, padded(rows.T.tocsr()), products)
     return products
 

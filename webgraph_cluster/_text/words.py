@@ -7,7 +7,7 @@ from functools import lru_cache
 import regex
 
 _ASCII_RUN = re.compile(r"[A-Za-z0-9]+")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ASCII_BYTES = bytes(range(128))
 _LOWER_OR_SPACE = b"".join(
     c.lower() if c.isalnum() else b" " for c in map(int.to_bytes, range(256))
 )
@@ -39,15 +39,21 @@ def letter_runs(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """Return lower-case words. Scripts written without spaces are split by ICU's dictionaries."""
     # Curly quotes and dashes, which most English pages have, separate words as punctuation does.
-    if text.isascii() or all(map(_is_mark, _NOT_ASCII.finditer(text))):
+    if text.isascii() or all(map(_is_mark, _beyond_ascii(text))):
         return text.encode("ascii", "replace").translate(_LOWER_OR_SPACE).decode().split()
     text = normalized(text)
     found = _written_words(text)
     return list(map(_lower_turkish if _TURKISH.search(text) else str.lower, found))
 
 
-def _is_mark(character: re.Match[str]) -> bool:
-    return unicodedata.category(character[0])[0] in "PSZ"
+def _beyond_ascii(text: str) -> str:
+    """Return the characters that are not ASCII. A regular expression takes ten times as long."""
+    encoded = text.encode(errors="surrogatepass")
+    return encoded.translate(None, _ASCII_BYTES).decode(errors="surrogatepass")
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] in "PSZ"
 
 
 def _lower_turkish(word: str) -> str:
@@ -73,12 +79,12 @@ def with_joiners(text: str) -> str:
         start, end = (JOINER if neighbor.isalnum() else "" for neighbor in (before, after))
         return start + JOINER.join(found) + end
 
-    return text if text.isascii() else _UNSPACED.sub(parted, text)
+    return _UNSPACED.sub(parted, text) if _UNSPACED.search(_beyond_ascii(text)) else text
 
 
 def _written_words(text: str) -> list[str]:
     """Return the words of a normalised text, in their own letter case."""
-    if not _UNSPACED.search(text):
+    if not _UNSPACED.search(_beyond_ascii(text)):
         return letter_runs(text)
     found: list[str] = []
     for position, piece in enumerate(_UNSPACED.split(text)):

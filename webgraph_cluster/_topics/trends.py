@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy  # which imports scipy.special on first use
 
 from .._results.summary import UNPLACED_NAME
 from .._support.errors import InputError
@@ -97,12 +97,12 @@ def share_changes(pages: np.ndarray, totals: np.ndarray) -> np.ndarray:
     shares, mean = pages / totals[:, None], pages.sum(axis=0) / totals.sum()
     slope, page_variance = weights @ shares, mean * (1 - mean)
 
-    squared_margin = special.ndtri(_TAIL) ** 2 * page_variance * (weights**2 / totals).sum()
+    squared_margin = scipy.special.ndtri(_TAIL) ** 2 * page_variance * (weights**2 / totals).sum()
     if len(totals) > 2:
         scatter = totals @ (shares - mean - np.outer(times, slope)) ** 2
         divisor, freedom = _scatter_moments(totals, times)
         between = (scatter - (len(totals) - 2) * page_variance).clip(0) / divisor
-        squared_margin += special.stdtrit(freedom, _TAIL) ** 2 * between * (weights @ weights)
+        squared_margin += scipy.special.stdtrit(freedom, _TAIL) ** 2 * between * (weights @ weights)
     one_page = np.abs(weights / totals).max()
     margin = np.sqrt(squared_margin) + one_page
 
@@ -130,7 +130,7 @@ def _peaks(pages: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """Return the period in which each topic's share has the highest low bound, or -1 for none."""
     sizes = totals[:, None]
     # This is the exact binomial bound, had the topic one page less.
-    bounds = np.nan_to_num(special.betaincinv(pages - 1, sizes - pages + 2, _TAIL))
+    bounds = np.nan_to_num(scipy.special.betaincinv(pages - 1, sizes - pages + 2, _TAIL))
     shares = np.where(sizes > 1, pages / sizes, 0)
     best = np.where(bounds.any(axis=0), bounds.argmax(axis=0), shares.argmax(axis=0))
     return np.where(shares.any(axis=0), best, -1)

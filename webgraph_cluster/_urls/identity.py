@@ -144,6 +144,7 @@ def _respell(match: re.Match[str]) -> str:
     return "".join(map(_spell_character, found))
 
 
+@lru_cache(maxsize=4096)
 def _spell_character(character: str) -> str:
     if _UNRESERVED.match(character) or (not character.isascii() and character.isprintable()):
         return character
