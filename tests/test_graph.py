@@ -1,9 +1,13 @@
+import gc
+import weakref
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import webgraph_cluster as wc
+from webgraph_cluster._graph.pages import Pages
 
 from .samples import SITE, links_between, site
 
@@ -108,3 +112,39 @@ def test_a_plain_graph_keeps_its_links_beside_similarity_edges(kind):
     assert wc.similarity_matrix(G, measure="edges")[0, 1] == pytest.approx(
         wc.URLSim(normalize=True)("a.org/boots", "a.org/boot")
     )
+
+
+def extracted(G):
+    pages = Pages.of(G)
+    return pages.nodes, pages.titles, pages.anchors, pages.h1s, pages.links.toarray().tolist()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda G: G.add_node("http://a.org/c"),
+        lambda G: G.remove_node("http://a.org/b"),
+        lambda G: G.nodes["http://a.org/a"]["title"].append("sale"),
+        lambda G: G.nodes["http://a.org/b"].update(title="Tents"),
+        lambda G: G.nodes["http://a.org/b"].update(h1="Tents"),
+        lambda G: G.add_edge("http://a.org/b", "http://a.org/a"),
+        lambda G: G.edges["http://a.org/a", "http://a.org/b"].update(weight=3),
+        lambda G: G.edges["http://a.org/a", "http://a.org/b"].update(anchor="tents"),
+        lambda G: G.clear_edges(),
+    ],
+)
+def test_pages_are_extracted_again_only_once_the_graph_has_changed(change):
+    G = nx.DiGraph([("http://a.org/a", "http://a.org/b")])
+    G.nodes["http://a.org/a"]["title"] = ["Boots"]
+    assert Pages.of(G) is Pages.of(G)
+    before = extracted(G)
+    change(G)
+    assert before != extracted(G) == extracted(G.copy())
+
+
+def test_extracted_pages_go_with_their_graph():
+    G = wc.from_pages(["a.org/a", "a.org/b"])
+    pages = weakref.ref(Pages.of(G))
+    del G
+    gc.collect()
+    assert pages() is None

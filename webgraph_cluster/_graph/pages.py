@@ -1,11 +1,12 @@
 """All that an algorithm may read of a graph. Labels and users' own columns are not in it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
 import networkx as nx
 import numpy as np
@@ -60,50 +61,47 @@ class Pages:
     def of(cls, G: nx.Graph, *, links: bool = True, weight: str | None = "weight") -> "Pages":
         """Extract the pages of a graph or view. Later changes to the graph do not show.
 
-        With a `weight` of `SIMILARITY`, the similarity edges are taken for the links.
+        With a `weight` of `SIMILARITY`, the similarity edges are taken for the links. If the graph
+        is as it was at the last such call, the result is the very same object.
         """
         require_graph(G)
-        # The graph's own order is that of its memory, and far quicker to walk than the sorted one.
-        by_node = dict(G.nodes(data=True))
-        unsorted, names = list(by_node), set().union(*by_node.values())
-        order = sorting_order(unsorted)
+        given, extracted = _Given.of(G), _last_extracted.setdefault(G, {})
+        before, pages = extracted.get((links, weight), (None, None))
+        if pages is None or given != before:
+            pages = cls._without_links(given, weight)
+        matrix, anchors = _links_of(G if links else nx.Graph(), pages.nodes, weight)
+        if anchors != pages.anchors or (matrix != pages.links).nnz:
+            pages = replace(pages, links=matrix, anchors=anchors)
+        extracted[links, weight] = given, pages
+        return pages
+
+    @classmethod
+    def _without_links(cls, given: "_Given", weight: str | None) -> "Pages":
+        order, blank = sorting_order(given.nodes), [""] * len(given.nodes)
 
         def in_sorted_order(values: Iterable[Any]) -> list[Any]:
             return np.fromiter(values, object, len(order))[order].tolist()
 
-        def column(name: str, convert: Callable[[Any], Any]) -> list[Any]:
-            if name not in names:
-                return [convert(None)] * len(order)
-            return in_sorted_order(convert(page.get(name)) for page in by_node.values())
-
-        nodes = in_sorted_order(unsorted)
-        found = Links(G, nodes) if links and not nx.is_empty(G) else None
-        matrix = _no_links(len(nodes))
-        if found:
-            is_similarity = weight == SIMILARITY
-            matrix = (
-                similarity_weights(G, nodes, needed=False)
-                if is_similarity
-                else found.matrix(weight)
-            )
-        urls = in_sorted_order(map(masked, map(node_url, unsorted)))
-        titles = column("title", as_text)
+        nodes = in_sorted_order(given.nodes)
+        urls = in_sorted_order(map(masked, map(node_url, given.nodes)))
+        columns = {name: in_sorted_order(map(masked, own)) for name, own in given.texts.items()}
         h1s = {
             node: h1
-            for name in h1_attributes(names)
-            for node, h1 in zip(nodes, column(name, as_text), strict=True)
+            for name in h1_attributes(columns)
+            for node, h1 in zip(nodes, columns[name], strict=True)
             if h1
         }
+        titles = columns.get("title", blank)
         return cls(
             nodes=nodes,
             urls=urls,
             titles=titles,
-            texts=column("text", as_text),
-            embeddings=column("embedding", lambda vector: vector),
-            anchors=found.anchors() if found else [""] * len(nodes),
-            links=matrix,
+            texts=columns.get("text", blank),
+            embeddings=in_sorted_order(given.embeddings),
+            anchors=blank,
+            links=_no_links(len(nodes)),
             link_weight=weight,
-            folding=folding_of(G),
+            folding=given.folding,
             h1s=h1s,
             boilerplate=find_boilerplate(titles, [h1s.get(node, "") for node in nodes], urls),
         )
@@ -154,15 +152,6 @@ class Pages:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def is_same_as(self, other: "Pages") -> bool:
-        """Tell whether nothing has changed. With embeddings, which may change in place, it has."""
-        names = "nodes", "urls", "titles", "texts", "anchors", "h1s", "folding", "link_weight"
-        return (
-            all(getattr(self, name) == getattr(other, name) for name in names)
-            and all(vector is None for vector in (*self.embeddings, *other.embeddings))
-            and not (self.links != other.links).nnz
-        )
-
     def contents(self, signal: str) -> Sequence[str]:
         """Return each page's "url", "title", "anchors" or "text"."""
         return {
@@ -209,6 +198,45 @@ class Pages:
                     f"URLs in a page table {PAGE_TABLE_OPTION}, or use {DEFAULT_METHOD}, which "
                     "works from links alone."
                 )
+
+
+@dataclass
+class _Given:
+    """What `Pages` reads of the nodes, in the graph's own order, which is far quicker to walk."""
+
+    nodes: list[Node]
+    texts: dict[str, list[str]]  # by attribute
+    folding: Folding
+    embeddings: list[Any] = field(compare=False)
+    embedding_ids: list[int]  # arrays cannot be compared with ==
+
+    @classmethod
+    def of(cls, G: nx.Graph) -> "_Given":
+        by_node = dict(G.nodes(data=True))
+        pages, names = by_node.values(), set().union(*by_node.values())
+        texts = {
+            name: [plain_text(page.get(name)) for page in pages]
+            for name in ("title", "text", *h1_attributes(names))
+            if name in names
+        }
+        vectors = [page.get("embedding") for page in pages]
+        return cls(list(by_node), texts, folding_of(G), vectors, list(map(id, vectors)))
+
+
+# Sorting and masking take longer than an edit does. By graph, and by the options of `Pages.of`.
+_last_extracted: WeakKeyDictionary[nx.Graph, dict[Any, tuple[_Given, Pages]]] = WeakKeyDictionary()
+
+
+def _links_of(
+    G: nx.Graph, nodes: Sequence[Node], weight: str | None
+) -> tuple[sparse.csr_array, list[str]]:
+    """Return the matrix of the links, and each page's anchors."""
+    if nx.is_empty(G):
+        return _no_links(len(nodes)), [""] * len(nodes)
+    found = Links(G, nodes)
+    if weight == SIMILARITY:
+        return similarity_weights(G, nodes, needed=False), found.anchors()
+    return found.matrix(weight), found.anchors()
 
 
 def only_linked(G: nx.Graph) -> set[Node]:

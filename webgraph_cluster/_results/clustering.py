@@ -109,7 +109,9 @@ class Clustering(Sequence[frozenset[Node]]):
 
     def _rows(self, pages: Iterable[Node]) -> np.ndarray:
         """Return each page's place in `_nodes`, in any spelling, or -1 if it is not held."""
-        row_of, find, pages = self._row_of, self._finder.find, list(pages)
+        if (pages := list(pages)) == self._nodes:
+            return np.arange(len(pages))
+        row_of, find = self._row_of, self._finder.find
         rows = np.array([row_of.get(find(page), -1) for page in pages], np.int64)
         # A clustering that was saved knows some pages only with their secrets masked.
         unknown = np.flatnonzero(rows < 0)
