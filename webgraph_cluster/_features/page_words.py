@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._graph.pages import Pages
@@ -38,7 +39,7 @@ class PageWords:
     ) -> None:
         self.pages, self._languages = pages, languages
         # For each signal, a model's terms and the `token_table` for them, which explaining reuses.
-        self.token_tables: dict[str, tuple[Sequence[str], Counts, sparse.csr_array]] = {}
+        self.token_tables: dict[str, tuple[pd.Index, Counts, sparse.csr_array]] = {}
 
     @cached_property
     def _openings(self) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import compress, starmap
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .. import _tuning as tuning
@@ -71,7 +72,7 @@ def word_signals(
         if not present:
             continue
         tables = [_shared_folders(getattr(page_words, name)) for name in present]
-        _, tokens, terms, token_terms = _token_counts(page_words, group[0], tables)
+        words, tokens, terms, token_terms = _token_counts(page_words, group[0], tables)
         # Numbers are ids and dates, and no topics. Their terms sort together.
         numbers = np.arange(bisect_left(terms, " 0"), bisect_left(terms, " :"))
         token_terms.data[np.isin(token_terms.indices, numbers)] = 0
@@ -79,12 +80,14 @@ def word_signals(
         counts = [_sorted_product(part, token_terms, threads) for part in tokens]
         idf = _idf(counts)
         kept = np.flatnonzero(idf)
-        vocabulary = [terms[column] for column in kept.tolist()]
+        vocabulary = pd.Index([terms[column] for column in kept.tolist()], dtype=object)
+        token_terms = token_terms[:, kept]
         for name, own_tokens, own_counts in zip(present, tokens, counts, strict=True):
             vectors, softening = _weighted(own_counts[:, kept], idf[kept])
             if vectors.nnz:
                 space = WordSpace(vocabulary, idf[kept], softening)
-                signals[name] = space, WordSignal(vectors, own_tokens, token_terms[:, kept])
+                signals[name] = space, WordSignal(vectors, own_tokens, token_terms)
+                page_words.token_tables[name] = vocabulary, Counts(words, own_tokens), token_terms
     return signals
 
 
@@ -99,7 +102,7 @@ def token_table(
 ) -> tuple[Counts, sparse.csr_array]:
     """Return the pages' tokens in a signal, and each token's counts of the terms of `space`."""
     known = page_words.token_tables.get(name)
-    if known is None or known[0] is not space.terms:
+    if known is None or not known[0].equals(space.terms):
         found = _token_counts(page_words, name, [getattr(page_words, name)])
         counts = Counts(found.tokens, found.counts[0])
         known = space.terms, counts, over_terms(found.token_terms, found.terms, space.terms)

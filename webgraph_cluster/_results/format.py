@@ -56,6 +56,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .._graph.arrays import Node
 from .._graph.shared import shared_nodes
@@ -165,7 +166,7 @@ def _profile_to_json(profile: Profile, vocabularies: list[dict[str, Any]]) -> di
     entry = {"sums": rows_to_json(profile.sums), "lengths": profile.lengths.tolist()}
     if isinstance(space, VectorSpace):
         return space._asdict() | {"mean": space.mean.tolist()} | entry
-    vocabulary = {"terms": list(space.terms), "idf": space.idf.tolist()}
+    vocabulary = {"terms": space.terms.tolist(), "idf": space.idf.tolist()}
     if vocabulary not in vocabularies:
         vocabularies.append(vocabulary)
     return {"vocabulary": vocabularies.index(vocabulary), "softening": space.softening} | entry
@@ -178,7 +179,10 @@ def _profile(entry: dict[str, Any], vocabularies: list[dict[str, Any]]) -> Profi
         width = len(space.mean)
     else:
         vocabulary = vocabularies[entry["vocabulary"]]
-        space = WordSpace(vocabulary["terms"], np.array(vocabulary["idf"]), entry["softening"])
+        terms = pd.Index(vocabulary["terms"], dtype=object)
+        if not terms.is_unique:
+            raise ValueError("a term is listed twice")
+        space = WordSpace(terms, np.array(vocabulary["idf"]), entry["softening"])
         width = len(space.terms)
     sums = rows_from_json(entry["sums"], width, np.int64)
     return Profile(space, sums, np.array(entry["lengths"], float))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._urls.folding import Folding
@@ -17,7 +18,7 @@ REGEX = "regex"
 class WordSpace(NamedTuple):
     """How counts of terms become a page's vector. `idf` has a value for each term."""
 
-    terms: Sequence[str]
+    terms: pd.Index  # which keeps its hash table, so a few new pages are quick to look up
     idf: np.ndarray
     softening: float
 

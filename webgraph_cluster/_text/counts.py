@@ -77,15 +77,14 @@ def _ranks(keys: np.ndarray) -> np.ndarray:
 
 
 def over_terms(
-    counts: sparse.csr_array, terms: Sequence[str], wanted: Sequence[str]
+    counts: sparse.csr_array, terms: Sequence[str], wanted: Sequence[str] | pd.Index
 ) -> sparse.csr_array:
     """Return `counts`, whose columns are `terms`, with a column for each of `wanted` instead."""
     if not terms:
         return sparse.csr_array((counts.shape[0], len(wanted)), dtype=np.float32)
-    # Those wanted may be far more, and looking them up is quicker than indexing them.
-    places = pd.Index(terms, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
-    columns = np.full(len(terms), -1)
-    columns[places[places >= 0]] = np.flatnonzero(places >= 0)
+    if not isinstance(wanted, pd.Index):
+        wanted = pd.Index(wanted, dtype=object)
+    columns = wanted.get_indexer(pd.Index(terms, dtype=object))
     return sparse.csr_array(counts @ renumbering(columns, len(wanted)))
 
 

@@ -37,7 +37,7 @@ def shared_words(
     (tokens, counts), token_terms = token_table(words, signal, space)
     used, token_terms = used_columns(token_terms)
     sums, vectors = sums[:, used].sorted_indices(), vectors[:, used].sorted_indices()
-    terms = [space.terms[column] for column in used.tolist()]
+    terms = space.terms[used].tolist()
     is_whole = np.array([signal == "text" or term[0] in " /." for term in terms], bool)
     # Spellings with the same terms, such as a word's singular and plural, are one word.
     meanings = token_terms @ np.random.default_rng(0).random(len(terms))
