@@ -18,7 +18,8 @@ from .._support.top import best_columns
 from .rare_terms import RareTerms
 
 _DIMENSIONS = 64
-_DIRECTION_SAMPLE = 10_000
+# The main directions come from this many pages, and from the weightiest of their terms.
+_DIRECTION_SAMPLE, _DIRECTION_TERMS = 10_000, 20_000
 _PAGES_PER_CELL = 400
 _SAMPLE_PER_CELL = 30
 _PROBES = 12
@@ -95,8 +96,9 @@ def _main_directions(terms: sparse.csr_array) -> np.ndarray:
     """Return the rows on the top singular vectors of a sample of them."""
     from sklearn.utils.extmath import randomized_svd
 
-    used, sample = used_columns(terms[evenly_spaced(np.arange(terms.shape[0]), _DIRECTION_SAMPLE)])
-    axes = randomized_svd(sample, _DIMENSIONS, n_iter=4, random_state=0)[2]
+    sample = terms[evenly_spaced(np.arange(terms.shape[0]), _DIRECTION_SAMPLE)]
+    used = np.argsort(-sample.sum(axis=0), kind="stable")[:_DIRECTION_TERMS]
+    axes = randomized_svd(sample[:, used], _DIMENSIONS, n_iter=4, random_state=0)[2]
     return terms[:, used] @ axes.T
 
 
@@ -104,12 +106,13 @@ def _search(
     features: Features, queries: np.ndarray, members: np.ndarray, k: int
 ) -> sparse.csr_array:
     """Return a row for each query, with its best scores among one cell's members."""
-    postings, axes = padded(features.terms[members].T.tocsr()), features.vectors[members].T
+    used, terms = used_columns(features.terms[members])
+    postings, axes = padded(terms.T.tocsr()), features.vectors[members].T
     scores, others = [], []
     for block in blocks(len(queries), _QUERIES_AT_ONCE):
         rows = queries[block]
         products = features.vectors[rows] @ axes
-        add_products(features.terms[rows], postings, products)
+        add_products(features.terms[rows][:, used], postings, products)
         # A cell's members are its first queries.
         itself = np.arange(block.start, min(block.stop, len(members)))
         products[itself - block.start, itself] = 0
