@@ -12,7 +12,7 @@ from scipy import sparse
 import webgraph_cluster as wc
 from benchmarks.link_suggestions import recalls
 from webgraph_cluster._support.products import pair_products
-from webgraph_cluster._support.top import best_entries
+from webgraph_cluster._support.top import best_entries, best_products
 
 from .samples import SITE, links_between, shop
 
@@ -173,6 +173,9 @@ def test_sparse_kernels_against_dense_arrays(seed, count):
     for row, columns in enumerate(np.argsort(-dense, axis=1, kind="stable")[:, :count]):
         expected[row, columns] = dense[row, columns]
     assert (best_entries(sparse.csr_array(dense), count).toarray() == expected).all()
+    left = np.float32(rng.integers(3, size=(6, 5)))
+    found = best_products(sparse.csr_array(left), sparse.csr_array(dense), count).toarray()
+    assert (found == best_entries(sparse.csr_array(left @ dense), count).toarray()).all()
     first, second = rng.integers(5, size=(2, 12))
     products = pair_products(sparse.csr_array(dense), first, second)
     assert (products == (dense @ dense.T)[first, second]).all()

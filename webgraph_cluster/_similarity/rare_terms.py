@@ -6,11 +6,11 @@ from scipy import sparse
 from .._features.stacked import Features
 from .._features.tfidf import document_frequency
 from .._support.matrices import scale_columns
-from .._support.top import best_entries
+from .._support.top import best_entries, best_products
 
 # Each page looks up its weightiest terms among those of this many pages or fewer.
 _MOST_PAGES = 1_000
-_TERMS_PER_PAGE = 40
+_TERMS_PER_PAGE = 50
 _CANDIDATES_PER_NEIGHBOR = 4
 
 
@@ -26,9 +26,7 @@ class RareTerms:
 
     def candidates(self, block: slice, k: int) -> sparse.csr_array:
         """Return the exact dot products of some rows with those that share most with them."""
-        found = best_entries(
-            self.queries[block] @ self.postings, _CANDIDATES_PER_NEIGHBOR * k, ties_in_order=False
-        )
+        found = best_products(self.queries[block], self.postings, _CANDIDATES_PER_NEIGHBOR * k)
         rows = np.arange(block.start, block.stop).repeat(np.diff(found.indptr))
         found.data = self.features.pair_products(rows, found.indices) * (rows != found.indices)
         return found

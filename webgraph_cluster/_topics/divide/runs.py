@@ -11,9 +11,9 @@ from scipy.sparse.csgraph import connected_components
 
 from ... import _tuning as tuning
 from ..._links.louvain import between_groups, louvain
-from ..._support.matrices import balanced, indicator, row_shares
+from ..._support.matrices import balanced, indicator, row_shares, scale_rows
 from ..._support.parallel import map_threads, threads_for
-from ..._support.top import best_entries
+from ..._support.top import best_products
 from .merging import Merger
 
 _MOST_VOTES = 6
@@ -200,12 +200,17 @@ def consensus(runs: Sequence[np.ndarray]) -> np.ndarray:
     all runs, until none moves.
     """
     labels = max(runs, key=np.max)
-    communities = sparse.vstack([indicator(run, run.max() + 1) for run in runs], "csr")
-    of_rows = communities.T.tocsr()
+    # A row for each row, which marks its community in each run.
+    offsets = np.cumsum([0, *(run.max() + 1 for run in runs)])
+    columns = (np.column_stack(runs) + offsets[:-1]).astype(np.int32).ravel()
+    starts = np.arange(0, len(columns) + 1, len(runs), dtype=np.int32)
+    of_rows = sparse.csr_array((np.ones(len(columns), np.float32), columns, starts))
+    communities = of_rows.T.tocsr()
+    sizes = np.diff(communities.indptr).clip(1).astype(np.float32)
     for _ in range(_MOST_VOTES):
-        shares = row_shares(communities @ indicator(labels, labels.max() + 1).T)
-        shares = best_entries(shares, _GROUPS_PER_COMMUNITY)
-        previous, labels = labels, best_entries(of_rows @ shares, 1).indices.astype(np.int64)
+        groups = indicator(labels, labels.max() + 1).T.tocsr()
+        shares = scale_rows(best_products(communities, groups, _GROUPS_PER_COMMUNITY), 1 / sizes)
+        previous, labels = labels, best_products(of_rows, shares, 1).indices.astype(np.int64)
         if np.array_equal(previous, labels):
             break
     return labels
