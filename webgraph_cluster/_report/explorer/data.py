@@ -1,6 +1,8 @@
 """All that the explorer shows, as JSON values. `script/corpus.js` reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +29,7 @@ from ..._similarity.fitted import seen_by
 from ..._support.errors import InputError, check_count, counted
 from ..._support.masking import masked, masked_nodes
 from ..._support.matrices import rows_by_label
+from ..._support.parallel import map_threads
 from ..._topics.given import as_clustering
 from ..._topics.model.scoring import link_votes
 from ..._topics.partitions import labels_for
@@ -200,19 +203,24 @@ def _mapped(
     """Return all that comes from the pages' features."""
     from ..._support.top import best_entries
 
-    labels = placement.labels
-    points, is_apart = page_map(similarity)
     nearest = best_entries(similarity.neighbors, _NEAREST)
     nearest.data /= nearest.data.max(initial=1)
+    # Each of these is mostly work for one core, so they run side by side.
+    jobs: list[Callable[[], Any]] = [
+        partial(levels_of_tree, tree, similarity.content.pages.nodes)
+        if tree
+        else partial(levels_below, similarity, groups, placement.labels),
+        partial(page_map, similarity),
+        partial(reasons, similarity, groups._model, placement, votes),
+    ]
+    levels, layout, found = map_threads(call, jobs, "Report", similarity.threads)
     return {
-        "points": packed(points, "Float32"),
-        "isApart": packed(is_apart, "Uint8"),
+        "points": packed(layout.points, "Float32"),
+        "isApart": packed(layout.is_apart, "Uint8"),
         "nearest": packed_rows(nearest)
         | {"percents": packed((100 * nearest.data).round(), "Uint8")},
-        "reasons": reasons(similarity, groups._model, placement, votes),
-        "levels": levels_of_tree(tree, similarity.content.pages.nodes)
-        if tree
-        else levels_below(similarity, groups, labels),
+        "reasons": found,
+        "levels": levels,
     }
 
 

@@ -37,13 +37,11 @@ def levels_below(
 ) -> list[dict[str, Any]]:
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
     from ..._topics.divide.levels import finer_levels
+    from ..._topics.divide.merging import renumbered
 
     graph, content, names = graph_for(similarity, labels), similarity.content, groups.names
-    used = np.unique(labels[labels >= 0])
-    main = (
-        graph.of_nodes(np.where(labels < 0, -1, np.searchsorted(used, labels))),
-        np.zeros(len(used)),
-    )
+    by_node = renumbered(graph.of_nodes(labels))
+    main = by_node, np.zeros(by_node.max(initial=-1) + 1)
     with reproducible():
         below = finer_levels(graph, main, Settings(threads=similarity.threads))
         found = [(graph.of_pages(finer), own) for finer, own in islice(below, _FINER_LEVELS)]

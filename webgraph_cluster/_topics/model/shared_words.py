@@ -47,7 +47,8 @@ def shared_words(
         pages, parts = held.row + block.start, token_terms[held.col]
         entries = np.arange(held.nnz).repeat(np.diff(parts.indptr))
         rows = pages[entries]
-        own, others = _at(vectors, rows, parts.indices), _at(sums, clusters[rows], parts.indices)
+        own = _at(vectors[block], held.row[entries], parts.indices)
+        others = _at(sums, clusters[rows], parts.indices)
         others = others - (homes == clusters)[rows] * np.rint(own / SUM_UNIT)
         # Rounding may leave one unit of the page's own.
         parts.data = parts.data * own * others * (others > 1) * (clusters[rows] >= 0)
