@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 
 import webgraph_cluster as wc
+from webgraph_cluster._graph.pages import _last_extracted
 
 from .corpora import corpora_folder, titled_pages
 from .measuring import Figure, multiple, seconds
@@ -84,13 +85,17 @@ def link_graph() -> Iterator[Figure]:
         G = nx.MultiDiGraph(nx.relaxed_caveman_graph(6_000, 15, 0.1, seed=0))
     found: dict[str, Any] = {}
 
+    def cluster() -> None:
+        _last_extracted.clear()  # the peer, too, converts the graph every time
+        wc.cluster(G, semantic=False)
+
     def leiden() -> None:
         number_of = {node: number for number, node in enumerate(G)}
         graph = igraph.Graph(len(G), [(number_of[a], number_of[b]) for a, b in G.edges()])
         found.update(graph=graph.simplify(), peer=graph.community_leiden("modularity"))
 
     levels = wc.topic_tree(G, semantic=False).levels
-    ours, peer = seconds(lambda: wc.cluster(G, semantic=False)), seconds(leiden)
+    ours, peer = seconds(cluster), seconds(leiden)
     yield multiple(f"cluster, {G.number_of_edges():,} links, against Leiden", ours, peer, 0.8)
     best = max(found["graph"].modularity(_numbers(G, level)) for level in levels)
     theirs = found["peer"].modularity

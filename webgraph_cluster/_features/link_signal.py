@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._support.matrices import scale_columns, unit_rows
+from .._support.matrices import row_maxima, scale_columns, unit_rows
 from .tfidf import document_frequency, inverse_document_frequency
 
 
@@ -27,12 +27,13 @@ class LinkSignal:
         """A unit row for each page: whom it links to, and who links to it. Or an empty one."""
         links = (self.links / self.links.data.max(initial=1e-30)).astype(np.float32)
         # A page is its own neighbour, as strongly as its strongest link.
-        strongest = self.either_way.max(axis=1).toarray().ravel()
-        itself = sparse.diags_array(strongest)
-        neighbors = sparse.hstack([links + itself, links.T + itself], format="csr")
-        frequency = document_frequency(neighbors)
+        strongest = row_maxima(self.either_way).astype(np.float32)
+        itself = sparse.diags_array(strongest, format="csr")
+        sides = [links + itself, links.T.tocsr() + itself]
+        frequency = np.concatenate(list(map(document_frequency, sides)))
         idf = inverse_document_frequency(frequency, int(np.sum(strongest > 0))) * (frequency > 1)
-        return unit_rows(scale_columns(neighbors[self.rows], idf))
+        neighbors = sparse.hstack([side[self.rows] for side in sides], format="csr")
+        return unit_rows(scale_columns(neighbors, idf))
 
     def take(self, rows: np.ndarray) -> "LinkSignal":
         """Return some of the pages. Their links with all others still describe them."""

@@ -128,18 +128,19 @@ class Scorer:
 
         def score_block(block: slice) -> None:
             some, similarities = rows[block], self.similarities(rows[block])
-            fits = np.zeros((len(some), self.model.n_clusters))
+            fits, places = np.zeros((len(some), self.model.n_clusters)), np.arange(len(some))
             for name, table in similarities.items():
                 fits += self.model.scales[name] * table
             if move:
                 best = fits.argmax(axis=1)
                 chance = self.chance(some, similarities if strict else {}, best)
-                labels[some] = np.where(fits.max(axis=1) > chance, best, -1)
+                labels[some] = np.where(fits[places, best] > chance, best, -1)
             placed = np.flatnonzero(labels[some] >= 0)
             scores[some] = 0
             scores[some[placed]] = as_score(fits[placed, labels[some[placed]]])
             fits[placed, labels[some[placed]]] = 0
-            runners_up[some] = np.where(fits.max(axis=1) > 0, fits.argmax(axis=1), -1)
+            second = fits.argmax(axis=1)
+            runners_up[some] = np.where(fits[places, second] > 0, second, -1)
 
         if k := self.model.n_clusters:
             width = len(self.model.centers.owners) + 1 if self.model.centers else k
@@ -181,7 +182,7 @@ class Scorer:
     def _has_signal(self, name: str, rows: np.ndarray, similarities: np.ndarray) -> np.ndarray:
         """Tell which of `rows` have a signal. Words count even if no cluster has any of them."""
         if name not in WORD_SIGNALS:
-            return np.count_nonzero(similarities, axis=1) > 0
+            return similarities.any(axis=1)
         contents = self.pages.contents(name)
         return np.array([bool(contents[row]) for row in rows.tolist()], bool)
 

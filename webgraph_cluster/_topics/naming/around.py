@@ -10,15 +10,18 @@ from ... import _tuning as tuning
 from ..._graph.pages import Pages
 from ..._results.summary import Summary
 from ..._support.masking import masked
+from ..._support.matrices import evenly_spaced
 from ..._urls.hosts import main_host
 from ..._urls.terms import host_and_rest
 
 AROUND = "around "
 
+_HOST_SAMPLE = 1_000
+
 
 def names_around(pages: Pages, rows: np.ndarray, summary: Summary) -> Iterator[str]:
     """Yield names without end: after the host of most pages, the leading page, then any other."""
-    usual = main_host([pages.urls[row] for row in rows.tolist()])
+    usual = main_host([pages.urls[row] for row in evenly_spaced(rows, _HOST_SAMPLE)])
     if usual and any(usual not in url for url in pages.urls):
         yield AROUND + usual
     leader = summary.center if summary.authority is None else summary.authority
