@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._features.content import Content
+from .._features.page_features import PageFeatures
 from .._features.page_words import PageWords
 from .._features.paper_vectors import paper_passages
 from .._graph.pages import Pages
@@ -52,7 +52,7 @@ def paper_clustering(
     if rule:
         words, fit = PageWords(pages), fit_measure(pages, by_size(labels), rule, threads)
     else:
-        content = Content(pages)
-        words, fit = content.words, fit_signals(content, by_size(labels), threads=threads)
+        features = PageFeatures(pages)
+        words, fit = features.words, fit_signals(features, by_size(labels), threads=threads)
     clustering = named_clustering(words, fit, method, parameters, centers=centers, threads=threads)
     return replace(clustering, weights={}, total_cost=total_cost)

@@ -35,11 +35,11 @@ class Resampling:
         sample = set(pages.sample(max(sample_size, tuning.TESTED)).tolist())
         texts = [text if row in sample else "" for row, text in enumerate(pages.texts)]
         with reproducible():
-            content, settings, shares = extract_features(G, replace(pages, texts=texts), settings)
+            features, settings, shares = extract_features(G, replace(pages, texts=texts), settings)
             # Translations of one page are one row of the search.
-            rows = find_batches(G, content, settings.across).originals[pages.sample(sample_size)]
+            rows = find_batches(G, features, settings.across).originals[pages.sample(sample_size)]
             self.graph, _ = connect_pages(
-                G, content, shares, settings, None, no_examples, len(np.unique(rows))
+                G, features, shares, settings, None, no_examples, len(np.unique(rows))
             )
         self.seed, self.has_edges = seed, np.diff(self.graph.weights.indptr) > 0
         self._runs: dict[float, list[np.ndarray]] = {}

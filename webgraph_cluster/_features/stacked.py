@@ -12,16 +12,16 @@ from .._support.parallel import blocks
 _PAIRS_PER_BLOCK = 20_000
 
 
-class Features(NamedTuple):
+class StackedVectors(NamedTuple):
     """Sparse columns beside dense ones. Either part may have none."""
 
     terms: sparse.csr_array
     vectors: np.ndarray
 
     @classmethod
-    def stacked(
+    def of(
         cls, signals: Mapping[str, Any], factors: Mapping[str, float], size: int
-    ) -> "Features":
+    ) -> "StackedVectors":
         """Put signals side by side, so that a dot product is Σ factor × the signal's own."""
         terms, vectors = (
             [sparse.csr_array((size, 0), dtype=np.float32)],
@@ -37,9 +37,9 @@ class Features(NamedTuple):
         """The number of rows."""
         return len(self.vectors)
 
-    def take(self, rows: np.ndarray | slice) -> "Features":
+    def take(self, rows: np.ndarray | slice) -> "StackedVectors":
         """Return some of the rows."""
-        return Features(self.terms[rows], self.vectors[rows])
+        return StackedVectors(self.terms[rows], self.vectors[rows])
 
     def squared_lengths(self) -> np.ndarray:
         """Return the squared length of each row."""
@@ -49,18 +49,18 @@ class Features(NamedTuple):
         """Return the rows that are not all zero."""
         return np.flatnonzero((np.diff(self.terms.indptr) > 0) | self.vectors.any(axis=1))
 
-    def scaled(self, factors: np.ndarray) -> "Features":
+    def scaled(self, factors: np.ndarray) -> "StackedVectors":
         """Return each row multiplied by its factor."""
-        return Features(
+        return StackedVectors(
             scale_rows(self.terms, factors), self.vectors * factors.astype(np.float32)[:, None]
         )
 
-    def sums(self, labels: np.ndarray, k: int) -> "Features":
+    def sums(self, labels: np.ndarray, k: int) -> "StackedVectors":
         """Return the sum of each group's rows."""
         members = indicator(labels, k)
-        return Features(members @ self.terms, members @ self.vectors)
+        return StackedVectors(members @ self.terms, members @ self.vectors)
 
-    def products(self, rows: slice | np.ndarray, others: "Features") -> np.ndarray:
+    def products(self, rows: slice | np.ndarray, others: "StackedVectors") -> np.ndarray:
         """Return the dot products of some rows with all of `others`."""
         from .._support.products import add_products
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from .. import _tuning as tuning
-from .._features.content import Content
+from .._features.page_features import PageFeatures
 from .._features.tfidf import document_frequency, inverse_document_frequency
 from .._graph.values import as_key
 from .._support.errors import InputError, option, quoted
@@ -25,9 +25,9 @@ class Batches(NamedTuple):
     originals: np.ndarray
 
 
-def find_batches(G: nx.Graph, content: Content, across: str | bool | None) -> Batches:
+def find_batches(G: nx.Graph, features: PageFeatures, across: str | bool | None) -> Batches:
     """Read the option `across`."""
-    pages, alone = content.pages, np.arange(len(content.pages))
+    pages, alone = features.pages, np.arange(len(features.pages))
     if across is False:
         return Batches(None, alone)
     if across is not None and not isinstance(across, str):
@@ -51,7 +51,7 @@ def find_batches(G: nx.Graph, content: Content, across: str | bool | None) -> Ba
         )
     if marked:
         return Batches(_numbered([code or "unmarked" for code in marked[0]]), originals)
-    spoken = content.words.language_of
+    spoken = features.words.language_of
     is_mixed = (
         np.count_nonzero(spoken) >= (1 if across else tuning.LEAST_FOREIGN_SHARE * len(spoken)) > 0
     )

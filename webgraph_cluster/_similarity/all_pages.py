@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from .. import _tuning as tuning
-from .._features.content import SIGNALS, Content, Semantic
+from .._features.page_features import SIGNALS, PageFeatures, Semantic
 from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
@@ -32,7 +32,7 @@ class AllPages:
     `known` are the nearest neighbours, if they have been found. Any `stored` edges replace those.
     """
 
-    content: Content
+    features: PageFeatures
     batches: Batches
     combined: Combined
     threads: int | None
@@ -52,7 +52,7 @@ class AllPages:
         """Weigh the signals as `cluster` would with these options."""
         # Unasked, the model reads only a sample of so many, which would set those pages apart.
         semantic = False if semantic == "auto" and len(pages) > tuning.SAMPLE else semantic
-        return cls._of(G, Content(pages, semantic, weights, threads), across, {}, threads)
+        return cls._of(G, PageFeatures(pages, semantic, weights, threads), across, {}, threads)
 
     @classmethod
     def as_in(
@@ -62,7 +62,9 @@ class AllPages:
         parameters = dict(clustering.parameters)
         if parameters.pop("embedded_share", 1) < 1 or not clustering.weights.get("semantic"):
             parameters["semantic"] = False
-        content = Content.as_recorded(pages.folded(clustering._model.folding), parameters, threads)
+        features = PageFeatures.as_recorded(
+            pages.folded(clustering._model.folding), parameters, threads
+        )
         # The pages may lack the attribute that the clustering saw past.
         across = parameters.get("across")
         is_known = across in (False, "host", "language") or bool(nx.get_node_attributes(G, across))
@@ -70,7 +72,7 @@ class AllPages:
         if parameters.get("measure") == "edges":
             stored = similarity_weights(G, pages.nodes, needed=False)
         found = cls._of(
-            G, content, across if is_known else None, clustering.weights, threads, stored
+            G, features, across if is_known else None, clustering.weights, threads, stored
         )
         if len(pages) <= tuning.SAMPLE:
             return found
@@ -82,22 +84,22 @@ class AllPages:
     def _of(
         cls,
         G: nx.Graph,
-        content: Content,
+        features: PageFeatures,
         across: Any,
         known: Mapping[str, float],
         threads: int | None,
         stored: sparse.csr_array | None = None,
     ) -> "AllPages":
-        batches = find_batches(G, content, across)
-        signals = Signals.of(content, batches)
+        batches = find_batches(G, features, across)
+        signals = Signals.of(features, batches)
         shares = {
-            name: known[name] for name in SIGNALS if name in content.names and known.get(name)
+            name: known[name] for name in SIGNALS if name in features.names and known.get(name)
         }
         with reproducible():
-            shares = shares or learn_shares(signals, content.given, threads)
+            shares = shares or learn_shares(signals, features.given, threads)
             combined = Combined.of(signals, shares)
         has_edges = stored is not None and stored.nnz > 0
-        return cls(content, batches, combined, threads, stored=stored if has_edges else None)
+        return cls(features, batches, combined, threads, stored=stored if has_edges else None)
 
     @cached_property
     def measure(self) -> "DotMeasure":
@@ -108,7 +110,7 @@ class AllPages:
         if self.combined.signals.size == len(rows):
             return self.combined.measure()
         return DotMeasure(
-            *self.combined.features().take(rows), self.combined.bonuses()[rows][:, rows]
+            *self.combined.stacked().take(rows), self.combined.bonuses()[rows][:, rows]
         )
 
     @cached_property
@@ -124,17 +126,17 @@ class AllPages:
     def graph(self) -> SimilarityGraph:
         """Those neighbours, ready to be divided."""
         combined = self.combined if self.stored is None else None
-        return from_edges(self.neighbors, self.content, self.batches, combined)
+        return from_edges(self.neighbors, self.features, self.batches, combined)
 
     def with_urls(self, urls: Sequence[str]) -> "DotMeasure":
         """Return the measure with a row for each new URL, none of which changes another row."""
         from .vector_measures import DotMeasure
 
-        new, known = self.content.pages.take(np.zeros(0, int)).with_urls(urls), self.measure
-        found = self.content.vectors_of(new.folded(self.content.pages.folding), self.threads)
+        new, known = self.features.pages.take(np.zeros(0, int)).with_urls(urls), self.measure
+        found = self.features.vectors_of(new.folded(self.features.pages.folding), self.threads)
         widths = {name: s.vectors.shape[1] for name, s in self.combined.signals.by_name.items()}
         blank = {name: sparse.csr_array((len(urls), width)) for name, width in widths.items()}
-        added = self.combined.features(
+        added = self.combined.stacked(
             {name: found.get(name, blank[name]) for name in blank}, len(urls)
         )
         bonuses = sparse.block_diag([known.bonuses, sparse.csr_array((len(urls),) * 2)], "csr")

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from .._features.stacked import Features
+from .._features.stacked import StackedVectors
 from .._support.compiled import kernel
 from .._support.kmeans import kmeans, reproducible
 from .._support.matrices import evenly_spaced, rows_by_label, sample_rows, unit, used_columns
@@ -29,48 +29,50 @@ _LARGEST_CELL = 4_000
 
 
 def approximate_nearest(
-    features: Features, bonuses: sparse.csr_array, k: int, threads: int | None
+    stacked: StackedVectors, bonuses: sparse.csr_array, k: int, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each row's `k` highest dot products that were found, and with which rows, or -1.
 
     Each pair that has one of the `bonuses` is compared too, and gets that on top.
     """
     with reproducible():
-        members, visitors = _cells(features, threads)
-        scores = np.zeros((features.size, k), np.float32)
-        others = np.full((features.size, k), -1, np.int64)
-        _merge(scores, others, np.arange(features.size), _with_products(bonuses, features))
+        members, visitors = _cells(stacked, threads)
+        scores = np.zeros((stacked.size, k), np.float32)
+        others = np.full((stacked.size, k), -1, np.int64)
+        _merge(scores, others, np.arange(stacked.size), _with_products(bonuses, stacked))
 
         def search(cell: int) -> sparse.csr_array:
-            return _search(features, visitors[cell], members[cell], k)
+            return _search(stacked, visitors[cell], members[cell], k)
 
         results = map_threads(search, range(len(members)), "Neighbours", threads)
         for rows, found in zip(visitors, results, strict=True):
             _merge(scores, others, rows, found)
     if len(members) < 2:
         return scores, others
-    index, bands = RareTerms(features), blocks(features.size, _QUERIES_AT_ONCE)
+    index, bands = RareTerms(stacked), blocks(stacked.size, _QUERIES_AT_ONCE)
     lookups = map_threads(partial(index.candidates, k=k), bands, "Neighbours", threads)
     for band, candidates in zip(bands, lookups, strict=True):
         _merge(scores, others, np.arange(band.start, band.stop), candidates)
     return scores, others
 
 
-def _with_products(bonuses: sparse.csr_array, features: Features) -> sparse.csr_array:
-    sources = np.arange(features.size).repeat(np.diff(bonuses.indptr))
-    products = features.pair_products(sources, bonuses.indices).clip(0)
+def _with_products(bonuses: sparse.csr_array, stacked: StackedVectors) -> sparse.csr_array:
+    sources = np.arange(stacked.size).repeat(np.diff(bonuses.indptr))
+    products = stacked.pair_products(sources, bonuses.indices).clip(0)
     return sparse.csr_array(
         (bonuses.data + products, bonuses.indices, bonuses.indptr), bonuses.shape
     )
 
 
-def _cells(features: Features, threads: int | None) -> tuple[list[np.ndarray], list[np.ndarray]]:
+def _cells(
+    stacked: StackedVectors, threads: int | None
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Return each cell's members, and the rows for which it is among the nearest cells."""
-    rows = features.filled_rows()
+    rows = stacked.filled_rows()
     if len(rows) <= _PROBES * _PAGES_PER_CELL:
         return ([rows], [rows]) if len(rows) else ([], [])
-    has_vectors = features.vectors.shape[1] > 0
-    points = features.vectors if has_vectors else _main_directions(features.terms)
+    has_vectors = stacked.vectors.shape[1] > 0
+    points = stacked.vectors if has_vectors else _main_directions(stacked.terms)
     points, count = unit(points[rows]), len(rows) // _PAGES_PER_CELL + 1
     sample = points[sample_rows(len(rows), _SAMPLE_PER_CELL * count, np.random.default_rng(0))]
     by_cell = rows_by_label(kmeans(sample, count, 0, max_iter=8), count)
@@ -103,16 +105,16 @@ def _main_directions(terms: sparse.csr_array) -> np.ndarray:
 
 
 def _search(
-    features: Features, queries: np.ndarray, members: np.ndarray, k: int
+    stacked: StackedVectors, queries: np.ndarray, members: np.ndarray, k: int
 ) -> sparse.csr_array:
     """Return a row for each query, with its best scores among one cell's members."""
-    used, terms = used_columns(features.terms[members])
-    postings, axes = padded(terms.T.tocsr()), features.vectors[members].T
+    used, terms = used_columns(stacked.terms[members])
+    postings, axes = padded(terms.T.tocsr()), stacked.vectors[members].T
     scores, others = [], []
     for block in blocks(len(queries), _QUERIES_AT_ONCE):
         rows = queries[block]
-        products = features.vectors[rows] @ axes
-        add_products(features.terms[rows][:, used], postings, products)
+        products = stacked.vectors[rows] @ axes
+        add_products(stacked.terms[rows][:, used], postings, products)
         # A cell's members are its first queries.
         itself = np.arange(block.start, min(block.stop, len(members)))
         products[itself - block.start, itself] = 0
@@ -120,7 +122,7 @@ def _search(
         scores.append(np.where(best >= 0, np.take_along_axis(products, best, 1), 0))
         others.append(members[best])
     found = np.vstack(scores).ravel(), np.vstack(others).ravel(), k * np.arange(len(queries) + 1)
-    return sparse.csr_array(found, shape=(len(queries), features.size))
+    return sparse.csr_array(found, shape=(len(queries), stacked.size))
 
 
 def _merge(

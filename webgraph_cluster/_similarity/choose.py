@@ -5,7 +5,7 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._features.paper_vectors import ngram_vectors, term_vectors
 from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages

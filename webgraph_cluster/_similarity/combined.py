@@ -8,7 +8,7 @@ from scipy import sparse
 
 from .. import _tuning as tuning
 from .._features.link_signal import LinkSignal
-from .._features.stacked import Features
+from .._features.stacked import StackedVectors
 from .._support.matrices import rows_by_label, used_columns
 from .nearest import as_matrix, nearest
 from .signals import Signals
@@ -47,11 +47,11 @@ class Combined(NamedTuple):
             factors = {name: factors[name] / _contrast(sample.vectors(name)) for name in factors}
         return cls(used, shares, factors, bonus)
 
-    def features(self, vectors: Mapping[str, Any] | None = None, size: int = 0) -> Features:
+    def stacked(self, vectors: Mapping[str, Any] | None = None, size: int = 0) -> StackedVectors:
         """Return the rows whose dot products are the cosine's part, or those of `size` others."""
         if vectors is None:
             vectors = {name: self.signals.vectors(name) for name in self.factors}
-        stacked = Features.stacked(vectors, self.factors, size or self.signals.size)
+        stacked = StackedVectors.of(vectors, self.factors, size or self.signals.size)
         squares = stacked.squared_lengths()
         return stacked.scaled(
             np.sqrt((1 - self.link_bonus) / np.where(squares > 1e-9, squares, np.inf))
@@ -68,7 +68,7 @@ class Combined(NamedTuple):
         """Return the similarity of any two rows."""
         from .vector_measures import DotMeasure
 
-        return DotMeasure(*self.features(), self.bonuses())
+        return DotMeasure(*self.stacked(), self.bonuses())
 
     def neighbors(self, threads: int | None) -> sparse.csr_array:
         """Return a row for each row, with its similarity to its neighbours."""
@@ -84,9 +84,9 @@ class Combined(NamedTuple):
         from .vector_measures import DotMeasure
 
         shuffled = self._replace(signals=self.signals.shuffled(rng, topics + 1))
-        features, bonuses, found = shuffled.features(), shuffled.bonuses(), []
+        stacked, bonuses, found = shuffled.stacked(), shuffled.bonuses(), []
         for rows in filter(len, rows_by_label(topics, topics.max(initial=-1) + 1)):
-            terms, vectors = features.take(rows)
+            terms, vectors = stacked.take(rows)
             measure = DotMeasure(used_columns(terms)[1], vectors, bonuses[rows][:, rows])
             edges = nearest(measure, self._count(len(topics)), threads).tocoo()
             found.append((rows[edges.row], rows[edges.col], edges.data))

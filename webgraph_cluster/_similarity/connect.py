@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from .. import _tuning as tuning
-from .._features.content import Content
 from .._features.link_signal import LinkSignal
+from .._features.page_features import PageFeatures
 from .._features.vector_signals import VectorSignal
 from .._support.matrices import indicator, lowest, spread_rows, strongest
 from .across import Batches
@@ -29,7 +29,7 @@ class SimilarityGraph:
 
     weights: sparse.csr_array
     node_of: np.ndarray
-    content: Content
+    features: PageFeatures
     combined: Combined | None
     searched: np.ndarray
     neighbors: sparse.csr_array | None = None
@@ -78,12 +78,12 @@ class SimilarityGraph:
         """Whether the sentence model rules the graph, and yet would group any words as well."""
         if self.combined is None or self.combined.shares.get("semantic", 0) <= 0.5:
             return False
-        model = self.content.parameters["semantic"]
-        return not model_beats_dealt_words(self.content.pages, model, None)
+        model = self.features.parameters["semantic"]
+        return not model_beats_dealt_words(self.features.pages, model, None)
 
 
 def connect(
-    content: Content,
+    features: PageFeatures,
     batches: Batches,
     signals: Signals,
     shares: Mapping[str, float],
@@ -110,12 +110,12 @@ def connect(
     node_of_row[nodes] = np.arange(len(nodes))
     node_of = node_of_row[batches.originals]
     return SimilarityGraph(
-        weights.maximum(weights.T), node_of, content, combined, node_of_row[searched], neighbors
+        weights.maximum(weights.T), node_of, features, combined, node_of_row[searched], neighbors
     )
 
 
 def from_edges(
-    weights: sparse.csr_array, content: Content, batches: Batches, combined: Combined | None
+    weights: sparse.csr_array, features: PageFeatures, batches: Batches, combined: Combined | None
 ) -> SimilarityGraph:
     """Return the graph of given weights among pages, which `combined` may have made."""
     edges, node_of = weights.tocoo(), batches.originals
@@ -125,7 +125,7 @@ def from_edges(
     if combined is not None:
         searched = lowest(combined.signals.ranks, tuning.SAMPLE)
         combined = combined._replace(signals=combined.signals.take(searched))
-    return SimilarityGraph(pooled, node_of, content, combined, searched)
+    return SimilarityGraph(pooled, node_of, features, combined, searched)
 
 
 def among_pages(neighbors: sparse.csr_array, originals: np.ndarray) -> sparse.csr_array:

@@ -41,9 +41,9 @@ class Seen:
         """Return the similarity. The graph and the clustering are those of `seen_by`."""
         if self._similarity is None:
             graph = _latest.get(id(clustering))
-            if graph and graph.combined and graph.content.pages is self.pages:
+            if graph and graph.combined and graph.features.pages is self.pages:
                 batches = Batches(None, np.arange(len(self.pages)))
-                found = AllPages(graph.content, batches, graph.combined, threads, graph.neighbors)
+                found = AllPages(graph.features, batches, graph.combined, threads, graph.neighbors)
             else:
                 found = AllPages.as_in(clustering, G, self.pages, threads)
             self._similarity = found
@@ -78,7 +78,7 @@ def keep_graph(clustering: Clustering, graph: SimilarityGraph) -> None:
     _latest.clear()
     is_whole = graph.neighbors is not None and len(graph.searched) == len(graph.node_of)
     # Embeddings, or the attribute that `across` names, may change before the graph is used.
-    is_lasting = "embedding" not in graph.content.names
+    is_lasting = "embedding" not in graph.features.names
     if is_whole and is_lasting and graph.combined and graph.combined.signals.batches is None:
         _latest[id(clustering)] = graph
         weakref.finalize(clustering, _latest.pop, id(clustering), None)

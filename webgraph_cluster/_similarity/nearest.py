@@ -63,6 +63,6 @@ def approximate_pairs(measure: "DotMeasure", k: int, floor: float, threads: int 
     """Return what `exact_pairs` would, less some pairs that lie far apart."""
     from .cells import approximate_nearest
 
-    scores, others = approximate_nearest(measure.features, measure.bonuses, k, threads)
+    scores, others = approximate_nearest(measure.stacked, measure.bonuses, k, threads)
     is_kept = (others >= 0) & (scores > floor)
     return np.nonzero(is_kept)[0], others[is_kept], scores[is_kept]

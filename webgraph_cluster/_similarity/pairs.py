@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._graph.arrays import Node, require_url
 from .._graph.lookup import rows_of
 from .._graph.pages import Pages

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .._features.stacked import Features
+from .._features.stacked import StackedVectors
 from .._features.tfidf import document_frequency
 from .._support.matrices import scale_columns
 from .._support.top import best_entries, best_products
@@ -17,10 +17,10 @@ _CANDIDATES_PER_NEIGHBOR = 4
 class RareTerms:
     """An index of the rows that hold each rare term."""
 
-    def __init__(self, features: Features) -> None:
-        self.features = features
-        is_rare = document_frequency(features.terms) <= _MOST_PAGES
-        rare = scale_columns(features.terms, is_rare).copy()
+    def __init__(self, stacked: StackedVectors) -> None:
+        self.stacked = stacked
+        is_rare = document_frequency(stacked.terms) <= _MOST_PAGES
+        rare = scale_columns(stacked.terms, is_rare).copy()
         rare.eliminate_zeros()
         self.queries, self.postings = best_entries(rare, _TERMS_PER_PAGE), rare.T.tocsr()
 
@@ -28,5 +28,5 @@ class RareTerms:
         """Return the exact dot products of some rows with those that share most with them."""
         found = best_products(self.queries[block], self.postings, _CANDIDATES_PER_NEIGHBOR * k)
         rows = np.arange(block.start, block.stop).repeat(np.diff(found.indptr))
-        found.data = self.features.pair_products(rows, found.indices) * (rows != found.indices)
+        found.data = self.stacked.pair_products(rows, found.indices) * (rows != found.indices)
         return found

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._features.content import Content
 from .._features.link_signal import LinkSignal
+from .._features.page_features import PageFeatures
 from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WordSignal
 from .._support.matrices import indicator, lowest, scale_rows
@@ -23,18 +23,18 @@ class Signals(NamedTuple):
     batches: sparse.csr_array | None
 
     @classmethod
-    def of(cls, content: Content, batches: Batches | None = None) -> "Signals":
+    def of(cls, features: PageFeatures, batches: Batches | None = None) -> "Signals":
         """Return the signals of pages, with one row for each of `batches.originals`."""
-        pages, by_name = content.pages, dict[str, Signal](content.signals)
+        pages, by_name = features.pages, dict[str, Signal](features.signals)
         groups, originals = batches or (None, np.arange(len(pages)))
         versions = indicator(originals, originals.max(initial=-1) + 1)
         links, ranks = pages.links, np.ones(versions.shape[0])
         np.minimum.at(ranks, originals, pages.ranks)
         if len(ranks) < len(pages):
-            by_name = {name: signal.pooled(versions) for name, signal in content.signals.items()}
+            by_name = {name: signal.pooled(versions) for name, signal in features.signals.items()}
             between = versions @ links @ versions.T
             links = sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
-        if content.has_links:
+        if features.has_links:
             by_name["links"] = LinkSignal(links)
         if groups is None:
             return cls(by_name, ranks, None)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._graph.arrays import COMBINED_EDGES, SIMILARITY, Node, add_to_record, edge_kind
 from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
@@ -113,7 +113,7 @@ def add_similarity_edges(
             _store(G, pages.nodes, batch)
     if combined:
         options = {"across": across, "shares": combined.combined.shares}
-        add_to_record(G, COMBINED_EDGES, combined.content.parameters | options)
+        add_to_record(G, COMBINED_EDGES, combined.features.parameters | options)
 
 
 def _pairs(

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._features.paper_vectors import closeness
-from .._features.stacked import Features
+from .._features.stacked import StackedVectors
 from .._support.compiled import kernel
 from .._support.matrices import squared_lengths
 from .._support.products import add_products, padded
@@ -42,9 +42,9 @@ class DotMeasure(Measure):
         return np.ascontiguousarray(self.dense.T, np.float32)
 
     @property
-    def features(self) -> Features:
+    def stacked(self) -> StackedVectors:
         """The rows whose dot products are taken."""
-        return Features(self.vectors, self.dense)
+        return StackedVectors(self.vectors, self.dense)
 
     def for_rows(self, rows: np.ndarray) -> Measure:
         used = np.unique(self.vectors[rows].indices)

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from .. import _tuning as tuning
-from .._features.content import shares_of
 from .._features.link_signal import LinkSignal
-from .._features.stacked import Features
+from .._features.page_features import shares_of
+from .._features.stacked import StackedVectors
 from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WordSignal
 from .._links.modularity import modularity
@@ -82,16 +82,16 @@ def _trial(sample: Signals, name: str) -> _Trial:
         nulls = [balanced(alone.by_chance(everyone, rng, 1)) for _ in copies]
     by_chance = np.mean([_modularity(null, louvain(null, 1.0, rng)) for null in nulls])
     lead = found - float(by_chance)
-    if lead < tuning.MARGIN and _gap(alone.features(), labels) > tuning.PLAIN_GAP:
+    if lead < tuning.MARGIN and _gap(alone.stacked(), labels) > tuning.PLAIN_GAP:
         lead = tuning.MARGIN
     return _Trial(graph, labels, lead)
 
 
-def _gap(features: Features, labels: np.ndarray) -> float:
+def _gap(stacked: StackedVectors, labels: np.ndarray) -> float:
     """Return the mean cosine of a row with the others of its group, less that with all outside."""
     sizes, rows = np.bincount(labels)[labels], np.arange(len(labels))
-    products = features.products(slice(None), features.sums(labels, labels.max() + 1))
-    inside = (products[rows, labels] - features.squared_lengths()) / np.maximum(sizes - 1, 1)
+    products = stacked.products(slice(None), stacked.sums(labels, labels.max() + 1))
+    inside = (products[rows, labels] - stacked.squared_lengths()) / np.maximum(sizes - 1, 1)
     outside = (products.sum(axis=1) - products[rows, labels]) / np.maximum(len(labels) - sizes, 1)
     return float(np.mean(inside - outside.clip(0))) if labels.max() else 0.0
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering

@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._features.content import Content
+from .._features.page_features import PageFeatures
 from .._features.page_words import PageWords
 from .._graph.arrays import Node
 from .._graph.pages import Pages
@@ -41,7 +41,7 @@ class Draft:
         self.own_numbers: dict[Any, int] | None = None
         if not is_fitted:
             given = read_partition(G, pages.nodes, clustering)
-            clustering = fitted_to(Content(pages), given, threads)
+            clustering = fitted_to(PageFeatures(pages), given, threads)
             pairs = set(zip(given.labels.tolist(), clustering._labels.tolist(), strict=True))
             if len(given.names) < len(given.keys):
                 self.own_numbers = {given.keys[old]: new for old, new in pairs if old >= 0}

@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._features.content import Content
+from .._features.page_features import PageFeatures
 from .._graph.arrays import in_order
 from .._graph.lookup import NodeFinder, as_pages, is_collection
 from .._results.clustering import Clustering
@@ -138,7 +138,7 @@ def _parts(
     from .method import connect_pages, sample_size
 
     parameters, no_examples = draft.original.parameters, np.full(len(members), -1)
-    content = Content.as_recorded(draft.pages.take(members), parameters, draft.threads)
+    features = PageFeatures.as_recorded(draft.pages.take(members), parameters, draft.threads)
     has_edges = (
         draft.original.method in ("cluster", "topic_tree") and parameters.get("measure") == "edges"
     )
@@ -151,14 +151,14 @@ def _parts(
     with reproducible():
         limit = sample_size(n_clusters)
         graph, shares = connect_pages(
-            G, content, None, settings, n_clusters or 2, no_examples, limit
+            G, features, None, settings, n_clusters or 2, no_examples, limit
         )
         division = divide(graph, n_clusters, settings)
         if division.labels.max() < 1:
             division = divide(graph, 2, settings)
         parts = graph.of_pages(division.labels)
         if len(unsampled := np.flatnonzero(graph.node_of < 0)):
-            parts = place_others(content, parts, shares, unsampled, False, draft.threads)
+            parts = place_others(features, parts, shares, unsampled, False, draft.threads)
     if not division.beats_chance:
         warn(
             "This cluster has no more structure than chance would give, so its parts are arbitrary."

@@ -5,7 +5,7 @@ from typing import Any
 
 import networkx as nx
 
-from .._features.content import Content, Semantic
+from .._features.page_features import PageFeatures, Semantic
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
@@ -64,7 +64,7 @@ def from_partition(
     """
     pages = Pages.of(G)
     given = read_partition(G, pages.nodes, partition, strict=True, encoding=encoding)
-    return fitted_to(Content(pages, semantic, weights, threads), given, threads)
+    return fitted_to(PageFeatures(pages, semantic, weights, threads), given, threads)
 
 
 def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
@@ -74,17 +74,17 @@ def as_clustering(G: nx.Graph, groups: Any) -> Clustering:
     if isinstance(groups, Clustering):
         return groups
     pages = Pages.of(G)
-    return fitted_to(Content(pages), read_partition(G, pages.nodes, groups), None)
+    return fitted_to(PageFeatures(pages), read_partition(G, pages.nodes, groups), None)
 
 
-def fitted_to(content: Content, given: Partition, threads: int | None) -> Clustering:
+def fitted_to(features: PageFeatures, given: Partition, threads: int | None) -> Clustering:
     """Fit a model to a partition, and describe its clusters."""
     if len(given.labels) and given.labels.max() < 0:
         raise InputError("The partition puts no page of this graph in a cluster. Fill some in.")
     labels, names = given.labels, given.names
-    fit = fit_signals(content, labels, threads=threads)
+    fit = fit_signals(features, labels, threads=threads)
     fit.placement.homes[list(given.aside)] = ASIDE
     fit.placement.is_pinned[:] = fit.placement.homes != -1
     return named_clustering(
-        content.words, fit, "from_partition", content.parameters, names=names, threads=threads
+        features.words, fit, "from_partition", features.parameters, names=names, threads=threads
     )

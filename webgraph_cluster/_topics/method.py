@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .. import _tuning as tuning
-from .._features.content import Content, shares_of
+from .._features.page_features import PageFeatures, shares_of
 from .._graph.arrays import COMBINED_EDGES, SIMILARITY, record_of, similarity_weights
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
@@ -50,7 +50,7 @@ class Divided(NamedTuple):
     def parameters(self, n_clusters: int | None) -> dict[str, Any]:
         """Return what a result records."""
         recorded = {name: getattr(self.settings, name) for name in _RECORDED}
-        return {"n_clusters": n_clusters, **self.graph.content.parameters, **recorded}
+        return {"n_clusters": n_clusters, **self.graph.features.parameters, **recorded}
 
 
 def find_topics(
@@ -68,7 +68,7 @@ def find_topics(
         steps.update()
         parameters = divided.parameters(n_clusters)
         found = named_clustering(
-            graph.content.words,
+            graph.features.words,
             fit,
             "cluster",
             parameters,
@@ -90,18 +90,18 @@ def connect_and_divide(
 ) -> Divided:
     """Extract the pages' features, join the similar pages, and divide that graph."""
     limit = sample_size(n_clusters if len(pages) > tuning.SAMPLE else None)
-    content, settings, shares = extract_features(G, pages, settings)
-    if content.names == ["links"] and len(pages) > tuning.SAMPLE:
+    features, settings, shares = extract_features(G, pages, settings)
+    if features.names == ["links"] and len(pages) > tuning.SAMPLE:
         # Every linked page is joined by its links, so the sample serves only the null model.
         limit = min(limit, tuning.SAMPLE_OF_LINKS)
-    graph, shares = connect_pages(G, content, shares, settings, n_clusters, examples, limit)
+    graph, shares = connect_pages(G, features, shares, settings, n_clusters, examples, limit)
     division = divide(graph, n_clusters, settings, graph.of_nodes(examples))
     return Divided(graph, shares, division, settings)
 
 
 def extract_features(
     G: nx.Graph, pages: Pages, settings: Settings
-) -> tuple[Content, Settings, Mapping[str, float] | None]:
+) -> tuple[PageFeatures, Settings, Mapping[str, float] | None]:
     """Return the pages' signals, the settings that then hold, and any shares that are known.
 
     Stored edges of the combined measure bring the options that they were made with.
@@ -117,36 +117,36 @@ def extract_features(
             "add_similarity_edges(G, measure='combined')."
         )
     if not made_with:
-        content = Content(pages, settings.semantic, settings.weights, settings.threads)
-        if not content.names and similarity_weights(G, pages.nodes, needed=False).nnz:
+        features = PageFeatures(pages, settings.semantic, settings.weights, settings.threads)
+        if not features.names and similarity_weights(G, pages.nodes, needed=False).nnz:
             # The model, too, then knows pages by their similarity edges.
-            content = Content(Pages.of(G, weight=SIMILARITY), False, None, settings.threads)
+            features = PageFeatures(Pages.of(G, weight=SIMILARITY), False, None, settings.threads)
             settings = settings._replace(measure="edges")
-        return content, settings, None
+        return features, settings, None
     if settings.semantic == "auto" and not settings.weights:
-        content = Content.as_recorded(pages, made_with, settings.threads)
+        features = PageFeatures.as_recorded(pages, made_with, settings.threads)
     else:
         semantic = made_with["semantic"] if settings.semantic == "auto" else settings.semantic
         weights = dict.fromkeys(made_with.get("ignored", ()), 0.0) | dict(settings.weights or {})
-        content = Content(pages, semantic, weights, settings.threads)
-    if not content.names:
+        features = PageFeatures(pages, semantic, weights, settings.threads)
+    if not features.names:
         return (
-            Content(Pages.of(G, weight=SIMILARITY), False, None, settings.threads),
+            PageFeatures(Pages.of(G, weight=SIMILARITY), False, None, settings.threads),
             settings,
             None,
         )
     across = made_with["across"] if settings.across is None else settings.across
-    known = {name: made_with["shares"].get(name, 0.0) for name in content.names}
+    known = {name: made_with["shares"].get(name, 0.0) for name in features.names}
     is_whole = known.keys() >= {name for name, share in made_with["shares"].items() if share}
     shares: dict[str, float] | None = known
     if settings.weights or not is_whole:  # a view may hide a signal, such as the links
-        shares = shares_of(known, content.given) if any(known.values()) else None
-    return content, settings._replace(across=across), shares
+        shares = shares_of(known, features.given) if any(known.values()) else None
+    return features, settings._replace(across=across), shares
 
 
 def connect_pages(
     G: nx.Graph,
-    content: Content,
+    features: PageFeatures,
     shares: Mapping[str, float] | None,
     settings: Settings,
     n_clusters: int | None,
@@ -154,17 +154,17 @@ def connect_pages(
     limit: int,
 ) -> tuple[SimilarityGraph, Mapping[str, float] | None]:
     """Return the graph to divide and the signals' shares in it, or None for other edges."""
-    groups, originals = find_batches(G, content, settings.across)
+    groups, originals = find_batches(G, features, settings.across)
     needed = least_pages(examples, n_clusters or 1, settings.min_size)
     batches = Batches(groups, rows_of_pages(originals, examples, needed))
-    signals = Signals.of(content, batches)
+    signals = Signals.of(features, batches)
     if settings.measure == "edges":
         combined = None if shares is None else Combined.of(signals, shares)
-        weights = similarity_weights(G, content.pages.nodes)
-        return from_edges(weights, content, batches, combined), shares
-    shares = learn_shares(signals, content.given, settings.threads)
+        weights = similarity_weights(G, features.pages.nodes)
+        return from_edges(weights, features, batches, combined), shares
+    shares = learn_shares(signals, features.given, settings.threads)
     required = batches.originals[examples >= 0]
-    return connect(content, batches, signals, shares, settings.threads, limit, required), shares
+    return connect(features, batches, signals, shares, settings.threads, limit, required), shares
 
 
 def sample_size(n_clusters: int | None) -> int:
@@ -188,7 +188,7 @@ def _fit(
     Those that fit no topic better than by chance are unplaced: with a count, those that share
     nothing. It also places the pages that the graph left open.
     """
-    content, labels = graph.content, graph.of_pages(division.labels)
+    features, labels = graph.features, graph.of_pages(division.labels)
     has_edges = graph.of_pages(np.diff(graph.weights.indptr)) > 0
     if not division.labels.any():
         labels = np.zeros_like(labels)
@@ -199,7 +199,7 @@ def _fit(
         # Where vectors rule, every page shares something with every topic.
         is_checked = not has_count or shares.get("semantic", 0) + shares.get("embedding", 0) <= 0.5
         rows = np.flatnonzero(is_open | ((labels >= 0) & is_alone & (examples < 0) & is_checked))
-        best = place_others(content, labels, shares, rows, not has_count, settings.threads)
+        best = place_others(features, labels, shares, rows, not has_count, settings.threads)
         checked = np.where(is_open | (best < 0), best, labels)
         # A topic that this would leave too small stays as it was.
         sizes = np.bincount(checked + 1, minlength=labels.max() + 2)
@@ -209,7 +209,7 @@ def _fit(
         if np.bincount(labels + 1)[1:].min() < settings.min_size:  # its sample was too lucky
             nothing = sparse.csr_array((len(labels),) * 2)
             labels = filled(nothing, labels, labels.max() + 1, settings.min_size, is_open)
-    fit = fit_signals(content, labels, shares, settings.threads)
+    fit = fit_signals(features, labels, shares, settings.threads)
     # These were judged with their neighbours, and `assign` must not try them again alone.
     fit.placement.homes[has_edges & (labels < 0)] = ASIDE
     return fit

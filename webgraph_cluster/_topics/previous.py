@@ -38,7 +38,7 @@ def continue_topics(G: nx.Graph, previous: Clustering, settings: Settings) -> To
         graph, shares, division, settings = divided
         labels, hosts = continued_labels(divided, held, max(settings.min_size, tuning.LEAST_TOPIC))
         summaries = continued_summaries(previous, earlier, labels, hosts)
-        model, placement, weights = fit_signals(graph.content, labels, shares, settings.threads)
+        model, placement, weights = fit_signals(graph.features, labels, shares, settings.threads)
         model = regrouped(model, np.arange(model.n_clusters), len(summaries))
         placement.homes[labels < 0], placement.is_pinned[:] = ASIDE, earlier.is_pinned
         live = np.unique(labels[labels >= 0]).tolist()
@@ -46,7 +46,7 @@ def continue_topics(G: nx.Graph, previous: Clustering, settings: Settings) -> To
         for topic in live if not n_clusters else ():
             summaries[topic] = summaries[topic]._replace(stability=stability[topic])
         summaries, placement = summarize(
-            graph.content.words, placement, model, summaries, live, threads=settings.threads
+            graph.features.words, placement, model, summaries, live, threads=settings.threads
         )
     parameters = divided.parameters(n_clusters)
     found = Clustering(pages.nodes, placement, summaries, model, "cluster", parameters, weights)
@@ -119,7 +119,7 @@ def continued_labels(
     if shares is not None and labels.max(initial=-1) >= 0:
         is_outside = (graph.node_of < 0) & ~is_pinned
         rows = np.flatnonzero(is_outside | (is_new & (old < 0)))
-        best = place_others(graph.content, labels, shares, rows, True, settings.threads)
+        best = place_others(graph.features, labels, shares, rows, True, settings.threads)
         # The model turns out new pages that fit nothing. It places those that have no edges, and
         # the pages outside the sample that belong to an added topic.
         has_no_edges = graph.of_pages(np.diff(graph.weights.indptr)) <= 0

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._support.errors import (
     COUNT_OPTION,
     InputError,

@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from .._features.content import Semantic
+from .._features.page_features import Semantic
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._features.content import Content
+from .._features.page_features import PageFeatures
 from .._features.page_words import PageWords
 from .._features.sentence_model import is_at_hand
 from .._graph.arrays import SIMILARITY
@@ -81,13 +81,13 @@ def named_clustering(
 
 
 def name_groups(
-    content: Content, labels: np.ndarray, relatives: Relatives, threads: int | None
+    features: PageFeatures, labels: np.ndarray, relatives: Relatives, threads: int | None
 ) -> list[str]:
     """Return only the names of some groups of pages, which needs no fitted model."""
     blanks = [Summary("")] * (labels.max(initial=-1) + 1)
-    model = content.parameters["semantic"] or None
+    model = features.parameters["semantic"] or None
     named, _ = with_names(
-        content.words,
+        features.words,
         labels,
         blanks,
         range(len(blanks)),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import networkx as nx
 import numpy as np
 
-from .._features.content import Content, Semantic
+from .._features.page_features import PageFeatures, Semantic
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
 from .._results.topic_tree import TopicTree
@@ -110,10 +110,12 @@ def topic_tree(
         for is_finer, found in ((False, coarser), (True, finer)):
             beside = main
             for by_node, stability in found:
-                by_page = _nested(graph.content, graph.of_pages(by_node), beside, is_finer, threads)
+                by_page = _nested(
+                    graph.features, graph.of_pages(by_node), beside, is_finer, threads
+                )
                 # Given clusters may be from a method that weighs no signals.
                 shares = beside.weights if around is None else None
-                beside = _level(graph.content, by_page, stability, beside, levels, shares, threads)
+                beside = _level(graph.features, by_page, stability, beside, levels, shares, threads)
                 levels.insert(len(levels) if is_finer else 0, beside)
     return TopicTree(tuple(levels), len(coarser))
 
@@ -127,25 +129,29 @@ def graph_for(similarity: "AllPages", labels: np.ndarray) -> "SimilarityGraph":
         return graph
     # The user has parted a page from its translations.
     alone = similarity.batches._replace(originals=np.arange(len(labels)))
-    return from_edges(similarity.neighbors, similarity.content, alone, None)
+    return from_edges(similarity.neighbors, similarity.features, alone, None)
 
 
 def _nested(
-    content: Content, labels: np.ndarray, beside: Clustering, is_finer: bool, threads: int | None
+    features: PageFeatures,
+    labels: np.ndarray,
+    beside: Clustering,
+    is_finer: bool,
+    threads: int | None,
 ) -> np.ndarray:
     """Add the pages outside the sample, so that the level nests with the one `beside` it."""
     known, topics = np.flatnonzero(labels >= 0), beside._placement.labels
     if len(known) == np.count_nonzero(topics >= 0):
         return labels
     if is_finer:
-        return place_within(content, labels, beside.weights, topics, threads)
+        return place_within(features, labels, beside.weights, topics, threads)
     group_of = np.full(len(beside._fitted) + 1, -1)
     group_of[topics[known]] = labels[known]
     return group_of[topics]
 
 
 def _level(
-    content: Content,
+    features: PageFeatures,
     labels: np.ndarray,
     stability: np.ndarray,
     beside: Clustering,
@@ -163,11 +169,11 @@ def _level(
         taken=[name for level in others for name in level.names],
         topics=beside._labels if (growth > 0).any() else None,
     )
-    fit = fit_signals(content, labels, weights, threads)
+    fit = fit_signals(features, labels, weights, threads)
     parameters = {**beside.parameters, "n_clusters": len(relative_of)}
     fit.placement.homes[beside._placement.homes == ASIDE] = ASIDE
     return named_clustering(
-        content.words,
+        features.words,
         fit,
         "topic_tree",
         parameters,

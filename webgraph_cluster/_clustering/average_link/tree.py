@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 
 from ... import _tuning as tuning
-from ..._features.content import Semantic
+from ..._features.page_features import Semantic
 from ..._graph.packed import PackedPages
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
@@ -81,8 +81,8 @@ def average_link(
     blank, parameters = np.zeros(len(pages), bool), {"measure": str(measure)}
     if measure == "combined":
         combined = AllPages.learned(G, pages, semantic, threads=threads)
-        parameters["semantic"] = combined.content.parameters["semantic"]
-        blank = combined.measure.features.squared_lengths() == 0
+        parameters["semantic"] = combined.features.parameters["semantic"]
+        blank = combined.measure.stacked.squared_lengths() == 0
         similarity = _for_tree(combined.measure, blank, pages.sample(tuning.TESTED))
     else:
         similarity = measure_on(G, pages, measure, threads)
@@ -106,7 +106,7 @@ def _for_tree(measure: "DotMeasure", blank: np.ndarray, sample: np.ndarray) -> M
     """
     sums = (measure.block(sample[band]).sum(axis=0) for band in blocks(len(sample), BLOCK_ROWS))
     totals = sum(sums, np.zeros(measure.size))
-    totals[sample] -= measure.features.squared_lengths()[sample]
+    totals[sample] -= measure.stacked.squared_lengths()[sample]
     means = totals / max(len(sample), 1)
     means[blank] = 2 * means.max(initial=0)
     offsets = means - (np.median(means) if len(means) else 0)

@@ -207,7 +207,7 @@ def _mapped(
     nearest.data /= nearest.data.max(initial=1)
     # Each of these is mostly work for one core, so they run side by side.
     jobs: list[Callable[[], Any]] = [
-        partial(levels_of_tree, tree, similarity.content.pages.nodes)
+        partial(levels_of_tree, tree, similarity.features.pages.nodes)
         if tree
         else partial(levels_below, similarity, groups, placement.labels),
         partial(page_map, similarity),

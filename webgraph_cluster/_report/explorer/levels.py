@@ -39,7 +39,7 @@ def levels_below(
     from ..._topics.divide.levels import finer_levels
     from ..._topics.divide.merging import renumbered
 
-    graph, content, names = graph_for(similarity, labels), similarity.content, groups.names
+    graph, features, names = graph_for(similarity, labels), similarity.features, groups.names
     by_node = renumbered(graph.of_nodes(labels))
     main = by_node, np.zeros(by_node.max(initial=-1) + 1)
     with reproducible():
@@ -53,7 +53,7 @@ def levels_below(
         same = {int(n): names[parents[n]] for n in np.flatnonzero(is_whole)}
         labels, names = (
             finer,
-            name_groups(content, finer, Relatives(same, taken), similarity.threads),
+            name_groups(features, finer, Relatives(same, taken), similarity.threads),
         )
         taken += names
         levels.append(_level(names, labels))

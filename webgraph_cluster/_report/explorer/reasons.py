@@ -25,7 +25,7 @@ def reasons(
 
     `votes` are those of `link_votes`, from the whole graph.
     """
-    words, signals = similarity.content.words, list(model.scales) if model.n_clusters else []
+    words, signals = similarity.features.words, list(model.scales) if model.n_clusters else []
     pages = words.pages
     if tuple(words.languages) != tuple(model.languages):
         words = words_for(pages, model)

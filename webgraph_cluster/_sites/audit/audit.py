@@ -5,7 +5,7 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from ..._features.content import Semantic
+from ..._features.page_features import Semantic
 from ..._graph.arrays import SOURCES, node_url, record_of, require_graph, source_files
 from ..._graph.values import is_number
 from ..._graph.views import link_view

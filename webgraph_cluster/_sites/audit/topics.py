@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from ..._features.content import Semantic
+from ..._features.page_features import Semantic
 from ..._results.clustering import Clustering
 from ..._topics.assign import assign
 from ..._topics.cluster import cluster

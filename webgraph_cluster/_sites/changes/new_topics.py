@@ -51,6 +51,6 @@ def new_topics(
     # They are named by what sets them apart from all other pages.
     relatives = NO_RELATIVES._replace(taken=groups.names)
     names = name_groups(
-        divided.graph.content, np.where(found < 0, count, found), relatives, settings.threads
+        divided.graph.features, np.where(found < 0, count, found), relatives, settings.threads
     )
     return found, names[:count]

@@ -31,13 +31,13 @@ class Likeness:
     """What the pages' own words and vectors say, which does not change with the links."""
 
     def __init__(self, similarity: AllPages, top: int) -> None:
-        content, self.proposed = similarity.content, max(_PROPOSED, 2 * top)
+        features, self.proposed = similarity.features, max(_PROPOSED, 2 * top)
         self.vectors = {
             name: unit(rows) if isinstance(rows := signal.vectors, np.ndarray) else unit_rows(rows)
-            for name, signal in content.signals.items()
+            for name, signal in features.signals.items()
         }
         self.nearest = similarity.neighbors
-        self.mentions = _mention_factors(content.words)
+        self.mentions = _mention_factors(features.words)
 
     def cosines(self, sources: np.ndarray, targets: np.ndarray) -> dict[str, np.ndarray]:
         """Return each signal's cosine between pairs of pages."""

@@ -66,15 +66,15 @@ def suggest_links(
     rows = np.flatnonzero([node in written for node in whole.nodes])
     # Links are hidden in order to learn from them, so the pages' likeness must not show them.
     similarity = AllPages.learned(G, whole.take(rows), False, {"links": 0}, False, threads)
-    content = similarity.content
-    links, nodes = content_links(G, whole.nodes)[rows][:, rows], content.pages.nodes
+    features = similarity.features
+    links, nodes = content_links(G, whole.nodes)[rows][:, rows], features.pages.nodes
     in_links = whole.links.sum(axis=0)[rows].astype(int)
     table = _scored(
         similarity, links, _is_reachable(whole)[rows], top=top, seed=seed, threads=threads
     )
     table = _within_top(table, top, in_links[table["target"]] == 0)
     table["anchor"] = pd.Series(
-        anchor_texts(content.words, table["source"].tolist(), table["target"].tolist()),
+        anchor_texts(features.words, table["source"].tolist(), table["target"].tolist()),
         table.index,
         object,
     )
@@ -124,11 +124,11 @@ def _scored(
     from .candidates import CandidateFinder, Likeness
     from .ranking import SOURCES_PER_BLOCK, learn_ranker, plain_scores
 
-    content = similarity.content
-    size = len(content.pages)
+    features = similarity.features
+    size = len(features.pages)
     found = [pd.DataFrame(np.zeros((0, 4)), columns=["source", "target", "score", "likeness"])]
     if size > 1:
-        likeness, template = Likeness(similarity, min(top, size)), content.pages.links - links
+        likeness, template = Likeness(similarity, min(top, size)), features.pages.links - links
         finder = CandidateFinder(likeness, links, template)
 
         def best(block: slice) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._features.stacked import Features
+from ..._features.stacked import StackedVectors
 from ..._similarity.connect import SimilarityGraph
 from ..._support.matrices import balanced, cosines_with_others, row_shares
 
@@ -32,15 +32,18 @@ def grow_examples(
     seeds, is_free = _with_missed_topics(topics, examples, n_clusters, min_size), examples < 0
     k, walk = n_clusters or seeds.max() + 1, row_shares(balanced(graph.weights))
     # With no signals to go by, nodes are alike if they have the same neighbours.
-    rows, features = np.arange(graph.size), Features(walk, np.zeros((graph.size, 0), np.float32))
+    rows, stacked = (
+        np.arange(graph.size),
+        StackedVectors(walk, np.zeros((graph.size, 0), np.float32)),
+    )
     if graph.combined is not None and (examples[graph.searched] >= 0).sum() == (~is_free).sum():
-        rows, features = graph.searched, graph.combined.features()
+        rows, stacked = graph.searched, graph.combined.stacked()
 
     def likeness(labels: np.ndarray) -> np.ndarray:
-        sums, found = features.sums(labels[rows], k), np.zeros((graph.size, k), np.float32)
-        products, lengths = features.products(slice(None), sums), sums.squared_lengths() ** 0.5
+        sums, found = stacked.sums(labels[rows], k), np.zeros((graph.size, k), np.float32)
+        products, lengths = stacked.products(slice(None), sums), sums.squared_lengths() ** 0.5
         found[rows] = cosines_with_others(
-            products, lengths, features.squared_lengths(), labels[rows]
+            products, lengths, stacked.squared_lengths(), labels[rows]
         )
         return found
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ... import _tuning as tuning
-from ..._features.content import Content, shares_of
+from ..._features.page_features import PageFeatures, shares_of
 from ..._features.word_signals import WORD_SIGNALS
 from ..._graph.pages import Pages
 from ..._results.model import NO_CHANCE, REGEX, Centers, Chance, Model
@@ -32,17 +32,17 @@ class Fit(NamedTuple):
 
 
 def fit_signals(
-    content: Content,
+    features: PageFeatures,
     labels: np.ndarray,
     weights: Mapping[str, float] | None = None,
     threads: int | None = None,
 ) -> Fit:
     """Sum up each cluster. With no `weights`, learn which signals tell the clusters apart."""
-    return _scored(*_signal_scorer(content, labels, weights, threads))
+    return _scored(*_signal_scorer(features, labels, weights, threads))
 
 
 def place_others(
-    content: Content,
+    features: PageFeatures,
     labels: np.ndarray,
     weights: Mapping[str, float] | None,
     rows: np.ndarray,
@@ -50,21 +50,21 @@ def place_others(
     threads: int | None,
 ) -> np.ndarray:
     """Give each of `rows` the cluster that it fits best: if `strict`, better than by chance."""
-    scorer = _signal_scorer(content, labels, weights, threads)[0]
+    scorer = _signal_scorer(features, labels, weights, threads)[0]
     # The bars are for pages that may be from elsewhere.
     scorer.model = scorer.model._replace(chance=scorer.model.chance._replace(bars={}))
     return scorer.score(rows, move=True, strict=strict).labels
 
 
 def place_within(
-    content: Content,
+    features: PageFeatures,
     labels: np.ndarray,
     weights: Mapping[str, float],
     parents: np.ndarray,
     threads: int | None,
 ) -> np.ndarray:
     """Give each page that has a parent but no label the part of that parent that it fits best."""
-    scorer, placed = _signal_scorer(content, labels, weights, threads)[0], labels.copy()
+    scorer, placed = _signal_scorer(features, labels, weights, threads)[0], labels.copy()
     parent_of = np.zeros(scorer.model.n_clusters, np.int64)
     parent_of[labels[labels >= 0]] = parents[labels >= 0]
     rows = np.flatnonzero((labels < 0) & (parents >= 0))
@@ -102,19 +102,22 @@ def fit_rules(
 
 
 def _signal_scorer(
-    content: Content, labels: np.ndarray, weights: Mapping[str, float] | None, threads: int | None
+    features: PageFeatures,
+    labels: np.ndarray,
+    weights: Mapping[str, float] | None,
+    threads: int | None,
 ) -> tuple[Scorer, Mapping[str, float]]:
-    names = [name for name in content.names if weights is None or weights[name]]
-    signals = {name: signal for name, signal in content.signals.items() if name in names}
-    model = _blank_model(content.pages, labels, names, content.words.languages)
+    names = [name for name in features.names if weights is None or weights[name]]
+    signals = {name: signal for name, signal in features.signals.items() if name in names}
+    model = _blank_model(features.pages, labels, names, features.words.languages)
     profiles = {
-        name: new_profile(content.spaces[name], signal.vectors, labels, model.n_clusters, threads)
+        name: new_profile(features.spaces[name], signal.vectors, labels, model.n_clusters, threads)
         for name, signal in signals.items()
     }
     vectors = {name: signal.vectors for name, signal in signals.items()}
     model = model._replace(profiles=profiles)
-    scorer = Scorer(content.pages, model, _settled(labels), vectors, threads)
-    return _calibrated(scorer, weights, partial(shares_of, given=content.given))
+    scorer = Scorer(features.pages, model, _settled(labels), vectors, threads)
+    return _calibrated(scorer, weights, partial(shares_of, given=features.given))
 
 
 def _blank_model(

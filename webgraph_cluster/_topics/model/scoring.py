@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._features.content import vectors_in
+from ..._features.page_features import vectors_in
 from ..._features.page_words import PageWords
 from ..._features.sentence_model import load_model
 from ..._features.word_signals import WORD_SIGNALS
@@ -182,7 +182,7 @@ class Scorer:
     def _has_signal(self, name: str, rows: np.ndarray, similarities: np.ndarray) -> np.ndarray:
         """Tell which of `rows` have a signal. Words count even if no cluster has any of them."""
         if name not in WORD_SIGNALS:
-            return similarities.any(axis=1)
+            return np.asarray(similarities.any(axis=1))
         contents = self.pages.contents(name)
         return np.array([bool(contents[row]) for row in rows.tolist()], bool)
 

@@ -22,7 +22,7 @@ SIGNALS = (*WORD_SIGNALS, "links", "embedding", "semantic")
 Semantic = bool | Literal["auto"] | PathLike
 
 
-class Content:
+class PageFeatures:
     """Pages, with those of their signals that are not turned off by a weight of 0.
 
     `embedded_share` is that of an earlier result, whose sample the sentence model reads again.
@@ -61,7 +61,7 @@ class Content:
     @classmethod
     def as_recorded(
         cls, pages: Pages, parameters: Mapping[str, Any], threads: int | None
-    ) -> "Content":
+    ) -> "PageFeatures":
         """Describe pages by the signals that the `parameters` of a result name."""
         turned_off = dict.fromkeys(parameters.get("ignored", ()), 0.0)
         share = parameters.get("embedded_share", 1.0)
