@@ -48,7 +48,7 @@ def test_weights_agree_with_a_plain_statement():
             expected[row, term] *= 0 if own.all() else min(inside / overall, 1) ** IDF_POWER
     lengths = [np.linalg.norm(rows, axis=1, keepdims=True) for rows in (vectors, expected)]
     expected *= lengths[0] / lengths[1].clip(1e-9)
-    batches = sparse.csr_array((groups[:, None] == np.arange(3)).astype(np.float32))
-    found = weighed_within(sparse.csr_array(vectors), batches).toarray()
+    strata = sparse.csr_array((groups[:, None] == np.arange(3)).astype(np.float32))
+    found = weighed_within(sparse.csr_array(vectors), strata).toarray()
     np.testing.assert_allclose(found, expected, rtol=1e-4)
     assert not found[:, 0].any()

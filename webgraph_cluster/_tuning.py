@@ -99,7 +99,7 @@ STABLE, APART = 0.6, 0.3
 # A neighbour outside a page's group has this much of a vote on its topic.
 OUTSIDE_VOTE = 0.1
 # A topic whose pages are all gone lives on in new pages with this score. A typical member has 0.5.
-HEIR_SCORE = 0.4
+SUCCESSOR_SCORE = 0.4
 
 # Fit
 

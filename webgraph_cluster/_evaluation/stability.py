@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _tuning as tuning
 from .._graph.pages import Pages
-from .._similarity.across import find_batches
+from .._similarity.across import find_strata
 from .._similarity.choose import MeasureName
 from .._support.kmeans import reproducible
 from .._topics.divide.runs import Runs, stability
@@ -37,7 +37,7 @@ class Resampling:
         with reproducible():
             features, settings, shares = extract_features(G, replace(pages, texts=texts), settings)
             # Translations of one page are one row of the search.
-            rows = find_batches(G, features, settings.across).originals[pages.sample(sample_size)]
+            rows = find_strata(G, features, settings.across).originals[pages.sample(sample_size)]
             self.graph, _ = connect_pages(
                 G, features, shares, settings, None, no_examples, len(np.unique(rows))
             )

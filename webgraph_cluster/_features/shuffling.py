@@ -10,7 +10,7 @@ from .._support.matrices import indicator, row_shares, unit
 _TERMS_OF_SUM = 8
 
 
-def dealt(
+def shuffled_tokens(
     tokens: sparse.csr_array, topics: np.ndarray, rng: np.random.Generator
 ) -> sparse.csr_array:
     """Return pages with as many tokens as before, dealt at random among those of each topic."""

@@ -15,7 +15,7 @@ from .._support.matrices import scale_rows, squared_lengths, used_columns
 from .._support.parallel import blocks, map_threads
 from .._text.counts import count_terms, on_common_terms, over_terms
 from .page_words import Counts, PageWords
-from .shuffling import dealt
+from .shuffling import shuffled_tokens
 from .tfidf import document_frequency, inverse_document_frequency, tfidf
 from .tokenizer import count_words_and_grams, stem_terms
 
@@ -50,7 +50,9 @@ class WordSignal(NamedTuple):
         """Return pages that are as long, and whose tokens are dealt at random within each topic."""
         # To deal out ids too would give some pages more words than they had, and others none.
         telling = np.flatnonzero(np.diff(self.token_terms.indptr))
-        return self.of(dealt(self.tokens[:, telling], topics, rng), self.token_terms[telling])
+        return self.of(
+            shuffled_tokens(self.tokens[:, telling], topics, rng), self.token_terms[telling]
+        )
 
 
 class _Tokens(NamedTuple):

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .._similarity.all_pages import AllPages
+from .._similarity.page_similarity import PageSimilarity
 from .._support.matrices import balanced, row_shares
 from .forces import relax
 from .spreading import spread
@@ -23,10 +23,10 @@ class PageMap(NamedTuple):
     is_apart: np.ndarray
 
 
-_maps: WeakKeyDictionary[AllPages, PageMap] = WeakKeyDictionary()
+_maps: WeakKeyDictionary[PageSimilarity, PageMap] = WeakKeyDictionary()
 
 
-def page_map(similarity: AllPages) -> PageMap:
+def page_map(similarity: PageSimilarity) -> PageMap:
     """Lay out the graph of similar pages, blind to any clusters."""
     if similarity not in _maps:
         neighbors = similarity.neighbors

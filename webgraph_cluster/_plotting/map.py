@@ -11,7 +11,7 @@ from .._graph.pages import Pages
 from .._graph.values import is_number, present
 from .._map.layout import NO_EVIDENCE, PageMap, page_map
 from .._results.clustering import Clustering
-from .._similarity.fitted import seen_by
+from .._similarity.cache import cached_pages
 from .._support.errors import InputError, check_count, counted, quoted
 from .._topics.cluster import cluster
 from .._topics.given import as_clustering
@@ -102,14 +102,14 @@ def pages_to_draw(G: nx.Graph, clustering: Any) -> tuple[Clustering, Pages, np.n
     if isinstance(G, nx.Graph) and not len(G):
         raise InputError("There are no pages to draw. Widen the view.")
     groups = cluster(G) if clustering is None else as_clustering(G, clustering)
-    pages = seen_by(groups, G).pages
+    pages = cached_pages(groups, G).pages
     labels = labels_for(G, pages.nodes, groups)
     return groups, pages, np.where(labels < 0, len(groups), labels)
 
 
 def map_of(G: nx.Graph, groups: Clustering) -> PageMap:
     """Return the map of a graph's pages, with their signals weighed as in a clustering."""
-    return page_map(seen_by(groups, G).similarity(G, groups, None))
+    return page_map(cached_pages(groups, G).similarity(G, groups, None))
 
 
 def page_colors(groups: Clustering, labels: np.ndarray, layout: PageMap) -> np.ndarray:

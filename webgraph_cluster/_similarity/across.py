@@ -18,18 +18,18 @@ from .._urls.locales import locales
 from .._urls.terms import host_and_rest
 
 
-class Batches(NamedTuple):
+class Strata(NamedTuple):
     """For each page, its group or -1, and a number that it shares with its translations."""
 
     groups: np.ndarray | None
     originals: np.ndarray
 
 
-def find_batches(G: nx.Graph, features: PageFeatures, across: str | bool | None) -> Batches:
+def find_strata(G: nx.Graph, features: PageFeatures, across: str | bool | None) -> Strata:
     """Read the option `across`."""
     pages, alone = features.pages, np.arange(len(features.pages))
     if across is False:
-        return Batches(None, alone)
+        return Strata(None, alone)
     if across is not None and not isinstance(across, str):
         raise InputError(f"across must be an attribute's name, 'host' or False, not {across!r}.")
     marked = locales(pages.urls)
@@ -39,10 +39,10 @@ def find_batches(G: nx.Graph, features: PageFeatures, across: str | bool | None)
         originals = _numbered(keys)
     values = [as_key(G.nodes[node].get(across)).strip() for node in pages.nodes] if across else []
     if any(values):
-        return Batches(_numbered(values), originals)
+        return Strata(_numbered(values), originals)
     if across == "host":
         pages.require_urls("Clustering across hosts")
-        return Batches(_numbered([host_and_rest(url)[0] for url in pages.urls]), originals)
+        return Strata(_numbered([host_and_rest(url)[0] for url in pages.urls]), originals)
     if across not in (None, "language") and len(pages):
         found = sorted({str(name) for page in G.nodes.values() for name in page})[:20]
         raise InputError(
@@ -50,12 +50,12 @@ def find_batches(G: nx.Graph, features: PageFeatures, across: str | bool | None)
             f"'language', 'host' or one of {found}."
         )
     if marked:
-        return Batches(_numbered([code or "unmarked" for code in marked[0]]), originals)
+        return Strata(_numbered([code or "unmarked" for code in marked[0]]), originals)
     spoken = features.words.language_of
     is_mixed = (
         np.count_nonzero(spoken) >= (1 if across else tuning.LEAST_FOREIGN_SHARE * len(spoken)) > 0
     )
-    return Batches(spoken if is_mixed else None, originals)
+    return Strata(spoken if is_mixed else None, originals)
 
 
 def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> np.ndarray:
@@ -67,16 +67,16 @@ def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> n
     return rows if rows.max(initial=-1) + 1 >= needed else alone
 
 
-def weighed_within(vectors: sparse.csr_array, batches: sparse.csr_array) -> sparse.csr_array:
+def weighed_within(vectors: sparse.csr_array, strata: sparse.csr_array) -> sparse.csr_array:
     """Weigh each term no more than its IDF within the row's own batch, and keep the rows' lengths.
 
-    `batches` has each row's share in each. A term of all a batch's rows, such as its host, goes.
+    `strata` has each row's share in each. A term of all a batch's rows, such as its host, goes.
     To subtract the batch's mean instead would make rows alike for lacking its commonest words.
     """
-    members, lengths = batches.sign(), np.diff(vectors.indptr)
-    if not (vectors.nnz and batches.nnz):
+    members, lengths = strata.sign(), np.diff(vectors.indptr)
+    if not (vectors.nnz and strata.nnz):
         return vectors
-    own = batches.argmax(axis=1).repeat(lengths)
+    own = strata.argmax(axis=1).repeat(lengths)
     sizes = members.sum(axis=0)[own]
     frequencies = sparse.csr_array(members.T @ vectors.sign())
     frequencies.sum_duplicates()
@@ -93,12 +93,12 @@ def weighed_within(vectors: sparse.csr_array, batches: sparse.csr_array) -> spar
     return scale_rows(weighed, scales).astype(np.float32)
 
 
-def centered_within(vectors: np.ndarray, batches: sparse.csr_array) -> np.ndarray:
+def centered_within(vectors: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
     """Return dense rows less the mean of their batch."""
-    sizes = np.maximum(batches.sum(axis=0), 1)
+    sizes = np.maximum(strata.sum(axis=0), 1)
     # A page that is alone in its batch keeps all that it has.
-    means = scale_rows(row_shares(batches.T.tocsr()), 1 - 1 / sizes) @ vectors
-    return (vectors - batches @ means).astype(np.float32)
+    means = scale_rows(row_shares(strata.T.tocsr()), 1 - 1 / sizes) @ vectors
+    return (vectors - strata @ means).astype(np.float32)
 
 
 def _numbered(values: Sequence[str]) -> np.ndarray:

@@ -11,8 +11,8 @@ from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._support.errors import InputError
 from .._urlsim.definition import URLSim
-from .all_pages import AllPages
 from .measure import Measure, StoredMeasure, require_matrix_memory
+from .page_similarity import PageSimilarity
 
 MeasureName = Literal["urlsim", "ngram", "text", "ranksum", "combined", "edges"] | URLSim
 
@@ -40,7 +40,7 @@ def measure_on(
     if measure == "text":
         return DotMeasure(term_vectors(pages))
     if measure == "combined":
-        return AllPages.learned(G, pages, semantic, threads=threads).measure
+        return PageSimilarity.learned(G, pages, semantic, threads=threads).measure
     pages.require_urls("The n-gram measure" if measure == "ngram" else "URL-Sim")
     if measure == "ngram":
         return EuclideanMeasure(ngram_vectors(pages.urls, 2))

@@ -12,9 +12,9 @@ from .._features.link_signal import LinkSignal
 from .._features.page_features import PageFeatures
 from .._features.vector_signals import VectorSignal
 from .._support.matrices import indicator, lowest, spread_rows, strongest
-from .across import Batches
+from .across import Strata
 from .combined import Combined
-from .model_check import model_beats_dealt_words
+from .model_check import model_beats_shuffled_words
 from .signals import Signals
 
 
@@ -79,12 +79,12 @@ class SimilarityGraph:
         if self.combined is None or self.combined.shares.get("semantic", 0) <= 0.5:
             return False
         model = self.features.parameters["semantic"]
-        return not model_beats_dealt_words(self.features.pages, model, None)
+        return not model_beats_shuffled_words(self.features.pages, model, None)
 
 
 def connect(
     features: PageFeatures,
-    batches: Batches,
+    strata: Strata,
     signals: Signals,
     shares: Mapping[str, float],
     threads: int | None,
@@ -108,17 +108,17 @@ def connect(
         weights = weights.maximum(best_entries(links[nodes][:, nodes], tuning.MOST_NEIGHBORS))
     node_of_row = np.full(signals.size, -1)
     node_of_row[nodes] = np.arange(len(nodes))
-    node_of = node_of_row[batches.originals]
+    node_of = node_of_row[strata.originals]
     return SimilarityGraph(
         weights.maximum(weights.T), node_of, features, combined, node_of_row[searched], neighbors
     )
 
 
 def from_edges(
-    weights: sparse.csr_array, features: PageFeatures, batches: Batches, combined: Combined | None
+    weights: sparse.csr_array, features: PageFeatures, strata: Strata, combined: Combined | None
 ) -> SimilarityGraph:
     """Return the graph of given weights among pages, which `combined` may have made."""
-    edges, node_of = weights.tocoo(), batches.originals
+    edges, node_of = weights.tocoo(), strata.originals
     size = node_of.max(initial=-1) + 1
     pooled = strongest(node_of[edges.row], node_of[edges.col], edges.data, size)
     searched = np.arange(size)

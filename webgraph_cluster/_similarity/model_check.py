@@ -21,7 +21,7 @@ _MOST_PAGES = 1_000
 _NO_BREAK_SPACE = "\xa0"
 
 
-def model_beats_dealt_words(pages: Pages, model: str, threads: int | None) -> bool:
+def model_beats_shuffled_words(pages: Pages, model: str, threads: int | None) -> bool:
     """Compare the modularity of a sample's neighbours with that of copies with dealt words.
 
     A page of one word would only trade places with another, so it gets a random vector.
@@ -35,7 +35,7 @@ def model_beats_dealt_words(pages: Pages, model: str, threads: int | None) -> bo
     if len(words) < 2:
         return False
     lengths = np.array(list(map(len, words)))
-    is_dealt = lengths > 1
+    is_shuffled = lengths > 1
 
     def embedded(lists: list) -> np.ndarray:
         texts = [" ".join(own).replace(_NO_BREAK_SPACE, " ") for own in lists]
@@ -47,8 +47,8 @@ def model_beats_dealt_words(pages: Pages, model: str, threads: int | None) -> bo
     pool = np.array([word for own in words if len(own) > 1 for word in own], object)
     for _ in range(min(max(_WORDS // lengths.sum(), 1), tuning.TRIAL_RUNS)):
         copy = random_vectors(found, np.zeros(len(found), np.int64), rng)
-        dealt = embedded(np.split(rng.permutation(pool), lengths[is_dealt].cumsum())[:-1])
-        copy[is_dealt] = center(dealt, mean)
+        shuffled = embedded(np.split(rng.permutation(pool), lengths[is_shuffled].cumsum())[:-1])
+        copy[is_shuffled] = center(shuffled, mean)
         by_chance.append(_modularity(copy, rng))
     # Between two such copies, modularity differs by about a third of this.
     return bool(_modularity(found, rng) - np.mean(by_chance) > len(found) ** -0.5)

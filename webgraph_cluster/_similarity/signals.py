@@ -10,7 +10,7 @@ from .._features.page_features import PageFeatures
 from .._features.vector_signals import VectorSignal
 from .._features.word_signals import WordSignal
 from .._support.matrices import indicator, lowest, scale_rows
-from .across import Batches, centered_within, weighed_within
+from .across import Strata, centered_within, weighed_within
 
 Signal = WordSignal | VectorSignal | LinkSignal
 
@@ -20,13 +20,13 @@ class Signals(NamedTuple):
 
     by_name: dict[str, Signal]
     ranks: np.ndarray
-    batches: sparse.csr_array | None
+    strata: sparse.csr_array | None
 
     @classmethod
-    def of(cls, features: PageFeatures, batches: Batches | None = None) -> "Signals":
-        """Return the signals of pages, with one row for each of `batches.originals`."""
+    def of(cls, features: PageFeatures, strata: Strata | None = None) -> "Signals":
+        """Return the signals of pages, with one row for each of `strata.originals`."""
         pages, by_name = features.pages, dict[str, Signal](features.signals)
-        groups, originals = batches or (None, np.arange(len(pages)))
+        groups, originals = strata or (None, np.arange(len(pages)))
         versions = indicator(originals, originals.max(initial=-1) + 1)
         links, ranks = pages.links, np.ones(versions.shape[0])
         np.minimum.at(ranks, originals, pages.ranks)
@@ -51,8 +51,8 @@ class Signals(NamedTuple):
         if len(rows) == self.size:
             return self
         by_name = {name: signal.take(rows) for name, signal in self.by_name.items()}
-        batches = None if self.batches is None else self.batches[rows]
-        return Signals(by_name, self.ranks[rows], batches)
+        strata = None if self.strata is None else self.strata[rows]
+        return Signals(by_name, self.ranks[rows], strata)
 
     def sample(self, limit: int) -> "Signals":
         """Return at most `limit` rows. A corpus that has grown a little gives nearly the same."""
@@ -65,9 +65,9 @@ class Signals(NamedTuple):
     def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "Signals":
         """Return a null model: rows that differ by chance alone within each of `topics`."""
         within = topics
-        if self.batches is not None and self.batches.nnz:
+        if self.strata is not None and self.strata.nnz:
             # A site's name, once dealt to other sites' pages, would group them by chance.
-            pairs = topics * self.batches.shape[1] + self.batches.argmax(axis=1)
+            pairs = topics * self.strata.shape[1] + self.strata.argmax(axis=1)
             within = np.unique(pairs, return_inverse=True)[1]
         by_name = {
             name: signal.shuffled(rng, topics if name == "links" else within)
@@ -78,8 +78,8 @@ class Signals(NamedTuple):
     def vectors(self, name: str) -> Any:
         """Return the rows in one signal, less what their batch has in common."""
         vectors: Any = self.by_name[name].vectors
-        if self.batches is None or name == "links":
+        if self.strata is None or name == "links":
             return vectors
         if sparse.issparse(vectors):
-            return weighed_within(vectors, self.batches)
-        return centered_within(vectors, self.batches)
+            return weighed_within(vectors, self.strata)
+        return centered_within(vectors, self.strata)

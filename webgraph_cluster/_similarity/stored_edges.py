@@ -12,12 +12,12 @@ from .._graph.pages import Pages
 from .._support.errors import InputError, check_count, counted
 from .._support.memory import collector_paused, require_memory
 from .._urlsim.definition import URLSim
-from .all_pages import AllPages
 from .choose import READ_LINKS, MeasureName, measure_on
 from .combined import neighbor_count
 from .connect import among_pages
 from .measure import Measure
 from .nearest import Edges, approximate_pairs, as_matrix, exact_pairs
+from .page_similarity import PageSimilarity
 
 _NEIGHBORS = 15
 # Fewer pages are compared exactly in about the time that an index of them would take.
@@ -96,13 +96,13 @@ def add_similarity_edges(
     floor = threshold if threshold is not None else -np.inf if k is None else 0.0
     combined = None
     if measure == "combined":
-        combined = AllPages.learned(G, pages, semantic, weights, across, threads)
+        combined = PageSimilarity.learned(G, pages, semantic, weights, across, threads)
     if combined and count:
         # Translations are one row, or they would be all of one another's neighbours.
         among_rows = combined.combined.measure()
         count = neighbor_count(among_rows.size) if k == "auto" else count
         pairs = as_matrix(_pairs(among_rows, count, floor, exact, threads, client), among_rows.size)
-        edges = among_pages(pairs, combined.batches.originals).sorted_indices().tocoo()
+        edges = among_pages(pairs, combined.strata.originals).sorted_indices().tocoo()
         found: Iterable[Edges] = [(edges.row, edges.col, edges.data)]
     else:
         similarity = combined.measure if combined else measure_on(G, pages, measure, threads)

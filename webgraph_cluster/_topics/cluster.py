@@ -11,7 +11,7 @@ from .._graph.lookup import is_collection
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.summary import checked_name
-from .._similarity.fitted import keep_graph
+from .._similarity.cache import keep_graph
 from .._support.errors import COUNT_OPTION, InputError, counted, quoted
 from .given import as_clustering
 from .partitions import Partition, read_partition

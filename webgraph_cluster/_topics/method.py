@@ -13,7 +13,7 @@ from .._graph.arrays import COMBINED_EDGES, SIMILARITY, record_of, similarity_we
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._results.placement import ASIDE
-from .._similarity.across import Batches, find_batches, rows_of_pages
+from .._similarity.across import Strata, find_strata, rows_of_pages
 from .._similarity.combined import Combined
 from .._similarity.connect import SimilarityGraph, connect, from_edges
 from .._similarity.signals import Signals
@@ -154,17 +154,17 @@ def connect_pages(
     limit: int,
 ) -> tuple[SimilarityGraph, Mapping[str, float] | None]:
     """Return the graph to divide and the signals' shares in it, or None for other edges."""
-    groups, originals = find_batches(G, features, settings.across)
+    groups, originals = find_strata(G, features, settings.across)
     needed = least_pages(examples, n_clusters or 1, settings.min_size)
-    batches = Batches(groups, rows_of_pages(originals, examples, needed))
-    signals = Signals.of(features, batches)
+    strata = Strata(groups, rows_of_pages(originals, examples, needed))
+    signals = Signals.of(features, strata)
     if settings.measure == "edges":
         combined = None if shares is None else Combined.of(signals, shares)
         weights = similarity_weights(G, features.pages.nodes)
-        return from_edges(weights, features, batches, combined), shares
+        return from_edges(weights, features, strata, combined), shares
     shares = learn_shares(signals, features.given, settings.threads)
-    required = batches.originals[examples >= 0]
-    return connect(features, batches, signals, shares, settings.threads, limit, required), shares
+    required = strata.originals[examples >= 0]
+    return connect(features, strata, signals, shares, settings.threads, limit, required), shares
 
 
 def sample_size(n_clusters: int | None) -> int:

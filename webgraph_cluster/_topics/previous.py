@@ -13,7 +13,7 @@ from .._results.placement import ASIDE
 from .._results.summary import Summary
 from .._support.kmeans import reproducible
 from .assign import place
-from .divide.earlier import Earlier, carried_over
+from .divide.earlier import Earlier, continued_groups
 from .method import Divided, Topics, connect_and_divide
 from .model.fitting import fit_signals, place_others
 from .model.sums import regrouped
@@ -36,8 +36,10 @@ def continue_topics(G: nx.Graph, previous: Clustering, settings: Settings) -> To
     with reproducible():
         divided = connect_and_divide(G, pages, None, settings, np.full(len(pages), -1))
         graph, shares, division, settings = divided
-        labels, hosts = continued_labels(divided, held, max(settings.min_size, tuning.LEAST_TOPIC))
-        summaries = continued_summaries(previous, earlier, labels, hosts)
+        labels, merged_into = continued_labels(
+            divided, held, max(settings.min_size, tuning.LEAST_TOPIC)
+        )
+        summaries = continued_summaries(previous, earlier, labels, merged_into)
         model, placement, weights = fit_signals(graph.features, labels, shares, settings.threads)
         model = regrouped(model, np.arange(model.n_clusters), len(summaries))
         placement.homes[labels < 0], placement.is_pinned[:] = ASIDE, earlier.is_pinned
@@ -81,10 +83,10 @@ def earlier_places(pages: Pages, previous: Clustering, threads: int | None) -> E
     is_new = (placement.labels < 0) & (placement.homes != ASIDE)
     is_named = np.array([summary.is_named_by_user for summary in previous._fitted], bool)
     earlier = Earlier(placement.labels, is_new, placement.is_pinned, is_named)
-    return with_heirs(pages, previous, earlier, threads)
+    return with_successors(pages, previous, earlier, threads)
 
 
-def with_heirs(
+def with_successors(
     pages: Pages, previous: Clustering, earlier: Earlier, threads: int | None
 ) -> Earlier:
     """Let a topic whose pages are all gone live on in the new pages that fit it as those did."""
@@ -92,9 +94,11 @@ def with_heirs(
     if not len(gone):
         return earlier
     placed = place(pages, previous, threads)
-    is_heir = earlier.is_new & np.isin(placed.labels, gone) & (placed.scores >= tuning.HEIR_SCORE)
-    is_heir &= np.bincount(placed.labels + 1, is_heir)[placed.labels + 1] > 1
-    return earlier._replace(labels=np.where(is_heir, placed.labels, earlier.labels))
+    is_successor = (
+        earlier.is_new & np.isin(placed.labels, gone) & (placed.scores >= tuning.SUCCESSOR_SCORE)
+    )
+    is_successor &= np.bincount(placed.labels + 1, is_successor)[placed.labels + 1] > 1
+    return earlier._replace(labels=np.where(is_successor, placed.labels, earlier.labels))
 
 
 def continued_labels(
@@ -110,12 +114,12 @@ def continued_labels(
     of_nodes = graph.of_nodes
     by_node = Earlier(of_nodes(old), of_nodes(~is_new) < 1, of_nodes(is_pinned) > 0, is_named)
     k = len(is_named)
-    found, hosts = carried_over(
+    found, merged_into = continued_groups(
         graph.weights, division, by_node, max(least * graph.sampled_share, 2)
     )
     # Pages outside the sample stay, and so do those that were parted from their translations.
     stays = (graph.node_of < 0) | is_pinned
-    labels = np.where(stays, np.append(hosts, -1)[old], graph.of_pages(found))
+    labels = np.where(stays, np.append(merged_into, -1)[old], graph.of_pages(found))
     if shares is not None and labels.max(initial=-1) >= 0:
         is_outside = (graph.node_of < 0) & ~is_pinned
         rows = np.flatnonzero(is_outside | (is_new & (old < 0)))
@@ -125,20 +129,20 @@ def continued_labels(
         has_no_edges = graph.of_pages(np.diff(graph.weights.indptr)) <= 0
         follows = (is_new & (old < 0) & ((best < 0) | has_no_edges)) | (is_outside & (best >= k))
         labels = np.where(follows, best, labels)
-    is_scrap = (labels >= k) & (np.bincount(labels + 1)[labels + 1] < least)
-    labels = np.where(is_scrap, np.append(hosts, -1)[old], labels)
+    is_too_small = (labels >= k) & (np.bincount(labels + 1)[labels + 1] < least)
+    labels = np.where(is_too_small, np.append(merged_into, -1)[old], labels)
     added = by_size(np.where(labels >= k, labels, -1))
-    return np.where(added >= 0, k + added, labels), hosts
+    return np.where(added >= 0, k + added, labels), merged_into
 
 
 def continued_summaries(
-    previous: Clustering, earlier: Earlier, labels: np.ndarray, hosts: np.ndarray
+    previous: Clustering, earlier: Earlier, labels: np.ndarray, merged_into: np.ndarray
 ) -> list[Summary]:
     """Return the earlier topics and then the added ones, each with what became of it.
 
     A topic that was split or merged loses its name, unless that is the user's.
     """
-    names, k, old = previous.names, len(hosts), np.where(earlier.is_new, -1, earlier.labels)
+    names, k, old = previous.names, len(merged_into), np.where(earlier.is_new, -1, earlier.labels)
     sizes = np.bincount(labels + 1, minlength=k + 1)[1:]
     colors = (c for c in count() if c not in {summary.color for summary in previous._fitted})
     added, was_split = [], set()
@@ -154,12 +158,12 @@ def continued_summaries(
             added.append(Summary("", color=next(colors), status="new"))
     summaries = []
     for topic, summary in enumerate(previous._fitted):
-        guests = tuple(names[n] for n in np.flatnonzero(hosts == topic) if n != topic)
-        status = "merged" if guests else "split" if topic in was_split else "kept"
+        absorbed = tuple(names[n] for n in np.flatnonzero(merged_into == topic) if n != topic)
+        status = "merged" if absorbed else "split" if topic in was_split else "kept"
         name = summary.name if status == "kept" or summary.is_named_by_user else ""
         if not sizes[topic]:
             name, status = _name_when_ended(summary, names), "ended"
-            guests = () if hosts[topic] == topic else (names[hosts[topic]],)
+            absorbed = () if merged_into[topic] == topic else (names[merged_into[topic]],)
         summaries.append(
             Summary(
                 name,
@@ -167,7 +171,7 @@ def continued_summaries(
                 is_named_by_user=summary.is_named_by_user,
                 coverage=summary.coverage if sizes[topic] else None,
                 status=status,
-                relatives=guests,
+                relatives=absorbed,
                 earlier_size=len(previous[topic]),
             )
         )

@@ -11,8 +11,8 @@ from .._features.page_features import Semantic
 from .._graph.arrays import Node
 from .._graph.lookup import NodeFinder, as_pages
 from .._graph.pages import Pages
+from .._similarity.cache import cached_pages
 from .._similarity.choose import READ_LINKS, MeasureName, measure_on
-from .._similarity.fitted import seen_by
 from .._similarity.measure import BLOCK_ROWS, Measure
 from .._support.errors import InputError, check_count
 from .._support.parallel import blocks, map_threads
@@ -75,9 +75,9 @@ def similar_pages(
     if clustering is not None and measure != "combined":
         raise InputError("A clustering is its own measure. Give clustering= or measure=, not both.")
     groups = None if clustering is None else as_clustering(G, clustering)
-    seen = None if groups is None else seen_by(groups, G)
-    pages = seen.pages if seen else Pages.of(G, links=measure in READ_LINKS)
-    finder = seen.finder if seen else NodeFinder.of(G)
+    cached = None if groups is None else cached_pages(groups, G)
+    pages = cached.pages if cached else Pages.of(G, links=measure in READ_LINKS)
+    finder = cached.finder if cached else NodeFinder.of(G)
     asked = as_pages(url, finder)
     nodes = list(map(finder.node_or_new_url, asked))
     known = [node for node in nodes if node in G]
@@ -87,8 +87,8 @@ def similar_pages(
     for wanted, added in ((known, []), (new_urls, new_urls)):
         if not wanted:
             continue
-        if groups is not None and seen:
-            fitted = seen.similarity(G, groups, threads)
+        if groups is not None and cached:
+            fitted = cached.similarity(G, groups, threads)
             similarity: Measure = fitted.with_urls(added) if added else fitted.measure
         else:
             similarity = measure_on(G, pages.with_urls(added), measure, threads, semantic)

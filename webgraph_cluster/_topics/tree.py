@@ -22,8 +22,8 @@ from .settings import Settings
 from .summaries import named_clustering
 
 if TYPE_CHECKING:
-    from .._similarity.all_pages import AllPages
     from .._similarity.connect import SimilarityGraph
+    from .._similarity.page_similarity import PageSimilarity
 
 _MOST_COARSER = _MOST_FINER = 2
 
@@ -78,7 +78,7 @@ def topic_tree(
     >>> wc.topic_tree(G, around=mine).paths["http://a.org/tents/dome/3"]
     ('Camping', 'Dome')
     """
-    from .._similarity.fitted import seen_by
+    from .._similarity.cache import cached_pages
     from .divide.levels import coarser_levels, finer_levels
     from .divide.merging import renumbered
 
@@ -96,7 +96,7 @@ def topic_tree(
             )
         settings.check(len(G), None)
         main = assign(G, around, threads=threads)
-        similarity = seen_by(main, G).similarity(G, main, threads)
+        similarity = cached_pages(main, G).similarity(G, main, threads)
         graph = graph_for(similarity, main._placement.labels)
     # Topics that have ended leave gaps in the numbers.
     with_gaps = graph.of_nodes(main._placement.labels)
@@ -120,7 +120,7 @@ def topic_tree(
     return TopicTree(tuple(levels), len(coarser))
 
 
-def graph_for(similarity: "AllPages", labels: np.ndarray) -> "SimilarityGraph":
+def graph_for(similarity: "PageSimilarity", labels: np.ndarray) -> "SimilarityGraph":
     """Return the pages' graph, with no node that lies in two of the given clusters."""
     from .._similarity.connect import from_edges
 
@@ -128,7 +128,7 @@ def graph_for(similarity: "AllPages", labels: np.ndarray) -> "SimilarityGraph":
     if np.array_equal(graph.of_pages(graph.of_nodes(labels)), labels):
         return graph
     # The user has parted a page from its translations.
-    alone = similarity.batches._replace(originals=np.arange(len(labels)))
+    alone = similarity.strata._replace(originals=np.arange(len(labels)))
     return from_edges(similarity.neighbors, similarity.features, alone, None)
 
 

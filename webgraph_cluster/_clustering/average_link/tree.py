@@ -13,9 +13,9 @@ from ..._graph.packed import PackedPages
 from ..._graph.pages import Pages
 from ..._results.clustering import Clustering
 from ..._results.hierarchy import Hierarchy
-from ..._similarity.all_pages import AllPages
 from ..._similarity.choose import MeasureName, measure_on
 from ..._similarity.measure import BLOCK_ROWS, CenteredMeasure, Measure
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.parallel import blocks
 from ..._topics.summaries import by_size
 from ..result import center_rule, paper_clustering
@@ -80,7 +80,7 @@ def average_link(
     pages = Pages.of(G)
     blank, parameters = np.zeros(len(pages), bool), {"measure": str(measure)}
     if measure == "combined":
-        combined = AllPages.learned(G, pages, semantic, threads=threads)
+        combined = PageSimilarity.learned(G, pages, semantic, threads=threads)
         parameters["semantic"] = combined.features.parameters["semantic"]
         blank = combined.measure.stacked.squared_lengths() == 0
         similarity = _for_tree(combined.measure, blank, pages.sample(tuning.TESTED))

@@ -24,8 +24,8 @@ from ..._results.clustering import Clustering
 from ..._results.placement import Placement
 from ..._results.summary import Summary
 from ..._results.topic_tree import TopicTree
-from ..._similarity.all_pages import AllPages
-from ..._similarity.fitted import seen_by
+from ..._similarity.cache import cached_pages
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.errors import InputError, check_count, counted
 from ..._support.masking import masked, masked_nodes
 from ..._support.matrices import rows_by_label
@@ -63,8 +63,8 @@ def explorer_data(
     check_count("max_pages", max_pages)
     tree = clustering if isinstance(clustering, TopicTree) else None
     groups = as_clustering(G, clustering)
-    seen = seen_by(groups, G)
-    whole = seen.pages
+    cached = cached_pages(groups, G)
+    whole = cached.pages
     numbers = labels_for(G, whole.nodes, groups)
     placement = groups._placement.take(groups._rows(whole.nodes))
     rows = _leading(numbers, _traffic(G, whole.nodes), placement.scores, max_pages)
@@ -108,9 +108,9 @@ def explorer_data(
     if len(rows):
         votes = link_votes(whole.either_way, placement.voters, groups._model.n_clusters)[rows]
         similarity = (
-            seen.similarity(G, groups, threads)
+            cached.similarity(G, groups, threads)
             if pages is whole
-            else AllPages.as_in(groups, G, pages, threads)
+            else PageSimilarity.as_in(groups, G, pages, threads)
         )
         data |= _mapped(similarity, groups, tree, placement.take(rows), votes)
     return Explored(data, pages.nodes, groups)
@@ -194,7 +194,7 @@ def _coverage(summary: Summary, covered: np.ndarray) -> dict[str, int] | None:
 
 
 def _mapped(
-    similarity: AllPages,
+    similarity: PageSimilarity,
     groups: Clustering,
     tree: TopicTree | None,
     placement: Placement,

@@ -9,7 +9,7 @@ import numpy as np
 from ..._graph.arrays import Node
 from ..._results.clustering import Clustering
 from ..._results.topic_tree import TopicTree
-from ..._similarity.all_pages import AllPages
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.kmeans import reproducible
 from ..._support.masking import masked
 from ..._topics.naming.names import Relatives
@@ -33,7 +33,7 @@ def levels_of_tree(tree: TopicTree, nodes: Sequence[Node]) -> list[dict[str, Any
 
 
 def levels_below(
-    similarity: AllPages, groups: Clustering, labels: np.ndarray
+    similarity: PageSimilarity, groups: Clustering, labels: np.ndarray
 ) -> list[dict[str, Any]]:
     """Do the same for any clusters, by splitting them as `topic_tree` would."""
     from ..._topics.divide.levels import finer_levels

@@ -9,7 +9,7 @@ from scipy import sparse
 from ..._features.page_words import PageWords
 from ..._results.model import Model, WordSpace
 from ..._results.placement import Placement
-from ..._similarity.all_pages import AllPages
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.parallel import blocks
 from ..._topics.model.scoring import Scorer, encode, words_for
 from ..._topics.model.shared_words import shared_words
@@ -19,7 +19,7 @@ _CELLS_PER_BLOCK = 2_000_000
 
 
 def reasons(
-    similarity: AllPages, model: Model, placement: Placement, votes: sparse.csr_array
+    similarity: PageSimilarity, model: Model, placement: Placement, votes: sparse.csr_array
 ) -> dict[str, Any]:
     """Return each signal's part in each page's fit and in its runner-up's, and the words behind.
 

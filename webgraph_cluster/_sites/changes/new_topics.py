@@ -27,7 +27,7 @@ def new_topics(
     """
     from ..._topics.divide.earlier import Earlier
     from ..._topics.method import connect_and_divide
-    from ..._topics.previous import continued_labels, inherited, with_heirs
+    from ..._topics.previous import continued_labels, inherited, with_successors
 
     found, k = np.full(len(pages), -1), len(groups._fitted)
     if np.count_nonzero(is_new) < settings.min_size:
@@ -39,7 +39,7 @@ def new_topics(
         patterns = [rule.pattern for rule in rules]
         return found, [f"{name} (new)" if name in groups.names else name for name in patterns]
     earlier = Earlier(np.where(is_new, -1, labels), is_new, ~is_new, np.ones(k, bool))
-    earlier = with_heirs(pages, groups, earlier, settings.threads)
+    earlier = with_successors(pages, groups, earlier, settings.threads)
     # The later graph need not have the edges or the attribute that the topics were found by.
     own = inherited(settings, groups)._replace(measure="combined", across=None, min_size=1)
     with reproducible():

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..._features.page_words import PageWords
 from ..._features.tfidf import document_frequency, inverse_document_frequency
-from ..._similarity.all_pages import AllPages
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.matrices import scale_columns, scale_rows, unit, unit_rows
 from ..._support.products import pair_products
 from ..._support.top import best_entries
@@ -30,7 +30,7 @@ class Candidates(NamedTuple):
 class Likeness:
     """What the pages' own words and vectors say, which does not change with the links."""
 
-    def __init__(self, similarity: AllPages, top: int) -> None:
+    def __init__(self, similarity: PageSimilarity, top: int) -> None:
         features, self.proposed = similarity.features, max(_PROPOSED, 2 * top)
         self.vectors = {
             name: unit(rows) if isinstance(rows := signal.vectors, np.ndarray) else unit_rows(rows)

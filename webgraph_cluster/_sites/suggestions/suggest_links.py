@@ -11,7 +11,7 @@ from ..._graph.arrays import Node
 from ..._graph.pages import Pages
 from ..._graph.values import is_number
 from ..._io.metrics import impressions_among, main_count
-from ..._similarity.all_pages import AllPages
+from ..._similarity.page_similarity import PageSimilarity
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
@@ -65,7 +65,7 @@ def suggest_links(
     whole, written = Pages.of(G, weight=None), set(content_pages(G))
     rows = np.flatnonzero([node in written for node in whole.nodes])
     # Links are hidden in order to learn from them, so the pages' likeness must not show them.
-    similarity = AllPages.learned(G, whole.take(rows), False, {"links": 0}, False, threads)
+    similarity = PageSimilarity.learned(G, whole.take(rows), False, {"links": 0}, False, threads)
     features = similarity.features
     links, nodes = content_links(G, whole.nodes)[rows][:, rows], features.pages.nodes
     in_links = whole.links.sum(axis=0)[rows].astype(int)
@@ -112,7 +112,7 @@ def _is_reachable(pages: Pages) -> np.ndarray:
 
 
 def _scored(
-    similarity: AllPages,
+    similarity: PageSimilarity,
     links: sparse.csr_array,
     is_source: np.ndarray,
     *,

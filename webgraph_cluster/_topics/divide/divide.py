@@ -13,10 +13,10 @@ from ..._similarity.weigh import words_beat_chance
 from ..._support.errors import warn
 from ..._support.top import best_entries
 from ..settings import Settings
-from .chance import Chance
 from .examples import grow_examples
 from .islands import with_whole_islands
 from .merging import Merger, filled, renumbered
+from .null_model import NullModel
 from .runs import Groups, Runs, stability
 
 _FIRST_RESOLUTION, _SEARCH_STEPS = 0.4, 10
@@ -66,7 +66,7 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
     """Divide the graph at its best scale, and keep the groups that beat chance."""
     everyone = np.zeros(graph.size, np.int64)
     runner = Runs.of(graph.weights, everyone, settings.seed, settings.threads)
-    chance = Chance(graph, everyone, tuning.SAMPLE, settings.threads)
+    null_model = NullModel(graph, everyone, tuning.SAMPLE, settings.threads)
 
     def tested(
         resolution: np.ndarray | float, is_lenient: bool = False
@@ -74,9 +74,9 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
         runs = runner.at(resolution, tuning.RUNS)
         smallest = _least_size(runs[0])
         groups = runner.settled(runs, smallest)
-        is_real = chance.is_beaten_by(groups, smallest)
+        is_real = null_model.is_beaten_by(groups, smallest)
         if is_lenient:
-            is_real |= chance.is_matched_by(groups)
+            is_real |= null_model.is_matched_by(groups)
         return _real_only(runner.graph, groups, is_real), runs
 
     labels, runs = tested(runner.best_resolutions())
@@ -86,7 +86,7 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
         # shuffled. Only the whole corpus can show that such words divide it.
         again = tested(1.0, _words_beat_chance(graph))
         labels, runs = max((labels, runs), again, key=lambda found: np.sum(found[0] >= 0))
-    labels, runs = with_whole_islands(runner, chance, labels, runs, settings.threads)
+    labels, runs = with_whole_islands(runner, null_model, labels, runs, settings.threads)
     is_real = labels >= 0
     count = min(round((labels.max() + 1) * settings.resolution), int(is_real.sum()))
     if count and count != labels.max() + 1:
@@ -151,8 +151,8 @@ def _with_count(
     merger = Merger(runner.graph, np.where(has_edges, groups.labels, -1), best)
     labels = merger.absorb(least).reduce(count, connected=False).result()
     # Only a warning depends on this test, so a small null model will do.
-    chance = Chance(graph, parents, tuning.TESTED, settings.threads)
-    is_real = bool(chance.is_beaten_by(groups, 2).any()) or _words_beat_chance(graph)
+    null_model = NullModel(graph, parents, tuning.TESTED, settings.threads)
+    is_real = bool(null_model.is_beaten_by(groups, 2).any()) or _words_beat_chance(graph)
     return Division(labels, runs, is_real)
 
 

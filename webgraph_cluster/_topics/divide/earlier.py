@@ -27,7 +27,7 @@ class Earlier(NamedTuple):
     is_named: np.ndarray  # for each topic: the user named it, so it must not end in a merge
 
 
-def carried_over(
+def continued_groups(
     weights: sparse.csr_array, division: Division, earlier: Earlier, least: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each node's topic or -1, and for each earlier topic the one that it is now part of.
@@ -43,12 +43,14 @@ def carried_over(
     is_loose = ~earlier.is_pinned & ((earlier.labels < 0) | (stays <= tuning.SELDOM))
     labels = _with_added_topics(graph, division, earlier, is_loose, least)
 
-    has_news = earlier.is_new | (row_shares(graph) @ earlier.is_new >= tuning.LEAST_GROWTH)
-    is_free = is_loose & has_news & ((labels < k) | earlier.is_new)
+    is_near_new = earlier.is_new | (row_shares(graph) @ earlier.is_new >= tuning.LEAST_GROWTH)
+    is_free = is_loose & is_near_new & ((labels < k) | earlier.is_new)
     voted = _voted(graph, division.labels, np.where(is_free & (labels < k), -1, labels), is_free)
     labels = np.where(voted >= 0, voted, labels)
-    hosts = _hosts(labels, homes[:, :k], earlier)
-    return np.concatenate([hosts, np.arange(k, labels.max(initial=0) + 1), [-1]])[labels], hosts
+    merged_into = _merged_into(labels, homes[:, :k], earlier)
+    return np.concatenate([merged_into, np.arange(k, labels.max(initial=0) + 1), [-1]])[
+        labels
+    ], merged_into
 
 
 def _homes(labels: np.ndarray, k: int, groups: np.ndarray) -> np.ndarray:
@@ -73,15 +75,15 @@ def _with_added_topics(
 ) -> np.ndarray:
     """Give a topic to each stable group that continues none, and to new pages that keep apart."""
     groups, labels, k = division.labels, earlier.labels.copy(), len(earlier.is_named)
-    is_heir = np.isin(groups, _homes(labels, k, groups))
-    candidates = np.where(is_loose & ((labels < 0) | ~is_heir), groups, -1)
+    is_successor = np.isin(groups, _homes(labels, k, groups))
+    candidates = np.where(is_loose & ((labels < 0) | ~is_successor), groups, -1)
     stability, count = division.stability(groups), k
     staying = rows_by_label(np.where((candidates < 0) & (labels >= 0), groups, -1), len(stability))
     for rows, others, own in zip(
         rows_by_label(candidates, len(stability)), staying, stability, strict=True
     ):
         if len(rows) >= least and _has_grown(earlier.is_new[rows]):
-            is_alone = not is_heir[rows[0]] and len(others) <= tuning.SELDOM * len(rows)
+            is_alone = not is_successor[rows[0]] and len(others) <= tuning.SELDOM * len(rows)
             is_apart = earlier.is_new[rows].mean() > 0.5 and _are_apart(graph, rows, others)
             if is_apart or (is_alone and own >= tuning.STABLE):
                 labels[rows], count = count, count + 1
@@ -114,9 +116,12 @@ def _voted(
     return labels
 
 
-def _hosts(labels: np.ndarray, homes: np.ndarray, earlier: Earlier) -> np.ndarray:
+def _merged_into(labels: np.ndarray, homes: np.ndarray, earlier: Earlier) -> np.ndarray:
     """Join each topic to a larger one that nearly all runs put it with, if either has grown."""
-    members, hosts = rows_by_label(labels, len(earlier.is_named)), np.arange(len(earlier.is_named))
+    members, merged_into = (
+        rows_by_label(labels, len(earlier.is_named)),
+        np.arange(len(earlier.is_named)),
+    )
     has_grown = np.array([_has_grown(earlier.is_new[rows]) for rows in members], bool)
     is_open = ~(earlier.is_named | np.array([earlier.is_pinned[r].any() for r in members], bool))
     is_open &= homes[0] >= 0
@@ -125,5 +130,5 @@ def _hosts(labels: np.ndarray, homes: np.ndarray, earlier: Earlier) -> np.ndarra
             is_open[topic] = False
             is_joined = is_open & ((homes != homes[:, [topic]]).mean(axis=0) < tuning.SELDOM)
             is_joined &= has_grown | has_grown[topic]
-            hosts[is_joined], is_open[is_joined] = topic, False
-    return hosts
+            merged_into[is_joined], is_open[is_joined] = topic, False
+    return merged_into

@@ -11,8 +11,8 @@ from ..._links.louvain import between_groups
 from ..._links.modularity import modularity
 from ..._similarity.connect import SimilarityGraph
 from ..settings import Settings
-from .chance import Chance
 from .merging import Merger, renumbered
+from .null_model import NullModel
 from .runs import Runs, stability, within
 
 # Every page is scored against every cluster of a level, so one with this many is the last.
@@ -58,7 +58,7 @@ def finer_levels(graph: SimilarityGraph, level: Level, settings: Settings) -> It
         runner = Runs.of(graph.weights, parents, settings.seed, settings.threads)
         runs = runner.at(runner.best_resolutions(), tuning.RUNS)
         groups = runner.settled(runs, least)
-        is_real = Chance(graph, parents, tuning.SAMPLE, settings.threads).is_beaten_by(
+        is_real = NullModel(graph, parents, tuning.SAMPLE, settings.threads).is_beaten_by(
             groups, least
         )
         # What is left of a topic beside its real parts stays together, as far as it is connected.

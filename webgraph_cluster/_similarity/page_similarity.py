@@ -15,7 +15,7 @@ from .._graph.arrays import similarity_weights
 from .._graph.pages import Pages
 from .._results.clustering import Clustering
 from .._support.kmeans import reproducible
-from .across import Batches, find_batches
+from .across import Strata, find_strata
 from .combined import Combined
 from .connect import SimilarityGraph, among_pages, from_edges
 from .signals import Signals
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class AllPages:
+class PageSimilarity:
     """Pages' signals and their shares.
 
     `known` are the nearest neighbours, if they have been found. Any `stored` edges replace those.
     """
 
     features: PageFeatures
-    batches: Batches
+    strata: Strata
     combined: Combined
     threads: int | None
     known: sparse.csr_array | None = None
@@ -48,7 +48,7 @@ class AllPages:
         weights: Mapping[str, float] | None = None,
         across: Any = None,
         threads: int | None = None,
-    ) -> "AllPages":
+    ) -> "PageSimilarity":
         """Weigh the signals as `cluster` would with these options."""
         # Unasked, the model reads only a sample of so many, which would set those pages apart.
         semantic = False if semantic == "auto" and len(pages) > tuning.SAMPLE else semantic
@@ -57,7 +57,7 @@ class AllPages:
     @classmethod
     def as_in(
         cls, clustering: Clustering, G: nx.Graph, pages: Pages, threads: int | None
-    ) -> "AllPages":
+    ) -> "PageSimilarity":
         """Weigh the signals as a clustering did. Its clusters have no say."""
         parameters = dict(clustering.parameters)
         if parameters.pop("embedded_share", 1) < 1 or not clustering.weights.get("semantic"):
@@ -89,9 +89,9 @@ class AllPages:
         known: Mapping[str, float],
         threads: int | None,
         stored: sparse.csr_array | None = None,
-    ) -> "AllPages":
-        batches = find_batches(G, features, across)
-        signals = Signals.of(features, batches)
+    ) -> "PageSimilarity":
+        strata = find_strata(G, features, across)
+        signals = Signals.of(features, strata)
         shares = {
             name: known[name] for name in SIGNALS if name in features.names and known.get(name)
         }
@@ -99,14 +99,14 @@ class AllPages:
             shares = shares or learn_shares(signals, features.given, threads)
             combined = Combined.of(signals, shares)
         has_edges = stored is not None and stored.nnz > 0
-        return cls(features, batches, combined, threads, stored=stored if has_edges else None)
+        return cls(features, strata, combined, threads, stored=stored if has_edges else None)
 
     @cached_property
     def measure(self) -> "DotMeasure":
         """The similarity of any two pages."""
         from .vector_measures import DotMeasure
 
-        rows = self.batches.originals
+        rows = self.strata.originals
         if self.combined.signals.size == len(rows):
             return self.combined.measure()
         return DotMeasure(
@@ -120,13 +120,13 @@ class AllPages:
             return self.stored
         if self.known is not None:
             return self.known
-        return among_pages(self.combined.neighbors(self.threads), self.batches.originals)
+        return among_pages(self.combined.neighbors(self.threads), self.strata.originals)
 
     @cached_property
     def graph(self) -> SimilarityGraph:
         """Those neighbours, ready to be divided."""
         combined = self.combined if self.stored is None else None
-        return from_edges(self.neighbors, self.features, self.batches, combined)
+        return from_edges(self.neighbors, self.features, self.strata, combined)
 
     def with_urls(self, urls: Sequence[str]) -> "DotMeasure":
         """Return the measure with a row for each new URL, none of which changes another row."""

@@ -38,7 +38,7 @@ class _NullGroups(NamedTuple):
 
 
 @dataclass
-class Chance:
+class NullModel:
     """A null model of up to `limit` of a graph's nodes, shuffled within their `parents`."""
 
     graph: SimilarityGraph
@@ -87,16 +87,16 @@ class Chance:
         members = indicator(groups.labels, len(strengths))
         for parent in np.unique(groups.parents[is_tested & ~is_settled]):
             own = np.flatnonzero(is_tested & (groups.parents == parent))
-            peers = np.flatnonzero(self._null.parents == parent)
-            rivals = self._null.volumes[peers], self._null.strengths[peers]
-            shared = members[own] @ self._null.members[peers].T
+            peers = np.flatnonzero(self._null_groups.parents == parent)
+            rivals = self._null_groups.volumes[peers], self._null_groups.strengths[peers]
+            shared = members[own] @ self._null_groups.members[peers].T
             found = zip(groups.volumes[own], shared.toarray(), strict=True)
             usual, spread, best = np.array([_by_chance(*rivals, *group) for group in found]).T
             is_clear = strengths[own] > best + np.log(tuning.CLEAR_LEAD)
             yield own, (strengths[own] - usual) / spread, is_clear
 
     @cached_property
-    def _null(self) -> _NullGroups:
+    def _null_groups(self) -> _NullGroups:
         # The user's seed must not decide whether there are topics.
         rng, sizes = np.random.default_rng(0), np.bincount(self.parents[self.parents >= 0])
         wanted = math.ceil(tuning.TESTED / np.median(sizes[sizes > 0]))
