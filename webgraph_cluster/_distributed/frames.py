@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._graph.values import as_key
 from .._io.options import ReadOptions
-from .._io.source_rows import Columns, Findings, mostly_urls
+from .._io.source_rows import Columns, Inventory, mostly_urls
 from .._io.tables import column_names as names
 from .._io.tables.column_names import chosen, named
 from .._io.tables.link_table import is_undirected
@@ -114,7 +114,7 @@ def _roles(table: Table, options: ReadOptions) -> PageRoles | LinkRoles:
                 f"{table.origin}: no URLs were found in {list(table.columns)[:20]}. "
                 f"Name the column with {option('url_column')}."
             )
-    if len(read_page_table(table, roles, options, Findings())) < len(table):
+    if len(read_page_table(table, roles, options, Inventory())) < len(table):
         warn(
             "Rows that are no pages, such as assets, errors and redirects, are left out. "
             f"{either('keep_non_pages=True', '--keep-non-pages')} keeps them."

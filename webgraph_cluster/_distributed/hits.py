@@ -12,7 +12,7 @@ from .._graph.links import checked_weights
 from .._io.join_links import LinkEnds
 from .._io.options import ReadOptions
 from .._io.resolver import Resolver
-from .._io.source_rows import Findings
+from .._io.source_rows import Inventory
 from .._io.tables.link_table import read_link_table
 from .._io.tables.roles import LinkRoles
 from .._links.authority import MAX_ITERATIONS, power_iteration
@@ -133,38 +133,38 @@ class _Part(NamedTuple):
     n_lost: int  # links with an end that is no page
 
 
-def _read_links(rows: pd.DataFrame, plan: Plan) -> Findings:
-    findings = Findings()
-    read_link_table(plan.table(rows), cast(LinkRoles, plan.roles), ReadOptions(), findings)
-    return findings
+def _read_links(rows: pd.DataFrame, plan: Plan) -> Inventory:
+    inventory = Inventory()
+    read_link_table(plan.table(rows), cast(LinkRoles, plan.roles), ReadOptions(), inventory)
+    return inventory
 
 
-def _known_in(findings: Findings) -> Findings:
+def _known_in(inventory: Inventory) -> Inventory:
     """Return what one partition says that bears on the links of all: its redirects and errors."""
-    return Findings(non_pages=findings.non_pages, redirects=findings.redirects)
+    return Inventory(non_pages=inventory.non_pages, redirects=inventory.redirects)
 
 
-def _all_known(parts: list[Findings]) -> Findings:
-    known = Findings()
+def _all_known(parts: list[Inventory]) -> Inventory:
+    known = Inventory()
     for part in parts:
         known.non_pages |= part.non_pages
         known.redirects |= part.redirects
     return known
 
 
-def _index_links(findings: Findings, known: Findings, count: int, weight: str | None) -> _Part:
+def _index_links(inventory: Inventory, known: Inventory, count: int, weight: str | None) -> _Part:
     """Find the pages at the ends of a partition's links."""
     given: list[Any] = []
-    resolver = Resolver(replace(_known_in(known), fetched=findings.fetched), Folding())
+    resolver = Resolver(replace(_known_in(known), fetched=inventory.fetched), Folding())
     found: list[str | None] = []
     pairs = [np.zeros((0, 2), np.int64)]
-    for batch in findings.links:
+    for batch in inventory.links:
         ends = LinkEnds.of(batch, resolver)
         pairs.append(len(found) + np.column_stack([ends.sources, ends.targets]))
         given += batch.columns.get(weight or "", [None] * len(batch.sources))
-        is_asset = ends.assets(findings.fetched)
+        is_asset = ends.assets(inventory.fetched)
         found += [None if asset else key for key, asset in zip(ends.keys, is_asset, strict=True)]
-    found += [resolver.key(typed, pages) for pages in findings.pages for typed in pages.keys]
+    found += [resolver.key(typed, pages) for pages in inventory.pages for typed in pages.keys]
     numbers, keys = pd.factorize(np.array(found, object))
     links = numbers[np.concatenate(pairs)]
     is_whole = (links >= 0).all(axis=1)

@@ -12,7 +12,7 @@ from .._graph.arrays import node_url
 from .._graph.headings import h1_attributes
 from .._graph.pages import Pages, as_text
 from .._io.options import ReadOptions
-from .._io.source_rows import Findings
+from .._io.source_rows import Inventory
 from .._io.tables.page_table import read_page_table
 from .._io.tables.roles import PageRoles
 from .._results.clustering import Clustering
@@ -79,16 +79,16 @@ def sent_once(value: object) -> Any:
 
 
 def _records(rows: pd.DataFrame, job: Job) -> tuple[Sequence[int], list[Record]]:
-    findings, roles = Findings(), cast(PageRoles, job.plan.roles)
-    page_rows = read_page_table(job.plan.table(rows), roles, job.options, findings)
-    has_links = any(batch.targets for batch in findings.links)
+    inventory, roles = Inventory(), cast(PageRoles, job.plan.roles)
+    page_rows = read_page_table(job.plan.table(rows), roles, job.options, inventory)
+    has_links = any(batch.targets for batch in inventory.links)
     if has_links and not _SIGNALS_OF_LINKS.isdisjoint(job.clustering._model.scales):
         raise InputError(
             f"{job.plan.template.origin}: lists links, by which this clustering places pages, and "
             f"Dask cannot follow them. {either('Use assign', 'Leave out --scheduler')}, or drop "
             "the column of links to place each page by its own words."
         )
-    batch = findings.pages[-1]
+    batch = inventory.pages[-1]
     pages = [node_url(key) or key.strip() for key in batch.keys]
     names = *_CELLS, max(h1_attributes(batch.columns), default="h1")
     columns = (batch.columns.get(name, [None] * len(pages)) for name in names)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import IO, NamedTuple
 
 from .._io.contents import read_bytes, text_stream
-from .._io.source_rows import Findings
+from .._io.source_rows import Inventory
 from .._io.sources import binary_kind, text_kind
 from .._io.tables.delimited import Dialect, find_dialect, read_delimited
 from .._io.tables.table import Table
@@ -106,7 +106,7 @@ def _cuts_a_cell(data: bytes, separator: str) -> bool:
 
 def _table(stream: IO[str], file: RemoteFile, dialect: Dialect, *, is_first: bool) -> Table:
     layout = dialect.layout if is_first else dialect.layout._replace(start=0)
-    return read_delimited(stream, str(file), dialect.separator, Findings(), layout)
+    return read_delimited(stream, str(file), dialect.separator, Inventory(), layout)
 
 
 def _whole_rows(text: str) -> str:

@@ -13,7 +13,7 @@ from .._support.errors import InputError, quoted
 from .._text.column_labels import plain_name
 from .crawls.html_text import without_markup
 from .join import join
-from .source_rows import Columns, Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
+from .source_rows import Columns, Inventory, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
 
 _READ_BY_ALGORITHMS = ("title", "text", "label", "embedding")
 
@@ -81,12 +81,12 @@ def add_pages(G: nx.Graph, pages: Iterable[Any], links: Iterable[Any] | None = N
     (sources, targets), link_columns = _split(links, "links", ["source", "target"])
     ids = [as_key(value) for value in page_columns.get("id", ())]
     allow_ids = not mostly_urls(keys or [*sources, *targets])
-    findings = Findings()
-    page_columns = without_markup(page_columns, findings)
-    findings.pages.append(PageBatch("pages", keys, page_columns, ids, allow_ids))
+    inventory = Inventory()
+    page_columns = without_markup(page_columns, inventory)
+    inventory.pages.append(PageBatch("pages", keys, page_columns, ids, allow_ids))
     if sources:
-        findings.links.append(LinkBatch("links", sources, targets, link_columns, allow_ids))
-    join(G, findings)
+        inventory.links.append(LinkBatch("links", sources, targets, link_columns, allow_ids))
+    join(G, inventory)
 
 
 def _split(rows: Any, argument: str, required: list[str]) -> tuple[list[list[str]], Columns]:

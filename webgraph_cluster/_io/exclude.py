@@ -24,7 +24,7 @@ from .._support.errors import InputError, counted, option, quoted, warn
 from .._support.masking import masked
 from .._urls.patterns import UrlPattern, address_of
 from .join import BROKEN_LINKS, store_lines
-from .source_rows import Findings
+from .source_rows import Inventory
 
 _PAGES, _LINKS = "excluded pages", "links of excluded pages"
 
@@ -87,12 +87,12 @@ def _drop_entries(G: nx.Graph, name: str, keys: Collection[Node]) -> None:
 def _tell(G: nx.Graph, excluded: set[Node], n_links: int, unmatched: list[str]) -> None:
     told = []
     if excluded:
-        findings = Findings()
+        inventory = Inventory()
         for page in in_order(excluded):
-            findings.skip(_PAGES, 1, masked(str(page)))
-        findings.skip(_LINKS, n_links)
-        add_to_record(G, "skipped", findings.skipped)
-        add_to_record(G, SKIPPED_CASES, findings.cases)
+            inventory.skip(_PAGES, 1, masked(str(page)))
+        inventory.skip(_LINKS, n_links)
+        add_to_record(G, "skipped", inventory.skipped)
+        add_to_record(G, SKIPPED_CASES, inventory.cases)
         told.append(
             f"Excluded {counted(len(excluded), 'page')} and {counted(n_links, 'link')}, "
             f"which leaves {counted(len(G), 'page')}."

@@ -34,7 +34,7 @@ from .join_pages import PageJoiner
 from .metrics import main_count
 from .non_pages import ASSETS, ERRORS, UNFETCHED, is_broken
 from .resolver import Resolver
-from .source_rows import URL_AS_TYPED, Findings
+from .source_rows import URL_AS_TYPED, Inventory
 from .traffic.table import Traffic
 
 # The attribute of a graph that holds each broken link's status and anchor, by "source target".
@@ -43,11 +43,11 @@ BROKEN_LINKS = "broken_links"
 _LOCAL_FOLDER = r"(?:file:|[A-Za-z]:\\)[^'\"]*[/\\]"
 
 
-def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traffic | None:
-    """Add the findings to `G`, tell the user once what was skipped, and return the traffic."""
+def join(G: nx.Graph, inventory: Inventory, *, crawled_only: bool = False) -> Traffic | None:
+    """Add the inventory to `G`, tell the user once what was skipped, and return the traffic."""
     # A user's own graph may spell its nodes in any way.
     known = {canonical_url(str(node)) or str(node): node for node in G}
-    resolver = Resolver(findings, folding_of(G), known)
+    resolver = Resolver(inventory, folding_of(G), known)
     existing = set(G) - only_linked(G)
     keys_by_source: defaultdict[int, set[str]] = defaultdict(set)
 
@@ -61,48 +61,48 @@ def join(G: nx.Graph, findings: Findings, *, crawled_only: bool = False) -> Traf
     with collector_paused():
         pages = PageJoiner(resolver, keys_by_source)
         # Tables that key pages by URL go first, since others may refer to their ids.
-        for batch in sorted(findings.pages, key=lambda batch: not batch.ids):
+        for batch in sorted(inventory.pages, key=lambda batch: not batch.ids):
             pages.add(batch)
         add_pages(pages.pages())
         if pages.traffic:
             _record_traffic(G, pages.traffic)
-        all_ends = [LinkEnds.of(batch, resolver) for batch in findings.links]
+        all_ends = [LinkEnds.of(batch, resolver) for batch in inventory.links]
         crawled = _crawled(pages, all_ends)
         if crawled_only:
             G.remove_nodes_from(pages.only_linked - crawled)
-        links = LinkJoiner(G, findings, node_of)
+        links = LinkJoiner(G, inventory, node_of)
         broken: list[tuple[str, str, int, str]] = []
         for ends in all_ends:
-            if len(findings.source_names) > 1:
+            if len(inventory.source_names) > 1:
                 keys_by_source[ends.batch.source].update(filter(None, ends.keys))
-            broken += _broken_links(ends, findings)
-            rows, places = _kept_links(ends, findings, crawled if crawled_only else None)
+            broken += _broken_links(ends, inventory)
+            rows, places = _kept_links(ends, inventory, crawled if crawled_only else None)
             add_pages(_new_pages(G, ends, places, resolver, node_of).items())
             links.add(ends, rows)
         links.finish()
-    _record_redirects(G, findings)
-    _record_errors(G, findings, broken)
-    _note_unjoined_sources(findings, keys_by_source)
+    _record_redirects(G, inventory)
+    _record_errors(G, inventory, broken)
+    _note_unjoined_sources(inventory, keys_by_source)
     existing.update(map(node_of, crawled))
     # A crawler asks for other sites' pages too, and so knows that they exist without crawling them.
     answered = {node_of(key) for ends in all_ends for key in ends.answered_keys() if key}
     uncrawled = set(G) - existing
     store_lines(G, ONLY_LINKED, sorted(u for u in map(str, uncrawled - answered) if "://" in u))
-    is_crawl = any(ends.batch.is_crawl for ends in all_ends) or findings.fetched
+    is_crawl = any(ends.batch.is_crawl for ends in all_ends) or inventory.fetched
     if is_crawl and (n_new := len(uncrawled.difference(known.values()))):
-        findings.notes.append(
+        inventory.notes.append(
             f"{n_new:,} of the pages were never crawled, and are known only as targets of "
             f"links. {either('crawled_only=True', '--crawled-only')} leaves them out."
         )
-    _record_and_warn(G, findings)
+    _record_and_warn(G, inventory)
     return pages.traffic
 
 
-def describe_skipped(findings: Findings) -> str:
+def describe_skipped(inventory: Inventory) -> str:
     """Return the counts by reason, with a first example where one helps."""
-    examples = {reason: f" ({example})" for reason, example in findings.examples.items()}
+    examples = {reason: f" ({example})" for reason, example in inventory.examples.items()}
     return "; ".join(
-        f"{r}: {round(n, 2):,}{examples.get(r, '')}" for r, n in findings.skipped.items()
+        f"{r}: {round(n, 2):,}{examples.get(r, '')}" for r, n in inventory.skipped.items()
     )
 
 
@@ -116,33 +116,33 @@ def _record_traffic(G: nx.Graph, traffic: Traffic) -> None:
 
 
 def _record_errors(
-    G: nx.Graph, findings: Findings, broken: list[tuple[str, str, int, str]]
+    G: nx.Graph, inventory: Inventory, broken: list[tuple[str, str, int, str]]
 ) -> None:
     """Store the broken links, and the statuses of the URLs that did not become pages."""
     if broken:
         record = {f"{source} {target}": rest for source, target, *rest in sorted(broken)}
         add_to_record(G, BROKEN_LINKS, record)
-    if statuses := {url: code for url, code in sorted(findings.statuses.items()) if url not in G}:
+    if statuses := {url: code for url, code in sorted(inventory.statuses.items()) if url not in G}:
         add_to_record(G, STATUSES, statuses)
 
 
-def _record_redirects(G: nx.Graph, findings: Findings) -> None:
+def _record_redirects(G: nx.Graph, inventory: Inventory) -> None:
     """Store where pages have moved, for `match_urls`, unless another response was the page itself.
 
     A redirect that is temporary, or whose status no source gives, may lead to a login or a basket.
     """
     found = {
         url: destination
-        for url, typed in sorted(findings.redirects.items())
-        if findings.permanent.get(url)
-        and not (url in findings.fetched and url in findings.non_pages)
+        for url, typed in sorted(inventory.redirects.items())
+        if inventory.permanent.get(url)
+        and not (url in inventory.fetched and url in inventory.non_pages)
         and (destination := canonical_url(typed))
     }
     # An error at the end of a redirect leads nowhere.
     found |= {
         url: ""
         for url in found.values()
-        if findings.non_pages.get(url) in (ERRORS, UNFETCHED) and url not in findings.fetched
+        if inventory.non_pages.get(url) in (ERRORS, UNFETCHED) and url not in inventory.fetched
     }
     if found:
         add_to_record(G, KNOWN_REDIRECTS, found)
@@ -161,16 +161,16 @@ def store_lines(G: nx.Graph, name: str, lines: Sequence[Any]) -> None:
         G.graph[name] = "\n".join(map(str, lines))
 
 
-def _broken_links(ends: LinkEnds, findings: Findings) -> list[tuple[str, str, int, str]]:
+def _broken_links(ends: LinkEnds, inventory: Inventory) -> list[tuple[str, str, int, str]]:
     """Return the source, target, status and anchor of each link that ends in an error."""
     errors = {}
     for place in np.flatnonzero([key is None for key in ends.keys]).tolist():
         url, seen = canonical_url(ends.spellings[place]), set()
         target = url
-        while url in findings.redirects and url not in seen:
+        while url in inventory.redirects and url not in seen:
             seen.add(url)
-            url = canonical_url(findings.redirects[url])
-        if target and is_broken(status := findings.statuses.get(url or "", 0)):
+            url = canonical_url(inventory.redirects[url])
+        if target and is_broken(status := inventory.statuses.get(url or "", 0)):
             errors[place] = target, status
     anchors = ends.batch.columns.get("anchor")
     return [
@@ -181,18 +181,20 @@ def _broken_links(ends: LinkEnds, findings: Findings) -> list[tuple[str, str, in
 
 
 def _kept_links(
-    ends: LinkEnds, findings: Findings, crawled: set[Any] | None
+    ends: LinkEnds, inventory: Inventory, crawled: set[Any] | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows that are links between pages, and the indices of the addresses kept."""
     is_page = np.array([key is not None for key in ends.keys], bool)
-    is_asset = ends.assets(findings.fetched)
-    findings.skip(f"links to {ASSETS}", int(is_asset[ends.targets].sum()))
+    is_asset = ends.assets(inventory.fetched)
+    inventory.skip(f"links to {ASSETS}", int(is_asset[ends.targets].sum()))
     has_ends = is_page[ends.sources] & is_page[ends.targets]
-    findings.skip("links that lost an end", int((~has_ends & ~is_asset[ends.targets]).sum()))
+    inventory.skip("links that lost an end", int((~has_ends & ~is_asset[ends.targets]).sum()))
     is_page &= ~is_asset
     if crawled is not None:
         is_outside = is_page & np.array([key not in crawled for key in ends.keys], bool)
-        findings.skip("links to pages that were never crawled", int(is_outside[ends.targets].sum()))
+        inventory.skip(
+            "links to pages that were never crawled", int(is_outside[ends.targets].sum())
+        )
         is_page &= ~is_outside
     return np.flatnonzero(is_page[ends.sources] & is_page[ends.targets]), np.flatnonzero(is_page)
 
@@ -215,11 +217,11 @@ def _new_pages(
         if url and typed != key and resolver.fold(url) == key:
             found[key][URL_AS_TYPED] = without_credentials(typed.strip())
         elif not url and resolver.by_id and ends.batch.allow_ids:
-            resolver.findings.skip("ids missing from the page table, kept as ids", 1, quoted(key))
+            resolver.inventory.skip("ids missing from the page table, kept as ids", 1, quoted(key))
     return found
 
 
-def _note_unjoined_sources(findings: Findings, keys_by_source: Mapping[int, set[str]]) -> None:
+def _note_unjoined_sources(inventory: Inventory, keys_by_source: Mapping[int, set[str]]) -> None:
     """Say so if a source has no page in common with any other, and what would join them."""
     if len(keys_by_source) < 2:
         return
@@ -234,8 +236,8 @@ def _note_unjoined_sources(findings: Findings, keys_by_source: Mapping[int, set[
     elif any(folded[fold(key)] > 1 for keys in alone.values() for key in keys):
         remedy = either("fold=True", "--fold all")
         hint = f" Their URLs differ only in small ways, which {remedy} joins."
-    names = ", ".join(findings.source_names[source] for source in sorted(alone)[:10])
-    findings.notes.append(f"Nothing joined: no page of {names} is in any other source.{hint}")
+    names = ", ".join(inventory.source_names[source] for source in sorted(alone)[:10])
+    inventory.notes.append(f"Nothing joined: no page of {names} is in any other source.{hint}")
 
 
 def _without_folders(lines: list[str], paths: list[str]) -> list[str]:
@@ -247,25 +249,27 @@ def _without_folders(lines: list[str], paths: list[str]) -> list[str]:
     return [pattern.sub("", line) for line in lines]
 
 
-def _record_and_warn(G: nx.Graph, findings: Findings) -> None:
+def _record_and_warn(G: nx.Graph, inventory: Inventory) -> None:
     """Store on the graph what was skipped and which columns were used, and give one warning."""
-    told = [*findings.traffic_notes, *findings.notes]
-    paths = [*findings.source_names, *source_files(G)]
-    if findings.traffic_notes:
-        kept = _without_folders(findings.traffic_notes, paths)
+    told = [*inventory.traffic_notes, *inventory.notes]
+    paths = [*inventory.source_names, *source_files(G)]
+    if inventory.traffic_notes:
+        kept = _without_folders(inventory.traffic_notes, paths)
         notes = dict.fromkeys([*lines_of(G.graph.get("notes")), *kept])
         G.graph["notes"] = "\n".join(notes)
-    if findings.skipped:
+    if inventory.skipped:
         earlier = record_of(G, "skipped")
-        counts = {r: round(earlier.get(r, 0) + count, 6) for r, count in findings.skipped.items()}
+        counts = {r: round(earlier.get(r, 0) + count, 6) for r, count in inventory.skipped.items()}
         add_to_record(G, "skipped", counts)
-        cases = {r: _without_folders(scrubbed(found), paths) for r, found in findings.cases.items()}
+        cases = {
+            r: _without_folders(scrubbed(found), paths) for r, found in inventory.cases.items()
+        }
         add_to_record(G, SKIPPED_CASES, cases | record_of(G, SKIPPED_CASES))
-        told.insert(0, f"Skipped or merged: {describe_skipped(findings)}.")
-    if findings.readings:
-        G.graph[READINGS] = "; ".join(findings.readings[:5])
-        if len(findings.readings) > 5:
-            G.graph[READINGS] += f"; and {len(findings.readings) - 5:,} more"
+        told.insert(0, f"Skipped or merged: {describe_skipped(inventory)}.")
+    if inventory.readings:
+        G.graph[READINGS] = "; ".join(inventory.readings[:5])
+        if len(inventory.readings) > 5:
+            G.graph[READINGS] += f"; and {len(inventory.readings) - 5:,} more"
         if told:
             # The command prints this line itself, whether or not there is a warning.
             told.append(either(f"Taken from {G.graph[READINGS]}.", ""))

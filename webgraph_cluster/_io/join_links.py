@@ -18,7 +18,7 @@ from .._support.parallel import blocks, progress
 from .._urls.identity import canonical_url
 from .non_pages import is_asset_url, status_code
 from .resolver import Resolver
-from .source_rows import RARE, Columns, Findings, LinkBatch, row_attributes
+from .source_rows import RARE, Columns, Inventory, LinkBatch, row_attributes
 from .tables.column_names import STATUS, named
 
 
@@ -75,8 +75,10 @@ class LinkEnds(NamedTuple):
 class LinkJoiner:
     """Adds links to a graph. `node_of` gives the node for a key."""
 
-    def __init__(self, G: nx.Graph, findings: Findings, node_of: Callable[[str], Hashable]) -> None:
-        self.G, self.findings, self.node_of = G, findings, node_of
+    def __init__(
+        self, G: nx.Graph, inventory: Inventory, node_of: Callable[[str], Hashable]
+    ) -> None:
+        self.G, self.inventory, self.node_of = G, inventory, node_of
         # For links that repeat, their attributes and all their anchors and dates.
         self.repeats: dict[Hashable, tuple[dict[str, Any], set[str], set[str]]] = {}
 
@@ -87,7 +89,7 @@ class LinkJoiner:
         nodes = [self.node_of(key) for key in distinct]
         sources, targets = numbers[ends.sources], numbers[ends.targets]
         is_loop = sources[rows] == targets[rows]
-        self.findings.skip("self-links", int(is_loop.sum()))
+        self.inventory.skip("self-links", int(is_loop.sum()))
         rows = rows[~is_loop]
         if batch.columns or not self.G.is_multigraph() or not nx.is_empty(self.G):
             columns = batch.columns.values()
@@ -98,7 +100,7 @@ class LinkJoiner:
                 self._add_edge(nodes[sources[row]], nodes[targets[row]], given)
             return
         pairs, counts = np.unique(sources[rows] * len(nodes) + targets[rows], return_counts=True)
-        self.findings.skip("repeated links", len(rows) - len(pairs))
+        self.inventory.skip("repeated links", len(rows) - len(pairs))
         add_edge, by_number = self.G.add_edge, np.fromiter(nodes, object, len(nodes))
         for block in progress(blocks(len(pairs), 65_536), "Links"):
             parts = (*by_number[np.array(np.divmod(pairs[block], len(nodes)))], counts[block])
@@ -161,7 +163,7 @@ class LinkJoiner:
             self.G.add_edge(*edge)
             self.G.get_edge_data(*edge).update(given)
             return
-        self.findings.skip("repeated links")
+        self.inventory.skip("repeated links")
         links = [given] if edge in self.repeats else [earlier, given]
         _, anchors, dates = self.repeats.setdefault(edge, (earlier, set(), set()))
         for link in links:

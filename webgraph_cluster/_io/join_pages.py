@@ -41,7 +41,7 @@ class PageJoiner:
     """Gathers rows by page. `keys_by_source` are the pages that each source names."""
 
     def __init__(self, resolver: Resolver, keys_by_source: defaultdict[int, set[str]]) -> None:
-        self.resolver, self.findings = resolver, resolver.findings
+        self.resolver, self.inventory = resolver, resolver.inventory
         self.keys_by_source = keys_by_source
         self.rows: dict[str, list[Row]] = {}
         # The pages whose every row, from a graph or its file, says that only links name them.
@@ -53,7 +53,7 @@ class PageJoiner:
         resolver.listed = self.rows
         # Files may write "Clicks" and "clicks" for one count.
         metrics = {
-            name for batch in self.findings.pages for name in batch.columns if is_metric(name)
+            name for batch in self.inventory.pages for name in batch.columns if is_metric(name)
         }
         usual = {_spelling(name): name for name in sorted(metrics, key=str, reverse=True)}
         self.usual = {name: usual[_spelling(name)] for name in metrics}
@@ -64,7 +64,7 @@ class PageJoiner:
         keys = [resolver.key(typed, batch) for typed in batch.keys]
         for name, key in zip(batch.ids, keys, strict=False):
             if name.strip() and resolver.by_id.setdefault(name.strip(), key) != key:
-                self.findings.skip("ids used twice, whose first page is kept", 1, quoted(name))
+                self.inventory.skip("ids used twice, whose first page is kept", 1, quoted(name))
         self._count_stray_cells(batch)
         exports = batch.exports or [Export(batch.columns)] * len(keys)
         if not keys:
@@ -73,7 +73,7 @@ class PageJoiner:
         for name in columns:
             self.places.setdefault(name, len(self.places))
         is_report = bool(headings.figures) and not exports[0].is_crawl
-        named = self.keys_by_source[batch.source] if len(self.findings.source_names) > 1 else set()
+        named = self.keys_by_source[batch.source] if len(self.inventory.source_names) > 1 else set()
         observed, totalled = {}, [*headings.counts, *headings.rates]
         for place, (key, typed, *values) in enumerate(
             zip(keys, batch.keys, *columns.values(), strict=True)
@@ -81,7 +81,7 @@ class PageJoiner:
             if key is None:
                 continue
             given = row_attributes(columns, values) if columns else {}
-            page = resolver.destination(key, typed, batch) if self.findings.non_pages else key
+            page = resolver.destination(key, typed, batch) if self.inventory.non_pages else key
             named.add(page or key)
             # The page's own row ranks above those of its #fragments, however busy they are.
             rank = ("#" in typed, *headings.rank(given), typed) if is_report else None
@@ -118,7 +118,7 @@ class PageJoiner:
     def _observe(
         self, batch: PageBatch, columns: Columns, headings: Headings, observed: dict[int, Any]
     ) -> None:
-        sources = self.findings.source_names
+        sources = self.inventory.source_names
         rows = pd.DataFrame(observed.values(), columns=["url", "typed", "export", "fate"]).assign(
             file=batch.source,
             # Notes and headings are sent to others, so they hold no folder.
@@ -133,7 +133,7 @@ class PageJoiner:
 
     def pages(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yield each page's key and attributes."""
-        self.traffic = Traffic(self.observed, self.findings) if self.observed else None
+        self.traffic = Traffic(self.observed, self.inventory) if self.observed else None
         totals = self.traffic.pages() if self.traffic else {}
         for key, rows in self.rows.items():
             page = rows[0].attributes if len(rows) == 1 else self._merged(key, rows)
@@ -144,7 +144,7 @@ class PageJoiner:
                     for n in sorted(page, key=lambda n: self.places.get(n, len(self.places)))
                 }
             yield key, page
-        self.findings.traffic_notes += [
+        self.inventory.traffic_notes += [
             f"{name!r} is no known count or rate, and has several values for {counted(n, 'page')}. "
             f"The column has the largest, and {name + ALL_VALUES!r} has them all."
             for name, n in sorted(self.unmerged.items())
@@ -154,7 +154,7 @@ class PageJoiner:
         """Return what became of a row's URL, or an empty string if it is the page itself."""
         if page:
             return "" if page == key else MOVED
-        return ASSET if self.findings.non_pages.get(key) == ASSETS else DEAD
+        return ASSET if self.inventory.non_pages.get(key) == ASSETS else DEAD
 
     def _note_only_linked(self, page: str, given: dict[str, Any]) -> None:
         """Take the `ONLY_LINKED` flag out of a row. It holds only if all the page's rows set it."""
@@ -169,17 +169,17 @@ class PageJoiner:
             strays = [cell for cell in batch.columns[name] if isinstance(cell, str)]
             if strays and any(map(is_number, batch.columns[name])):
                 reason = f"cells of {name!r} that are no number, and count in no total"
-                self.findings.skip(reason, len(strays), f"in {batch.origin}: {quoted(strays[0])}")
+                self.inventory.skip(reason, len(strays), f"in {batch.origin}: {quoted(strays[0])}")
 
     def _count_non_page(self, typed: str, batch: PageBatch, *, is_moved: bool) -> None:
         if not batch.is_rejected:
             fate = "redirect" if is_moved else "a crawl found to be no pages"
             example = f"first in {batch.origin}: {quoted(typed)}"
-            self.findings.skip(f"listed URLs that {fate}", 1, example)
+            self.inventory.skip(f"listed URLs that {fate}", 1, example)
 
     def _merged(self, key: str, listed: list[Row]) -> dict[str, Any]:
         """Merge the rows of one page. Where values differ, the first row's usually wins."""
-        self.findings.skip("repeated pages", len(listed) - len({row.export for row in listed}))
+        self.inventory.skip("repeated pages", len(listed) - len({row.export for row in listed}))
         rolls_up = self.resolver.fold.rolls_up
         if rolls_up:  # the home page first, in whatever order the rows came
             listed.sort(key=lambda row: (len(url := row.attributes.get(URL_AS_TYPED, key)), url))
@@ -212,7 +212,7 @@ class PageJoiner:
                 self.unmerged[name] += 1
             elif name in described:
                 example = f"{quoted(name)} of {quoted(key)}"
-                self.findings.skip("values that differ, of which the first is kept", 1, example)
+                self.inventory.skip("values that differ, of which the first is kept", 1, example)
         return _with_spellings(key, merged, [row.attributes for row in listed])
 
 

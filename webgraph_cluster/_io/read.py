@@ -187,15 +187,15 @@ def _read_all(
 ) -> nx.MultiDiGraph:
     patterns = read_patterns(exclude)
     reader = read_sources(sources)
-    G, findings = nx.MultiDiGraph(skipped=""), reader.findings
+    G, inventory = nx.MultiDiGraph(skipped=""), reader.inventory
     if folding.rules:
         G.graph[FOLDING] = " ".join(folding.rules)
     if reader.paths:
         G.graph[SOURCES] = "\n".join(map(str, reader.paths))
-    join(G, findings, crawled_only=crawled_only)
+    join(G, inventory, crawled_only=crawled_only)
     if not G:
-        name = next(iter(findings.source_names), "the list")
-        skipped = f" Skipped: {describe_skipped(findings)}." if findings.skipped else ""
+        name = next(iter(inventory.source_names), "the list")
+        skipped = f" Skipped: {describe_skipped(inventory)}." if inventory.skipped else ""
         raise InputError(f"{name}: holds no pages.{skipped} Check what was exported.")
     if patterns:
         exclude_pages(G, patterns)

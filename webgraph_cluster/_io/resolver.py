@@ -7,7 +7,7 @@ from .._support.credentials import without_credentials
 from .._support.errors import quoted
 from .._urls.folding import Folding
 from .._urls.identity import MAX_URL_LENGTH, canonical_url
-from .source_rows import Findings, LinkBatch, PageBatch
+from .source_rows import Inventory, LinkBatch, PageBatch
 
 _OTHER_SCHEME = re.compile(
     r"(?:mailto|tel|sms|javascript|data|about|blob):|[a-z][a-z0-9+.-]*://", re.IGNORECASE
@@ -19,14 +19,14 @@ _MAX_REDIRECTS = 20
 class Resolver:
     """Resolves URLs, ids and redirects to pages. `known` are the keys already in the graph."""
 
-    def __init__(self, findings: Findings, fold: Folding, known: Collection[str] = ()) -> None:
-        self.findings, self.fold, self.known = findings, fold, known
+    def __init__(self, inventory: Inventory, fold: Folding, known: Collection[str] = ()) -> None:
+        self.inventory, self.fold, self.known = inventory, fold, known
         self.by_id: dict[str, str | None] = {}
         self.listed: Collection[str] = ()
-        self.live = {fold(url) for url in findings.fetched} if fold.rules else findings.fetched
+        self.live = {fold(url) for url in inventory.fetched} if fold.rules else inventory.fetched
         # One dead page says nothing of its whole host.
         folds_pages = fold.rules and not fold.rolls_up
-        self.dead_as_folded = {fold(url): url for url in findings.non_pages if folds_pages}
+        self.dead_as_folded = {fold(url): url for url in inventory.non_pages if folds_pages}
 
     def key(self, typed: str, batch: PageBatch | LinkBatch) -> str | None:
         """Return the key of a URL or an id, or count why there is none."""
@@ -44,17 +44,17 @@ class Resolver:
         else:
             reason = "values that are no URL" if text else "empty addresses"
             reason = "paths with no base_url" if text.startswith("/") else reason
-        self.findings.skip(reason, 1, f"first in {batch.origin}: {quoted(text)}")
+        self.inventory.skip(reason, 1, f"first in {batch.origin}: {quoted(text)}")
         return None
 
     def destination(self, key: str, typed: str, batch: PageBatch | LinkBatch) -> str | None:
         """Return the page at `key`, or that its redirects lead to, or None if there is none."""
-        non_pages, redirects = self.findings.non_pages, self.findings.redirects
+        non_pages, redirects = self.inventory.non_pages, self.inventory.redirects
         for _ in range(_MAX_REDIRECTS):
             if not non_pages or key in self.known:
                 return key
             url = canonical_url(typed) or key
-            if url in self.findings.fetched or (key in self.live and not self.fold.rolls_up):
+            if url in self.inventory.fetched or (key in self.live and not self.fold.rolls_up):
                 return key
             url = url if url in non_pages else self.dead_as_folded.get(key, "")
             if url not in redirects:

@@ -44,7 +44,7 @@ class PageBatch:
     ids: Sequence[str] = ()
     allow_ids: bool = False  # whether a key that is no URL is kept as an id
     is_rejected: bool = False  # the rows are not pages, and are kept only for their traffic
-    source: int = 0  # the index of its file in `Findings.source_names`
+    source: int = 0  # the index of its file in `Inventory.source_names`
     exports: Sequence[Export] = ()  # the export that each row of a table belongs to
 
 
@@ -62,7 +62,7 @@ class LinkBatch:
 
 
 @dataclass
-class Findings:
+class Inventory:
     """Everything that the readers found in the sources of one corpus, for `join` to merge."""
 
     pages: list[PageBatch] = field(default_factory=list)

@@ -23,7 +23,7 @@ from .crawls.warc import read_warc
 from .graphs.graph_files import is_node_link, read_graph_file
 from .graphs.networkx_graph import read_graph
 from .options import ReadOptions
-from .source_rows import Findings, LinkBatch, PageBatch, sparse_columns_of
+from .source_rows import Inventory, LinkBatch, PageBatch, sparse_columns_of
 from .tables.bookmarks import BOOKMARKS_START, html_bookmarks
 from .tables.column_names import chosen
 from .tables.delimited import read_delimited
@@ -85,10 +85,10 @@ def text_kind(head: str, origin: str) -> str:
 
 
 class SourceReader:
-    """Reads sources one after another into the same findings. `paths` are the files read."""
+    """Reads sources one after another into the same inventory. `paths` are the files read."""
 
     def __init__(self) -> None:
-        self.findings = Findings()
+        self.inventory = Inventory()
         self.columns_seen: dict[str, None] = {}
         self.roles_seen: set[str] = set()  # the roles whose chosen column was found
         self.paths: dict[Path, None] = {}
@@ -110,7 +110,7 @@ class SourceReader:
                 self._read_table(frame_table(pd.DataFrame(source)), options)
         elif isinstance(source, nx.Graph):
             with self._source("the graph"):
-                read_graph(source, "the graph", self.findings)
+                read_graph(source, "the graph", self.inventory)
         elif isinstance(source, list | tuple | set) or hasattr(source, "__next__"):
             self._read_items(source, options)
         else:
@@ -127,16 +127,16 @@ class SourceReader:
     @contextmanager
     def _source(self, name: str) -> Iterator[None]:
         """Mark the rows read within this block as coming from one of the user's sources."""
-        findings = self.findings
-        n_pages, n_links = len(findings.pages), len(findings.links)
+        inventory = self.inventory
+        n_pages, n_links = len(inventory.pages), len(inventory.links)
         yield
         batches: list[PageBatch | LinkBatch] = [
-            *findings.pages[n_pages:],
-            *findings.links[n_links:],
+            *inventory.pages[n_pages:],
+            *inventory.links[n_links:],
         ]
         for batch in batches:
-            batch.source = len(findings.source_names)
-        findings.source_names.append(name)
+            batch.source = len(inventory.source_names)
+        inventory.source_names.append(name)
 
     def _read_items(self, source: Iterable[Any], options: ReadOptions) -> None:
         if hasattr(source, "read"):
@@ -154,12 +154,12 @@ class SourceReader:
 
     def _read_path(self, path: Path, options: ReadOptions) -> None:
         if path.resolve() in self.paths and options.expect is None:
-            return self.findings.skip("files that were given twice", 1, str(path))
+            return self.inventory.skip("files that were given twice", 1, str(path))
         self.paths[path.resolve()] = None
         if path.is_dir():
             if is_parquet_folder(path):
                 return self._read_table(parquet_table(path, str(path)), options)
-            return read_html_folder(path, options, self.findings)
+            return read_html_folder(path, options, self.inventory)
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: is a pipe or a device. Save its content to a file first.")
         return self._read_file(path, options)
@@ -169,7 +169,7 @@ class SourceReader:
             head = stream.read(_HEAD)
         kind = binary_kind(head)
         if kind == "WARC":
-            read_warc(path, options, self.findings)
+            read_warc(path, options, self.inventory)
         elif kind == "Parquet":
             self._read_table(parquet_table(read_bytes(path), str(path)), options)
         elif kind == "bookmarks":
@@ -178,7 +178,7 @@ class SourceReader:
         elif kind == "zip":
             self._read_zip(path, options)
         elif kind == "HTML" and isinstance(path, Path):
-            read_html_folder(path, options, self.findings)
+            read_html_folder(path, options, self.inventory)
         elif kind:
             raise NoPagesError(f"{path}: is {kind}. Unpack it, or save it as CSV or xlsx.")
         else:
@@ -197,24 +197,26 @@ class SourceReader:
         if kind == "XML":
             self._read_xml(path, root_name(head), stream, options)
         elif kind in ("GML", "Pajek"):
-            read_graph_file(stream.read(), kind, origin, self.findings)
+            read_graph_file(stream.read(), kind, origin, self.inventory)
         elif kind == "JSON":
-            values = list(json_values(stream.read(), origin, self.findings))
+            values = list(json_values(stream.read(), origin, self.inventory))
             if len(values) == 1 and is_node_link(values[0]):
-                read_graph_file(values[0], "node-link JSON", origin, self.findings)
+                read_graph_file(values[0], "node-link JSON", origin, self.inventory)
             else:
                 self._read_table(json_table(values, origin), options)
         else:
-            table = read_delimited(stream, origin, options.separator, self.findings)
+            table = read_delimited(stream, origin, options.separator, self.inventory)
             stream.close()
             self._read_table(table, options)
 
     def _read_xml(self, path: Source, root: str, stream: IO[str], options: ReadOptions) -> None:
         if root in sitemap.ROOTS:
-            self.paths |= dict.fromkeys(sitemap.read_sitemap(path, options.encoding, self.findings))
+            self.paths |= dict.fromkeys(
+                sitemap.read_sitemap(path, options.encoding, self.inventory)
+            )
         elif root in ("gexf", "graphml"):
             form = "GEXF" if root == "gexf" else "GraphML"
-            read_graph_file(stream.read(), form, str(path), self.findings)
+            read_graph_file(stream.read(), form, str(path), self.inventory)
         else:
             raise NoPagesError(
                 f"{path}: is XML with the root <{root}>. Give a sitemap, a feed, GEXF or GraphML."
@@ -223,7 +225,7 @@ class SourceReader:
     def _read_zip(self, path: Source, options: ReadOptions) -> None:
         with archive_members(path) as members:
             if members is None:
-                sheets = list(sheet_tables(read_bytes(path), str(path), self.findings))
+                sheets = list(sheet_tables(read_bytes(path), str(path), self.inventory))
                 readers = {
                     t.origin: partial(self._read_table, t)
                     for t in sheets
@@ -241,17 +243,17 @@ class SourceReader:
         options: ReadOptions,
     ) -> None:
         """Read a workbook's sheets or an archive's files, passing over those with no pages."""
-        errors, n_batches, self.days = [], len(self.findings.pages), None
+        errors, n_batches, self.days = [], len(self.inventory.pages), None
         for origin, read in readers.items():
             try:
                 read(replace(options, has_siblings=len(readers) > 1))
             except NoPagesError as error:
                 errors.append(error)
-                self.findings.skip(f"{noun} with no pages", 1, origin)
+                self.inventory.skip(f"{noun} with no pages", 1, origin)
         if len(errors) == len(readers):
             raise errors[0] if errors else NoPagesError(f"{path}: is empty. Export it again.")
         # Search Console gives the dates of its table of pages only in a table beside it.
-        exports = {export for batch in self.findings.pages[n_batches:] for export in batch.exports}
+        exports = {export for batch in self.inventory.pages[n_batches:] for export in batch.exports}
         if len(exports) == 1:
             export = exports.pop()
             export.period = export.period or self.days
@@ -277,8 +279,8 @@ class SourceReader:
             if chosen(table.columns, choice) is not None
             and not (isinstance(roles, LinkRoles) and role in ("title", "text"))
         }
-        self.findings.readings.append(f"{Path(table.origin).name}: {roles}")
+        self.inventory.readings.append(f"{Path(table.origin).name}: {roles}")
         if isinstance(roles, LinkRoles):
-            read_link_table(table, roles, options, self.findings)
+            read_link_table(table, roles, options, self.inventory)
         else:
-            read_page_table(table, roles, options, self.findings)
+            read_page_table(table, roles, options, self.inventory)

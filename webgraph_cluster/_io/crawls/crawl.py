@@ -1,4 +1,4 @@
-"""Gathering parsed pages into findings."""
+"""Gathering parsed pages into an inventory."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Any
 from ..._graph.values import present
 from ..._urls.identity import canonical_url, resolve
 from ..non_pages import REDIRECTS
-from ..source_rows import Findings, LinkBatch, PageBatch
+from ..source_rows import Inventory, LinkBatch, PageBatch
 from .html_page import HtmlPage
 from .link_targets import LinkTargets
 
@@ -18,8 +18,8 @@ _LINK_DETAILS = ("anchor", "nofollow", "position", _DATE)
 class Crawl:
     """The pages and links of one folder or archive."""
 
-    def __init__(self, origin: str, keep_non_pages: bool, findings: Findings) -> None:
-        self.origin, self.keep_non_pages, self.findings = origin, keep_non_pages, findings
+    def __init__(self, origin: str, keep_non_pages: bool, inventory: Inventory) -> None:
+        self.origin, self.keep_non_pages, self.inventory = origin, keep_non_pages, inventory
         self.pages: list[tuple[Any, ...]] = []
         self.sources: list[str] = []
         self.targets: list[str] = []
@@ -42,11 +42,11 @@ class Crawl:
         """Add a page. `locate` turns its links into addresses."""
         destination = locate([page.redirect])[0] if page.redirect else ""
         if destination and canonical_url(destination) != canonical_url(url):
-            self.findings.note_permanence(url, page.is_immediate)
+            self.inventory.note_permanence(url, page.is_immediate)
             if not self.keep_non_pages:
-                self.findings.reject(url, REDIRECTS, destination)
+                self.inventory.reject(url, REDIRECTS, destination)
                 return
-            self.findings.note_redirect(url, destination)
+            self.inventory.note_redirect(url, destination)
         canonical = canonical_url(locate([page.canonical])[0]) if page.canonical else None
         elsewhere = canonical if canonical != canonical_url(url) else None
         words = map(present, (page.title, page.h1, page.text))
@@ -59,17 +59,17 @@ class Crawl:
         self.details[_DATE] += [date] * len(page.links.hrefs)
 
     def finish(self) -> None:
-        """Add the gathered pages and links to the findings."""
+        """Add the gathered pages and links to the inventory."""
         if self.pages:
             urls, *columns = zip(*self.pages, strict=True)
-            self.findings.confirm(urls)
+            self.inventory.confirm(urls)
             names = "title", "h1", "text", "canonical", "noindex", _DATE
-            self.findings.pages.append(
+            self.inventory.pages.append(
                 PageBatch(self.origin, urls, dict(zip(names, columns, strict=True)))
             )
         if self.sources:
             is_crawl = not self.keep_non_pages
-            self.findings.links.append(
+            self.inventory.links.append(
                 LinkBatch(
                     self.origin, self.sources, self.targets, dict(self.details), is_crawl=is_crawl
                 )

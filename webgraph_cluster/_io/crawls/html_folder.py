@@ -15,7 +15,7 @@ from ..._urls.hosts import is_likely_host
 from ..._urls.identity import canonical_url, resolve
 from ..contents import MAX_PAGE_BYTES, page_bytes
 from ..options import ReadOptions
-from ..source_rows import Findings
+from ..source_rows import Inventory
 from .crawl import Crawl
 from .link_targets import LinkTargets
 from .parsing import Markup, parsed
@@ -38,11 +38,11 @@ _HEAD_BYTES = 4_096
 _INDEX = re.compile(r"(?:(?<=/)|^)index\.html?(?=\?|$)")
 
 
-def read_html_folder(path: Path, options: ReadOptions, findings: Findings) -> None:
-    """Add the HTML files in a folder, or one such file, to the findings."""
+def read_html_folder(path: Path, options: ReadOptions, inventory: Inventory) -> None:
+    """Add the HTML files in a folder, or one such file, to the inventory."""
     folder = path if path.is_dir() else path.parent
     files = dict(
-        _html_files(folder, findings) if path.is_dir() else [(path, _noted_url(_head(path)))]
+        _html_files(folder, inventory) if path.is_dir() else [(path, _noted_url(_head(path)))]
     )
     if not files:
         raise InputError(f"{path}: holds no HTML pages. To read other files, name each of them.")
@@ -56,17 +56,17 @@ def read_html_folder(path: Path, options: ReadOptions, findings: Findings) -> No
         for name, noted in zip(names, files.values(), strict=True)
     }
     saved = _SavedPages(url_of, set(compress(names, files.values())))
-    crawl = Crawl(str(path), options.keep_non_pages, findings)
-    for name, page in parsed(_markups(folder, names, findings), options):
+    crawl = Crawl(str(path), options.keep_non_pages, inventory)
+    for name, page in parsed(_markups(folder, names, inventory), options):
         crawl.add_located(url_of[name], page, partial(saved.targets, name, page.base))
     crawl.finish()
 
 
-def _markups(folder: Path, names: list[str], findings: Findings) -> Iterator[Markup]:
+def _markups(folder: Path, names: list[str], inventory: Inventory) -> Iterator[Markup]:
     for name in progress(names, "Pages"):
         data = page_bytes(folder / name)
         if len(data) > MAX_PAGE_BYTES:
-            findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, name)
+            inventory.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB", 1, name)
         else:
             yield Markup(name, data)
 
@@ -105,7 +105,7 @@ class _SavedPages:
         return target if "#" in target else self.by_spelling.get(_schemeless(target), target)
 
 
-def _html_files(folder: Path, findings: Findings) -> Iterator[tuple[Path, str]]:
+def _html_files(folder: Path, inventory: Inventory) -> Iterator[tuple[Path, str]]:
     """Yield each page's file, and the URL that it notes, if any."""
     inside = folder.resolve()
     for parent, children, names in os.walk(folder):
@@ -116,11 +116,11 @@ def _html_files(folder: Path, findings: Findings) -> Iterator[tuple[Path, str]]:
             if not file.is_file() or not (
                 file.resolve().is_relative_to(inside) if file.is_symlink() else is_inside
             ):
-                findings.skip("files that lead out of the folder", 1, file.name)
+                inventory.skip("files that lead out of the folder", 1, file.name)
             elif not file.name.endswith(".orig") and _is_html(file, head := _head(file)):
                 yield file, _noted_url(head)
             else:
-                findings.skip("files that are no HTML", 1, file.name)
+                inventory.skip("files that are no HTML", 1, file.name)
 
 
 def _head(file: Path) -> bytes:

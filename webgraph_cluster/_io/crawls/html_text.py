@@ -6,7 +6,7 @@ from html import unescape
 from itertools import chain, pairwise
 from typing import Any
 
-from ..source_rows import Columns, Findings, even_sample
+from ..source_rows import Columns, Inventory, even_sample
 from .html_page import parse_html
 
 _TAG = re.compile(
@@ -31,7 +31,7 @@ _ENTITY = re.compile(r"&(?:#\d+|#x[\da-f]+|[a-z]{2,8});", re.IGNORECASE)
 _LEAST_MARKED_UP = 0.1
 
 
-def without_markup(columns: Columns, findings: Findings) -> Columns:
+def without_markup(columns: Columns, inventory: Inventory) -> Columns:
     """Return the columns with their ``title`` and ``text`` as a browser would show them."""
     for name in {"title", "text"} & columns.keys():
         cells = columns[name]
@@ -42,7 +42,7 @@ def without_markup(columns: Columns, findings: Findings) -> Columns:
         least = _LEAST_MARKED_UP * len(sample) if name == "text" else 0
         if name == "text" and sum(map(_is_html, sample)) > least:
             columns[name] = [_shown(cell) if isinstance(cell, str) else cell for cell in cells]
-            findings.notes.append("The text holds markup, and is read as HTML.")
+            inventory.notes.append("The text holds markup, and is read as HTML.")
         elif entities > least:
             columns[name] = list(map(_unescaped, cells))
     return columns

@@ -12,7 +12,7 @@ from ..._support.errors import InputError, quoted
 from ..._support.files import Source
 from ..._urls.identity import resolve
 from ..contents import MAX_SITEMAP_BYTES, read_bytes, text_stream
-from ..source_rows import Findings, PageBatch, columns_of
+from ..source_rows import Inventory, PageBatch, columns_of
 from ..tables.cells import parse_column
 from ..xml_text import declared_encoding, plain_xml, root_name
 from .html_page import parse_html
@@ -33,24 +33,24 @@ _WORDPRESS_PARTS = re.compile(
 )
 
 
-def read_sitemap(path: Source, encoding: str | None, findings: Findings) -> list[Path]:
-    """Add a sitemap's pages to the findings, or those of the files that an index lists.
+def read_sitemap(path: Source, encoding: str | None, inventory: Inventory) -> list[Path]:
+    """Add a sitemap's pages to the inventory, or those of the files that an index lists.
 
     Return the files on disk that were read.
     """
     if not isinstance(path, Path):  # the other members of its archive are read in their turn
-        _read_one(path, encoding, findings)
+        _read_one(path, encoding, inventory)
         return []
     folder, seen, level = path.resolve().parent, {path.resolve()}, [path]
     claimed: dict[Path, str] = {}
     for _ in range(MAX_NESTING + 1):
-        listed = [url for file in level for url in _read_one(file, encoding, findings)]
+        listed = [url for file in level for url in _read_one(file, encoding, inventory)]
         level = []
         for url in listed:
             child = _find_beside(url, folder)
             # Two listed files of one name, from different folders, are not both here.
             if child is None or claimed.setdefault(child, url) != url:
-                findings.skip("listed sitemaps that are missing from the folder", 1, quoted(url))
+                inventory.skip("listed sitemaps that are missing from the folder", 1, quoted(url))
             elif child not in seen:
                 seen.add(child)
                 level.append(child)
@@ -62,7 +62,7 @@ def read_sitemap(path: Source, encoding: str | None, findings: Findings) -> list
     )
 
 
-def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[str]:
+def _read_one(path: Source, encoding: str | None, inventory: Inventory) -> list[str]:
     """Add one file's pages, and return the sitemaps that it lists."""
     data = read_bytes(path, MAX_SITEMAP_BYTES)
     text = text_stream(data, str(path), encoding or declared_encoding(data)).read()
@@ -70,9 +70,9 @@ def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[st
     if root == "text":
         entries = [{"loc": line} for line in text.splitlines() if line.strip()]
     elif root in ROOTS:
-        entries = list(_entries(plain_xml(text, str(path)), path, findings))
+        entries = list(_entries(plain_xml(text, str(path)), path, inventory))
     else:
-        findings.skip("listed files that are no sitemaps", 1, str(path))
+        inventory.skip("listed files that are no sitemaps", 1, str(path))
         return []
     urls = [entry.pop("loc", "") for entry in entries]
     if root == "sitemapindex":
@@ -81,11 +81,11 @@ def _read_one(path: Source, encoding: str | None, findings: Findings) -> list[st
         name: parse_column(name, [cell or "" for cell in cells], ".")
         for name, cells in columns_of(entries).items()
     }
-    findings.pages.append(PageBatch(str(path), urls, dict(details)))
+    inventory.pages.append(PageBatch(str(path), urls, dict(details)))
     return []
 
 
-def _entries(document: bytes, path: Source, findings: Findings) -> Iterator[dict[str, str]]:
+def _entries(document: bytes, path: Source, inventory: Inventory) -> Iterator[dict[str, str]]:
     from lxml import etree
 
     try:
@@ -97,7 +97,7 @@ def _entries(document: bytes, path: Source, findings: Findings) -> Iterator[dict
                 if _is_published(element):
                     yield _entry(element)
                 else:
-                    findings.skip("WordPress entries that are no published pages")
+                    inventory.skip("WordPress entries that are no published pages")
                 element.clear()
     except etree.XMLSyntaxError as error:
         raise InputError(

@@ -7,17 +7,17 @@ from typing import Any
 import networkx as nx
 
 from ..._support.errors import InputError
-from ..source_rows import Findings
+from ..source_rows import Inventory
 from ..xml_text import plain_xml
 from .networkx_graph import ESCAPE, read_graph
 from .pajek import plain_pajek
 from .xml_graphs import plain_gexf, plain_graphml
 
 
-def read_graph_file(content: Any, form: str, origin: str, findings: Findings) -> None:
-    """Add the graph in a file's text, or in its JSON value, to the findings."""
+def read_graph_file(content: Any, form: str, origin: str, inventory: Inventory) -> None:
+    """Add the graph in a file's text, or in its JSON value, to the inventory."""
     try:
-        graph = _parse(content, form, origin, findings)
+        graph = _parse(content, form, origin, inventory)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # networkx's parsers raise whatever their input leads to
@@ -31,7 +31,7 @@ def read_graph_file(content: Any, form: str, origin: str, findings: Findings) ->
             # A label that only repeats the id, the title or a column is no attribute of its own.
             if are_titles or data.get("label") == node or ESCAPE + "label" in data:
                 data.pop("label", None)
-    read_graph(graph, origin, findings, dropped=("id", "networkx_key", "key"))
+    read_graph(graph, origin, inventory, dropped=("id", "networkx_key", "key"))
 
 
 def is_node_link(value: Any) -> bool:
@@ -44,7 +44,7 @@ def is_node_link(value: Any) -> bool:
     )
 
 
-def _parse(content: Any, form: str, origin: str, findings: Findings) -> nx.Graph:
+def _parse(content: Any, form: str, origin: str, inventory: Inventory) -> nx.Graph:
     if form == "GEXF":
         return nx.read_gexf(io.BytesIO(plain_gexf(plain_xml(content, origin))))
     if form == "GraphML":
@@ -55,7 +55,7 @@ def _parse(content: Any, form: str, origin: str, findings: Findings) -> nx.Graph
         text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1)
         return nx.parse_gml(text.splitlines(), label=None)
     if form == "Pajek":
-        return nx.parse_pajek(plain_pajek(content, origin, findings))
+        return nx.parse_pajek(plain_pajek(content, origin, inventory))
     return _node_link_graph(content)
 
 

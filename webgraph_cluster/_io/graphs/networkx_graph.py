@@ -1,4 +1,4 @@
-"""A networkx graph as findings."""
+"""A networkx graph as an inventory."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from ..._graph.arrays import SIMILARITY, edges_with_kind
 from ..._graph.pages import ONLY_LINKED, only_linked
 from ..._graph.values import as_key, present
 from ..._support.credentials import scrubbed
-from ..source_rows import Findings, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
+from ..source_rows import Inventory, LinkBatch, PageBatch, mostly_urls, sparse_columns_of
 from ..tables import column_names as names
 from ..tables.attributes import with_anchors
 from ..tables.cells import JSON_SUFFIX, from_json
@@ -21,9 +21,9 @@ _ESCAPES = re.compile(f"^(?:{re.escape(ESCAPE)})+")
 
 
 def read_graph(
-    graph: nx.Graph, origin: str, findings: Findings, dropped: tuple[str, ...] = ()
+    graph: nx.Graph, origin: str, inventory: Inventory, dropped: tuple[str, ...] = ()
 ) -> None:
-    """Add a networkx graph to the findings. Its URLs may be its nodes or an attribute of them."""
+    """Add a networkx graph to the inventory. Its URLs may be its nodes or an attribute of them."""
     nodes = list(graph)
     keys = list(map(as_key, nodes))
     columns = sparse_columns_of([_attributes(graph.nodes[node], ()) for node in nodes])
@@ -36,7 +36,7 @@ def read_graph(
                 break
     if marked := only_linked(graph):
         columns[ONLY_LINKED] = [node in marked for node in nodes]
-    findings.pages.append(PageBatch(origin, keys, columns, allow_ids=True))
+    inventory.pages.append(PageBatch(origin, keys, columns, allow_ids=True))
     key_of = dict(zip(nodes, keys, strict=True))
     edges = [
         (key_of[source], key_of[target], _attributes(data, dropped), kind)
@@ -52,7 +52,7 @@ def read_graph(
         )
         details = sparse_columns_of(records)
         with_anchors(details)
-        findings.links.append(LinkBatch(origin, sources, targets, details, True))
+        inventory.links.append(LinkBatch(origin, sources, targets, details, True))
 
 
 def _attributes(data: Mapping[Any, Any], dropped: tuple[str, ...]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..._support.errors import InputError, quoted
 from ..._urls.identity import canonical_url
-from ..source_rows import Findings
+from ..source_rows import Inventory
 
 _LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist")
 _VERTEX_DATA = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
@@ -14,7 +14,7 @@ _VERTEX_DATA = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy
 _MAX_UNLISTED = 10_000_000
 
 
-def plain_pajek(text: str, origin: str, findings: Findings) -> list[str]:
+def plain_pajek(text: str, origin: str, inventory: Inventory) -> list[str]:
     """Return the lines of one network: all of its vertices, then all of its links as arcs."""
     vertices: dict[int, list[str]] = {}
     arcs: list[list[str]] = []
@@ -26,7 +26,7 @@ def plain_pajek(text: str, origin: str, findings: Findings) -> list[str]:
             section, *arguments = line.lower().split()
             if section in _VERTEX_DATA:
                 is_network = False
-                findings.skip("Pajek partitions and vectors", 1, f"{origin}, line {number}")
+                inventory.skip("Pajek partitions and vectors", 1, f"{origin}, line {number}")
             elif section == "*vertices" and count is None:
                 count = int(arguments[0])
             elif section == "*network" and count is not None:
@@ -55,7 +55,7 @@ def plain_pajek(text: str, origin: str, findings: Findings) -> list[str]:
         )
     return [
         f"*vertices {count}",
-        *_vertex_lines(vertices, count, origin, findings),
+        *_vertex_lines(vertices, count, origin, inventory),
         "*arcs",
         *map(" ".join, arcs),
     ]
@@ -71,7 +71,7 @@ def _arcs(section: str, cells: list[str]) -> list[list[str]]:
 
 
 def _vertex_lines(
-    vertices: dict[int, list[str]], count: int, origin: str, findings: Findings
+    vertices: dict[int, list[str]], count: int, origin: str, inventory: Inventory
 ) -> Iterator[str]:
     """Yield each vertex's line. networkx keys nodes by label, so repeated labels get a number."""
     labels = Counter(cells[0] for cells in vertices.values())
@@ -79,7 +79,7 @@ def _vertex_lines(
         label, *rest = vertices.get(number, [str(number)])
         n_others = labels[label] - 1 if number in vertices else labels[label]
         if n_others and not canonical_url(label):
-            findings.skip(
+            inventory.skip(
                 "repeated labels, told apart by their numbers", 1, f"in {origin}: {quoted(label)}"
             )
             label = f"{label} ({number})"

@@ -5,7 +5,7 @@ import numpy as np
 from ..._graph.values import as_key
 from ..._support.errors import InputError, option, quoted
 from ..options import ReadOptions
-from ..source_rows import Findings
+from ..source_rows import Inventory
 from . import column_names as names
 from .roles import PageRoles
 from .table import Table
@@ -21,7 +21,7 @@ _LETTERS_OF_LONG_TEXT = 80
 
 
 def content_columns(
-    table: Table, roles: PageRoles, others: list[str], options: ReadOptions, findings: Findings
+    table: Table, roles: PageRoles, others: list[str], options: ReadOptions, inventory: Inventory
 ) -> dict[str, str]:
     """Map some of the `others` columns to attributes, by the user's options, else by heading."""
     renamed: dict[str, str] = {}
@@ -38,19 +38,19 @@ def content_columns(
         free = [name for name in others if name not in renamed and role not in renamed.values()]
         renamed |= dict.fromkeys(names.named(free, headings)[:1], role)
     if not table.has_header:
-        renamed |= {} if renamed else _unnamed_prose(table, others, findings)
+        renamed |= {} if renamed else _unnamed_prose(table, others, inventory)
         renamed |= {roles.id: "id"} if roles.id else {}
     unused = [name for name in others if name not in renamed and _is_long_text(table, name)]
     # A user who named the text column needs no note about the others.
     if unused and options.text_column is None:
-        findings.notes.append(
+        inventory.notes.append(
             f"{table.origin}: topics do not read the long text in {', '.join(map(quoted, unused))}."
             f" Choose the text with {option('text_column')}."
         )
     return renamed
 
 
-def _unnamed_prose(table: Table, others: list[str], findings: Findings) -> dict[str, str]:
+def _unnamed_prose(table: Table, others: list[str], inventory: Inventory) -> dict[str, str]:
     """Name the column that holds running text or titles, in a table with no header."""
     renamed = {}
     lengths = {n: np.mean([len(as_key(c).split()) for c in table.sample(n)] or [0]) for n in others}
@@ -60,7 +60,7 @@ def _unnamed_prose(table: Table, others: list[str], findings: Findings) -> dict[
         is_title = lengths[name] > 1 and 2 * len(set(cells)) > len(cells)
         if lengths[name] >= _WORDS_OF_TEXT or (is_title and any(map(str.islower, "".join(cells)))):
             renamed[name] = role = "text" if lengths[name] >= _WORDS_OF_TEXT else "title"
-            findings.notes.append(
+            inventory.notes.append(
                 f"{table.origin}: has no header, and {name} is taken as the {role}."
             )
     return renamed

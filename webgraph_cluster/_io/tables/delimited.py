@@ -12,7 +12,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 from ..._support.errors import InputError
 from ..contents import MAX_FIELD_LENGTH
-from ..source_rows import Findings, columns_of, mostly_urls
+from ..source_rows import Inventory, columns_of, mostly_urls
 from .column_names import header_evidence
 from .records import typed_table, with_keys_split
 from .table import (
@@ -51,7 +51,7 @@ def read_delimited(
     stream: IO[str],
     origin: str,
     separator: str | None,
-    findings: Findings,
+    inventory: Inventory,
     layout: Layout | None = None,
 ) -> Table:
     """Read a URL list, or a table separated by tabs, commas, semicolons, bars or spaces."""
@@ -65,9 +65,11 @@ def read_delimited(
             return typed_table(origin, columns_of(list(titled_records(stream))))
         quoting = _quoting(stream, separator)
         stream.seek(0)
-        table = table_from_rows(origin, _rows(stream, separator, origin, quoting), findings, layout)
+        table = table_from_rows(
+            origin, _rows(stream, separator, origin, quoting), inventory, layout
+        )
     if is_found and separator == "," and _may_be_cut_urls(table):
-        findings.notes.append(
+        inventory.notes.append(
             f"{origin}: has no header, and was split at its commas. If those belong to the URLs, "
             "put the line 'url' above them."
         )

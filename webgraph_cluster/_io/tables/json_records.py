@@ -10,7 +10,7 @@ import pandas as pd
 from ..._graph.dates import is_full_date, time_span
 from ..._support.errors import InputError, quoted
 from ..contents import MAX_PAGE_BYTES
-from ..source_rows import Findings, mostly_urls, sparse_columns_of
+from ..source_rows import Inventory, mostly_urls, sparse_columns_of
 from . import column_names as names
 from .bookmarks import is_bookmark_tree, json_bookmarks
 from .column_names import header_evidence, named
@@ -22,7 +22,7 @@ _MAX_DEPTH = 4
 _MAX_LENGTH_RATIO = 20
 
 
-def json_values(text: str, origin: str, findings: Findings) -> Iterator[Any]:
+def json_values(text: str, origin: str, inventory: Inventory) -> Iterator[Any]:
     """Yield the values in `text`, however they are spread over lines."""
     decoder, position = json.JSONDecoder(strict=False), 0
     while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
@@ -31,14 +31,14 @@ def json_values(text: str, origin: str, findings: Findings) -> Iterator[Any]:
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, position) + 1
             if position and "\n" not in text[position:].strip():
-                findings.skip("last records that were cut off", 1, f"{origin}, line {line}")
+                inventory.skip("last records that were cut off", 1, f"{origin}, line {line}")
                 return
             raise InputError(
                 f"{origin}, line {line}: is not valid JSON ({getattr(error, 'msg', 'too deep')}). "
                 "Mend or remove the record that starts there."
             ) from error
         if end - position > MAX_PAGE_BYTES and isinstance(value, dict):
-            findings.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB")
+            inventory.skip(f"pages over {MAX_PAGE_BYTES >> 20} MiB")
         else:
             yield value
         position = end

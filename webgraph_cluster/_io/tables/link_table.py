@@ -14,7 +14,7 @@ from ..non_pages import REDIRECTS, is_asset_url, is_permanent, status_code, why_
 from ..options import ReadOptions
 from ..source_rows import (
     Columns,
-    Findings,
+    Inventory,
     LinkBatch,
     PageBatch,
     columns_of,
@@ -39,36 +39,36 @@ _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
 
 
 def read_link_table(
-    table: Table, roles: LinkRoles, options: ReadOptions, findings: Findings
+    table: Table, roles: LinkRoles, options: ReadOptions, inventory: Inventory
 ) -> None:
-    """Add a table's links to `findings`, with whatever it says of the pages at their ends."""
+    """Add a table's links to `inventory`, with whatever it says of the pages at their ends."""
     sources, targets = (addresses(table, column, options.base_url) for column in roles)
     allow_ids = not (mostly_urls(sources) and mostly_urls(targets))
-    _check_short_rows(table, roles, sources, allow_ids, findings)
+    _check_short_rows(table, roles, sources, allow_ids, inventory)
     columns = _with_dicts_spread(table, attributes(table, roles, _renamed(table, roles)))
     _check_weights(table, columns.get("weight", ()))
     with_anchors(columns)
     kinds = ["undirected"] * len(table) if is_undirected(table) else _link_types(table)
-    rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, findings)
+    rows, is_crawl = _link_rows(table, roles, (sources, targets), kinds, options, inventory)
     ends = [pick(sources, rows), pick(targets, rows)]
     columns = pick_rows(columns, rows)
     linked: Sequence[int] = range(len(rows))
     if not all(map(str.strip, ends[1])):
         linked = [row for row, target in enumerate(ends[1]) if target.strip()]
     if columns or len(linked) < len(rows):
-        _read_end_pages(table.origin, ends, columns, allow_ids, findings)
+        _read_end_pages(table.origin, ends, columns, allow_ids, inventory)
     forth = pick(ends[0], linked), pick(ends[1], linked), pick_rows(columns, linked)
-    findings.links.append(LinkBatch(table.origin, *forth, allow_ids, is_crawl))
+    inventory.links.append(LinkBatch(table.origin, *forth, allow_ids, is_crawl))
     if {"undirected", "mutual"} & set(kinds):
         both = [
             row for row, kind in enumerate(pick(kinds, rows)) if kind in ("undirected", "mutual")
         ]
         back = pick(ends[1], both), pick(ends[0], both), pick_rows(columns, both)
-        findings.links.append(LinkBatch(table.origin, *back, allow_ids))
+        inventory.links.append(LinkBatch(table.origin, *back, allow_ids))
 
 
 def _check_short_rows(
-    table: Table, roles: LinkRoles, sources: list[str], allow_ids: bool, findings: Findings
+    table: Table, roles: LinkRoles, sources: list[str], allow_ids: bool, inventory: Inventory
 ) -> None:
     """Refuse a line that lacks an end. A note among URLs is skipped later, and counted."""
     for line, width, row in table.short_rows:
@@ -76,7 +76,7 @@ def _check_short_rows(
         has_ends = all(table.columns[column][row].strip() for column in roles)
         if is_link and not (has_ends and table.has_header):
             raise wrong_width(table.origin, line, width, len(table.columns))
-    findings.skip("short lines, filled with empty cells", len(table.short_rows))
+    inventory.skip("short lines, filled with empty cells", len(table.short_rows))
 
 
 def _with_dicts_spread(table: Table, columns: Columns) -> Columns:
@@ -167,7 +167,7 @@ def _link_rows(
     ends: tuple[list[str], list[str]],
     kinds: list[str],
     options: ReadOptions,
-    findings: Findings,
+    inventory: Inventory,
 ) -> tuple[Sequence[int], bool]:
     """Return the rows that are links between pages, and whether a crawler wrote them."""
     (sources, targets), seen = ends, set(kinds)
@@ -180,11 +180,11 @@ def _link_rows(
         # A row's status is its target's, so a redirect's own is on the links that lead to it.
         for target, cell in set(zip(targets, map(as_key, table.columns[status]), strict=True)):
             if why_no_page(cell, None) == REDIRECTS:
-                findings.note_permanence(target, is_permanent(cell))
+                inventory.note_permanence(target, is_permanent(cell))
     if options.keep_non_pages:
         for source, target, kind in zip(sources, targets, kinds, strict=False):
             if kind not in wanted and _REDIRECT.search(kind):
-                findings.note_redirect(source, target)
+                inventory.note_redirect(source, target)
     if options.keep_non_pages or not (status or marks_hyperlinks or seen - wanted):
         return range(len(sources)), False
     rows, answered = [], set()
@@ -192,26 +192,26 @@ def _link_rows(
         code = status_code(table.columns[status][row]) if status else None
         if kinds and kinds[row] and kinds[row] not in wanted:
             if _REDIRECT.search(kinds[row]):
-                findings.reject(sources[row], REDIRECTS, target)
+                inventory.reject(sources[row], REDIRECTS, target)
             else:
-                findings.skip("references that are no hyperlinks")
+                inventory.skip("references that are no hyperlinks")
             continue
         rows.append(row)
         # 0 stands for a target that was not fetched, which is a page all the same.
         reason = why_no_page(code or None, None)
-        if reason and canonical_url(target) not in findings.non_pages:
-            findings.reject(target, reason, status=code)
+        if reason and canonical_url(target) not in inventory.non_pages:
+            inventory.reject(target, reason, status=code)
         elif code and not reason:
             answered.add(target)
     # A crawler checks the status of other sites' pages too, but does not crawl them.
     hosts = {host_of(canonical_url(source) or "") for source in set(sources)}
     own = (url for url in answered if host_of(canonical_url(url) or "") in hosts)
-    findings.confirm(url for url in own if not is_asset_url(url))
+    inventory.confirm(url for url in own if not is_asset_url(url))
     return rows, True
 
 
 def _read_end_pages(
-    origin: str, ends: list[Sequence[str]], columns: Columns, allow_ids: bool, findings: Findings
+    origin: str, ends: list[Sequence[str]], columns: Columns, allow_ids: bool, inventory: Inventory
 ) -> None:
     """Move ``source.`` and ``target.`` columns to pages, and list pages that have no link."""
     pages: dict[str, dict[str, Any]] = {
@@ -224,4 +224,4 @@ def _read_end_pages(
                     pages.setdefault(key, {}).setdefault(name.removeprefix(prefix), value)
     if pages:
         by_name = columns_of(list(pages.values()))
-        findings.pages.append(PageBatch(origin, list(pages), by_name, allow_ids=allow_ids))
+        inventory.pages.append(PageBatch(origin, list(pages), by_name, allow_ids=allow_ids))

@@ -28,7 +28,7 @@ from ..non_pages import (
 from ..options import ReadOptions
 from ..source_rows import (
     Columns,
-    Findings,
+    Inventory,
     LinkBatch,
     PageBatch,
     mostly_urls,
@@ -63,9 +63,9 @@ _LINK_DETAILS = {"links_text": "anchor", "links_nofollow": "nofollow"}
 
 
 def read_page_table(
-    table: Table, roles: PageRoles, options: ReadOptions, findings: Findings
+    table: Table, roles: PageRoles, options: ReadOptions, inventory: Inventory
 ) -> Sequence[int]:
-    """Add a table's pages to `findings`, with any links that they list, and return their rows."""
+    """Add a table's pages to `inventory`, with any links that they list, and return their rows."""
     keys = addresses(table, roles.key, None if roles.host else options.base_url)
     if any(several := list(map(has_several_urls, map(str, table.columns[roles.key])))):
         row = several.index(True)
@@ -78,44 +78,46 @@ def read_page_table(
     others = [name for name in table.columns if name not in (roles.key, media)]
     outlinks = next((n for n in named(others, names.OUTLINKS) if _holds_lists(table, n)), None)
     used = [roles.key, outlinks, *(_LINK_DETAILS if outlinks else ())]
-    renamed = content_columns(table, roles, [n for n in others if n not in used], options, findings)
-    columns = without_markup(attributes(table, used, renamed), findings)
-    findings.skip("short lines, filled with empty cells", len(table.short_rows))
-    rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, findings)
+    renamed = content_columns(
+        table, roles, [n for n in others if n not in used], options, inventory
+    )
+    columns = without_markup(attributes(table, used, renamed), inventory)
+    inventory.skip("short lines, filled with empty cells", len(table.short_rows))
+    rows = range(len(keys)) if options.keep_non_pages else _page_rows(table, keys, media, inventory)
     traffic = any(map(is_additive, columns))
     is_crawl = bool(media or status_column(table, by_content=False))
     exports = row_exports(table, keys, columns, is_crawl)
     if traffic and not (is_crawl or options.keep_non_pages):
-        rows = _without_assets(keys, columns, rows, findings)
+        rows = _without_assets(keys, columns, rows, inventory)
     if traffic and len(rows) < len(keys):
         rest = sorted(set(range(len(keys))).difference(rows))
         rejected = PageBatch(table.origin, pick(keys, rest), pick_rows(columns, rest))
-        findings.pages.append(replace(rejected, is_rejected=True, exports=pick(exports, rest)))
+        inventory.pages.append(replace(rejected, is_rejected=True, exports=pick(exports, rest)))
     if traffic or mostly_paths(keys):
-        rows = _without_summaries(table.origin, keys, rows, findings)
+        rows = _without_summaries(table.origin, keys, rows, inventory)
     ids = list(map(as_key, pick(table.columns[roles.id], rows))) if roles.id else []
     allow_ids = not mostly_urls(pick(keys, rows))
     batch = PageBatch(table.origin, pick(keys, rows), pick_rows(columns, rows), ids, allow_ids)
-    findings.pages.append(replace(batch, exports=pick(exports, rows)))
+    inventory.pages.append(replace(batch, exports=pick(exports, rows)))
     for column in named(others, names.REDIRECTED_FROM):
-        _read_redirect_chains(table, column, keys, rows, findings)
+        _read_redirect_chains(table, column, keys, rows, inventory)
     if outlinks:
-        _read_outlinks(table, outlinks, keys, rows, options, findings)
+        _read_outlinks(table, outlinks, keys, rows, options, inventory)
     return rows
 
 
 def _read_redirect_chains(
-    table: Table, column: str, keys: list[str], rows: Sequence[int], findings: Findings
+    table: Table, column: str, keys: list[str], rows: Sequence[int], inventory: Inventory
 ) -> None:
     """Record each step by which a crawler came to a page, since each has a status of its own."""
     statuses = [table.columns[name] for name in named(table.columns, names.REDIRECT_STATUSES)]
     for row in rows:
         steps = list(map(as_key, _items(table.columns[column][row])))
         for url, following in pairwise([*steps, keys[row]]):
-            findings.reject(url, REDIRECTS, following)
+            inventory.reject(url, REDIRECTS, following)
         if steps and statuses:
             for url, status in zip(steps, _items(statuses[0][row]), strict=False):
-                findings.note_permanence(url, is_permanent(status))
+                inventory.note_permanence(url, is_permanent(status))
 
 
 def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[str]:
@@ -132,7 +134,7 @@ def _on_hosts(hosts: list[str], paths: list[str], base_url: str | None) -> list[
 
 
 def _without_assets(
-    keys: list[str], columns: Columns, rows: Sequence[int], findings: Findings
+    keys: list[str], columns: Columns, rows: Sequence[int], inventory: Inventory
 ) -> Sequence[int]:
     """Drop the images that a report of traffic lists. A row with a title is a page."""
     titles = columns.get("title")
@@ -145,12 +147,12 @@ def _without_assets(
 
     assets = {row for row in rows if is_asset_url(keys[row]) and not is_page(row)}
     for row in sorted(assets):
-        findings.reject(keys[row], ASSETS)
+        inventory.reject(keys[row], ASSETS)
     return [row for row in rows if row not in assets] if assets else rows
 
 
 def _without_summaries(
-    origin: str, keys: list[str], rows: Sequence[int], findings: Findings
+    origin: str, keys: list[str], rows: Sequence[int], inventory: Inventory
 ) -> Sequence[int]:
     """Drop a report's totals and, in a column of paths, any other cell that is no address."""
     are_paths = mostly_paths(keys)
@@ -162,7 +164,7 @@ def _without_summaries(
     others = [keys[row] for row in rows if not is_page(keys[row])]
     if not others:
         return rows
-    findings.skip(
+    inventory.skip(
         "rows of a report that are no page", len(others), f"first in {origin}: {quoted(others[0])}"
     )
     return [row for row in rows if is_page(keys[row])]
@@ -189,7 +191,7 @@ def _holds_media_types(cells: list[Any]) -> bool:
 
 
 def _page_rows(
-    table: Table, keys: list[str], media: str | None, findings: Findings
+    table: Table, keys: list[str], media: str | None, inventory: Inventory
 ) -> Sequence[int]:
     """Return the rows that are pages, and record the others."""
     status = status_column(table, by_content=media is not None)
@@ -223,14 +225,14 @@ def _page_rows(
         ):
             reason = ERRORS
         if reason == REDIRECTS:
-            findings.note_permanence(key, is_permanent(code) or status_code(code) == 200)
+            inventory.note_permanence(key, is_permanent(code) or status_code(code) == 200)
         if reason:
             destination = resolve(key, as_key(moved)) if as_key(moved) else ""
-            findings.reject(key, reason, destination, status_code(code))
+            inventory.reject(key, reason, destination, status_code(code))
         else:
             rows.append(row)
             if status_code(code) or media_type:
-                findings.confirm([key])
+                inventory.confirm([key])
     return rows
 
 
@@ -261,7 +263,7 @@ def _read_outlinks(
     keys: list[str],
     rows: Sequence[int],
     options: ReadOptions,
-    findings: Findings,
+    inventory: Inventory,
 ) -> None:
     sources, targets, records = [], [], []
     for row in rows:
@@ -284,4 +286,4 @@ def _read_outlinks(
     }
     with_anchors(columns)
     is_crawl = not options.keep_non_pages
-    findings.links.append(LinkBatch(table.origin, sources, targets, columns, is_crawl=is_crawl))
+    inventory.links.append(LinkBatch(table.origin, sources, targets, columns, is_crawl=is_crawl))

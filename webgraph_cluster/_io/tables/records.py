@@ -14,7 +14,7 @@ from ..._graph.dates import is_full_date
 from ..._graph.values import as_key
 from ..._support.errors import InputError, import_extra
 from ..._text.column_labels import plain_name
-from ..source_rows import Columns, Findings
+from ..source_rows import Columns, Inventory
 from . import column_names as names
 from .column_names import named
 from .table import Table, table_from_rows, unique_names
@@ -74,7 +74,7 @@ def parquet_table(source: bytes | Path, origin: str) -> Table:
     return frame_table(frame, origin)
 
 
-def sheet_tables(data: bytes, origin: str, findings: Findings) -> Iterator[Table]:
+def sheet_tables(data: bytes, origin: str, inventory: Inventory) -> Iterator[Table]:
     """Yield each sheet of an xlsx workbook."""
     openpyxl = import_extra("openpyxl", "excel", "Reading xlsx")
     try:
@@ -90,7 +90,7 @@ def sheet_tables(data: bytes, origin: str, findings: Findings) -> Iterator[Table
     for title, cells in sheets.items():
         width = max(map(len, cells), default=0)
         rows = ([*map(as_key, row), *[""] * (width - len(row))] for row in cells)
-        table = table_from_rows(f"{origin}, sheet {title!r}", enumerate(rows, 1), findings)
+        table = table_from_rows(f"{origin}, sheet {title!r}", enumerate(rows, 1), inventory)
         # A cell that is a number has just been written with a point.
         has_fractions = any(type(cell) is float and cell % 1 for row in cells for cell in row)
         yield replace(table, decimal_mark="." if has_fractions else None)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ..._support.errors import InputError, counted, option, quoted
 from ..._urls.hosts import is_likely_host
 from ..metrics import is_metric
-from ..source_rows import Columns, Findings, begins_as_url
+from ..source_rows import Columns, Inventory, begins_as_url
 from .column_names import header_evidence
 
 SAMPLE_ROWS = 300
@@ -131,7 +131,7 @@ def _is_no_header(row: list[str], width: int) -> bool:
 
 
 def table_from_rows(
-    origin: str, rows: Iterable[Row], findings: Findings, layout: Layout | None = None
+    origin: str, rows: Iterable[Row], inventory: Inventory, layout: Layout | None = None
 ) -> Table:
     """Gather rows of text into columns, past any title, comments and empty rows."""
     rows = iter(rows)
@@ -144,7 +144,7 @@ def table_from_rows(
     ):
         raise _several_tables(origin, first[start - 1][0])
     if above:
-        findings.skip("lines above the table", len(above), f"{origin}: {quoted(above[0][0])}")
+        inventory.skip("lines above the table", len(above), f"{origin}: {quoted(above[0][0])}")
     # Where the first column holds titles, "#1 boots" is data.
     leading = [cells[0] for _, cells in first[start:] if not is_comment(cells)]
     has_comments = (
@@ -175,12 +175,12 @@ def table_from_rows(
             len(row) != width or (has_comments and is_comment(row))
         ):
             if width > 1 and len(row) == width and any(map(is_address, row[1:])):
-                findings.skip("rows that are commented out", 1, f"{origin}, line {line}")
+                inventory.skip("rows that are commented out", 1, f"{origin}, line {line}")
             elif header:
                 captions[len(cells)].append(" ".join(row))
             continue
         if row == header:
-            findings.skip("repeated headers")
+            inventory.skip("repeated headers")
             last = cells[-width:]
             title = last[:1] if filled_width(last) == 1 and not is_address(last[0]) else []
             parts.append((len(cells) // width, captions.pop(len(cells), title)))
@@ -189,7 +189,7 @@ def table_from_rows(
             raise _several_tables(origin, line)
         is_after_gap = False
         if len(row) > width and not row[0].strip() and "total" in row[-1].lower():
-            findings.skip("rows of a report that are no page", 1, f"{origin}, line {line}")
+            inventory.skip("rows of a report that are no page", 1, f"{origin}, line {line}")
             continue
         if len(row) != width:
             if filled_width(row) > width:

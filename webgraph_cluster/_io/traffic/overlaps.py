@@ -6,14 +6,14 @@ import pandas as pd
 from ..._support.errors import InputError, quoted
 from ..._urls.identity import canonical_url
 from ..metrics import SUM_POSITION, impressions_among, numbers_in
-from ..source_rows import Findings
+from ..source_rows import Inventory
 
 # Exports with the same headings and segment are a series, whose rows add up.
 SERIES = ["kind", "segment", "is_crawl"]
 PERIOD = ["first", "last", "month"]
 
 
-def without_copies(rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+def without_copies(rows: pd.DataFrame, inventory: Inventory) -> pd.DataFrame:
     """Drop repeated copies of a whole export, or of a whole day of one."""
     equal = rows.groupby(["block", *PERIOD, "content"])
     n_equal = equal["url"].transform("size")
@@ -35,7 +35,7 @@ def without_copies(rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
     )
     kept = kept[~by_day.ngroup().isin(is_copy.index[is_copy])]
     for origin, count in rows["origin"].drop(kept.index).value_counts().items():
-        findings.skip("copied rows of traffic, counted once", count, origin)
+        inventory.skip("copied rows of traffic, counted once", count, origin)
     return kept
 
 
@@ -66,7 +66,7 @@ def refuse_shared_days(rows: pd.DataFrame) -> None:
         )
 
 
-def without_parts(rows: pd.DataFrame, cells: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+def without_parts(rows: pd.DataFrame, cells: pd.DataFrame, inventory: Inventory) -> pd.DataFrame:
     """Where a URL has a row that is marked as its total, drop the rows that the total includes."""
     page = rows.groupby([*SERIES, *PERIOD, "typed", "query"]).ngroup()
     is_part = rows["total_level"] < rows["total_level"].groupby(page).transform("max")
@@ -80,7 +80,7 @@ def without_parts(rows: pd.DataFrame, cells: pd.DataFrame, findings: Findings) -
                 f"{parts['origin'].iloc[0]} has a row that is marked as a total, but the other "
                 "rows of its page add up to more. Delete either the totals or their parts."
             )
-    findings.skip("rows of traffic that a row of totals includes", int(is_part.sum()))
+    inventory.skip("rows of traffic that a row of totals includes", int(is_part.sum()))
     return rows[~is_part]
 
 

@@ -43,7 +43,7 @@ def read_traffic(
     """
     options = ReadOptions(base_url, url_column, separator=separator, encoding=encoding)
     reader = read_sources([(file, options) for file in files])
-    if traffic := join(nx.MultiDiGraph(), reader.findings):
+    if traffic := join(nx.MultiDiGraph(), reader.inventory):
         return traffic.to_frame()
-    names = ", ".join(reader.findings.source_names) or "an empty list"
+    names = ", ".join(reader.inventory.source_names) or "an empty list"
     raise InputError(f"No page of {names} has clicks, views or other traffic. Give such a column.")

@@ -9,7 +9,7 @@ from ..._text.column_labels import plain_name
 from .. import metrics
 from ..metrics import numbers_in
 from ..non_pages import ASSETS
-from ..source_rows import Findings
+from ..source_rows import Inventory
 from . import overlaps
 from .totals import best_queries, figures_of, page_totals, plain_number
 
@@ -32,19 +32,21 @@ class Traffic:
     exports, and ``series`` numbers the groups of exports whose figures may be added up.
     """
 
-    def __init__(self, tables: list[tuple[pd.DataFrame, pd.DataFrame]], findings: Findings) -> None:
+    def __init__(
+        self, tables: list[tuple[pd.DataFrame, pd.DataFrame]], inventory: Inventory
+    ) -> None:
         rows, self.cells = (
             pd.concat(part, ignore_index=True) for part in zip(*tables, strict=True)
         )
         rows["block"] = pd.factorize(rows["export"])[0]
         rows["series"] = rows.groupby(overlaps.SERIES).ngroup()
         self.given = rows
-        rows = overlaps.without_copies(rows, findings)
+        rows = overlaps.without_copies(rows, inventory)
         overlaps.refuse_shared_days(rows)
-        self.rows = overlaps.without_parts(rows, self.cells, findings)
+        self.rows = overlaps.without_parts(rows, self.cells, inventory)
         overlaps.drop_section_impressions(self.rows, self.cells)
         self.apart = overlaps.labels_apart(self.rows, self.cells)
-        self.findings = findings
+        self.inventory = inventory
 
     def pages(self) -> dict[str, dict[str, Any]]:
         """Return the attributes that traffic gives each page, and note what went elsewhere."""
@@ -53,7 +55,7 @@ class Traffic:
             pages = page_totals(figures[figures["fate"].isin(_ON_PAGES)])
             counts = figures[(figures["fate"] != "") & figures["weight"].isna()]
             for (name, fate), amount in counts.groupby(["name", "fate"])["amount"].sum().items():
-                self.findings.skip(f"{name} {fate}", plain_number(amount))
+                self.inventory.skip(f"{name} {fate}", plain_number(amount))
         self._note()
         for url, queries in self._queries().items():
             pages.setdefault(url, {}).update(queries)
@@ -125,7 +127,7 @@ class Traffic:
         return rows["series"].isin([series for series, _ in self.apart])
 
     def _note(self) -> None:
-        notes, rows = self.findings.traffic_notes, self.rows
+        notes, rows = self.inventory.traffic_notes, self.rows
         again = rows[rows.duplicated(["series", "typed", "dimensions", "event"], keep=False)]
         for _, own in again.groupby("series"):
             counts, files = own["headings"].iloc[0].counts, own["source"].unique()
