@@ -28,7 +28,7 @@ SAMPLE_PER_CLUSTER = 400
 # Where there are more and they have only links, this many are.
 SAMPLE_OF_LINKS = 3_000
 # Signals are weighed on this many.
-TESTED = 1_500
+SMALL_SAMPLE = 1_500
 # A page has this many times the root of the pages as neighbours, within these bounds. With fewer,
 # cliques of near-duplicates hide the broad topics, and with more the small topics are lost.
 NEIGHBORS_PER_ROOT = 1.5
@@ -42,7 +42,7 @@ DIRECT_LINK = 0.8
 MARGIN = 0.05
 # Pages with one telling word each are their own shuffled copy. Their signal gets that lead if the
 # members of its groups are this much more alike, by cosine, than others.
-PLAIN_GAP = 0.3
+CLEAR_SEPARATION = 0.3
 # The lead of URLs is this share of their communities' modularity in another signal, or else this
 # share of their own lead.
 CONFIRMED = 0.7
@@ -66,7 +66,7 @@ MERIT_TOLERANCE = 0.04
 # Groups with this stability always come back.
 CERTAIN = 0.98
 # Two or three groups are steady but tell little. Past about this entropy, more tell no more.
-TELLING_ENTROPY = 2
+ENTROPY_SCALE = 2
 # The runs that vote, and the shape of the gamma distribution of a page's weight in each.
 RUNS = 24
 WEIGHT_SHAPE = 2
@@ -77,7 +77,7 @@ SIGNIFICANCE = 3
 # Pages with one telling word each are their own null model. Their groups count if nearly all pages
 # lie in groups that are this stable and this cohesive.
 NEARLY_ALL = 0.85
-PLAIN_STABILITY, PLAIN_COHESION = 0.9, 0.6
+CLEAN_STABILITY, CLEAN_COHESION = 0.9, 0.6
 # Fewer pages are no topic, unless most groups are as small.
 LEAST_TOPIC = 5
 # No level of a tree has more than this many times the topics of the one above.

@@ -32,7 +32,7 @@ class Resampling:
         settings = Settings("edges" if measure == "edges" else "combined", semantic=False)
         no_examples = np.full(len(pages), -1)
         # Only the sample is searched for neighbours, and other texts would take most of the time.
-        sample = set(pages.sample(max(sample_size, tuning.TESTED)).tolist())
+        sample = set(pages.sample(max(sample_size, tuning.SMALL_SAMPLE)).tolist())
         texts = [text if row in sample else "" for row, text in enumerate(pages.texts)]
         with reproducible():
             features, settings, shares = extract_features(G, replace(pages, texts=texts), settings)

@@ -96,11 +96,11 @@ class PageFeatures:
         """Tell whether the pages have few words, and those in English."""
         # The model reads URLs, titles and text together, and would bring back one that is off.
         is_free = all(self.given.get(name) != 0 for name in ("url", "title", "text"))
-        # Among fewer pages than fill half a neighbourhood, its trust cannot be tested.
+        # Its share cannot be learned from so few pages that each is a neighbour of all the others.
         is_testable = 2 * len(self.pages) > tuning.FEWEST_NEIGHBORS
         if not (is_free and is_testable) or sum(self.given.values()) >= 1:
             return False
-        sample = self.pages.take(self.pages.sample(tuning.TESTED))
+        sample = self.pages.take(self.pages.sample(tuning.SMALL_SAMPLE))
         lengths = [len(text.split(maxsplit=tuning.FEW_WORDS)) for text in sample.texts]
         has_few = np.median(lengths) < tuning.FEW_WORDS and len(set(passages_of(sample))) > 1
         return bool(has_few and self.words.spoken[0] == "en")
@@ -129,7 +129,7 @@ def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[s
 
 
 def _sampled_share(pages: Pages) -> float:
-    """Return the rank under which lie the pages that topics are found on."""
+    """Return the bound on `Pages.ranks` that selects the sample in which topics are found."""
     is_large = len(pages) > tuning.SAMPLE
     return float(np.partition(pages.ranks, tuning.SAMPLE)[tuning.SAMPLE]) if is_large else 1.0
 

@@ -1,4 +1,4 @@
-"""The words of pages, each counted once."""
+"""Counts of the words on pages, made once and shared by features and names."""
 
 from collections.abc import Sequence
 from functools import cached_property

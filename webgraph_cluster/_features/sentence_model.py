@@ -15,7 +15,7 @@ from .._graph.pages import Pages
 from .._support.errors import InputError, either, warn
 from .._support.parallel import blocks, map_threads
 from .._text.run_together import word_splitter
-from .._urls.terms import FURNITURE, readable_words
+from .._urls.terms import PLATFORM_WORDS, readable_words
 from .model_files import find_file, require_file, whole_export
 
 MAX_TOKENS = 128
@@ -46,7 +46,7 @@ def passages_of(
         else:
             # A URL also tells where a page is published, so it is read only if little else is said.
             is_terse = sum(map(str.isalpha, f"{title} {text[:_MAX_CHARACTERS]}".split())) < terse
-            words = [split(w) for w in readable_words(url * is_terse) if w not in FURNITURE]
+            words = [split(w) for w in readable_words(url * is_terse) if w not in PLATFORM_WORDS]
         passages.append(". ".join(filter(None, (title, " ".join(words), text[:_MAX_CHARACTERS]))))
     return passages
 

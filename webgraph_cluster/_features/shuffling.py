@@ -13,12 +13,12 @@ _TERMS_OF_SUM = 8
 def shuffled_tokens(
     tokens: sparse.csr_array, topics: np.ndarray, rng: np.random.Generator
 ) -> sparse.csr_array:
-    """Return pages with as many tokens as before, dealt at random among those of each topic."""
+    """Return pages with as many tokens as before, shuffled among those of each topic."""
     topic_of = topics.repeat(np.diff(tokens.indptr))
     pairs = topic_of * np.int64(tokens.shape[1]) + tokens.indices
     places = pd.factorize(pairs)[0]
     frequency = np.bincount(places)
-    # A token of most pages stays, since dealing it out would give many two and others none.
+    # A token of most pages stays. Shuffling would give it twice to some, and take it from others.
     loose = np.flatnonzero(2 * frequency[places] <= np.bincount(topics)[topic_of])
     loose, order = loose[np.argsort(topic_of[loose], kind="stable")], np.arange(tokens.nnz)
     order[loose] = loose[np.argsort(topic_of[loose] + rng.random(len(loose)))]

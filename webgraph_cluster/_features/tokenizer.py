@@ -11,7 +11,7 @@ from .._support.parallel import progress
 from .._text.counts import count_grams, count_terms, sorted_counts
 from .._text.languages import stem_words, stop_words
 from .._text.words import words
-from .._urls.terms import PLUMBING, url_tokens
+from .._urls.terms import TECHNICAL_WORDS, url_tokens
 
 # A page's subject shows well before this, and one huge page must not stall a run.
 MAX_TEXT_LENGTH = 100_000
@@ -50,7 +50,7 @@ def stem_terms(token: str, language: str) -> list[str]:
 
 def _dropped(languages: Sequence[str]) -> frozenset[str]:
     """A URL or a title is too short to show its language, so all the stop words go."""
-    return PLUMBING.union(*map(stop_words, languages))
+    return TECHNICAL_WORDS.union(*map(stop_words, languages))
 
 
 def _word_and_grams(word: str, dropped: Collection[str]) -> list[str]:

@@ -38,7 +38,7 @@ class WordSignal(NamedTuple):
         return cls(_weighted(counts, _idf([counts]))[0], tokens, token_terms)
 
     def take(self, rows: np.ndarray) -> "WordSignal":
-        """Return some of the pages, to whom what they all share means nothing."""
+        """Return some of the pages, with the IDF of those alone."""
         used, tokens = used_columns(self.tokens[rows])
         return self.of(tokens, used_columns(self.token_terms[used])[1])
 
@@ -47,11 +47,11 @@ class WordSignal(NamedTuple):
         return self.of(versions @ self.tokens, self.token_terms)
 
     def shuffled(self, rng: np.random.Generator, topics: np.ndarray) -> "WordSignal":
-        """Return pages that are as long, and whose tokens are dealt at random within each topic."""
-        # To deal out ids too would give some pages more words than they had, and others none.
-        telling = np.flatnonzero(np.diff(self.token_terms.indptr))
+        """Return pages of the same lengths, with the tokens shuffled within each topic."""
+        # Ids have no terms. Shuffled too, they would change how many words each page has.
+        with_terms = np.flatnonzero(np.diff(self.token_terms.indptr))
         return self.of(
-            shuffled_tokens(self.tokens[:, telling], topics, rng), self.token_terms[telling]
+            shuffled_tokens(self.tokens[:, with_terms], topics, rng), self.token_terms[with_terms]
         )
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from .._urls.terms import FURNITURE, PLUMBING, address_text, host_and_rest, is_readable
+from .._urls.terms import PLATFORM_WORDS, TECHNICAL_WORDS, address_text, host_and_rest, is_readable
 
 # Variants of a product and parts of an article rightly share a title, and are mostly fewer.
 _MANY_PAGES = 10
@@ -52,6 +52,6 @@ def _slug(url: str) -> str:
     """Return the words of the last segment of a path that is more than an id."""
     for segment in reversed(host_and_rest(url)[1].partition("?")[0].split("/")):
         words = _BETWEEN_WORDS.split(address_text(segment))
-        if any(is_readable(word) and word not in FURNITURE for word in map(str.lower, words)):
-            return " ".join(word for word in words if word and word.lower() not in PLUMBING)
+        if any(is_readable(word) and word not in PLATFORM_WORDS for word in map(str.lower, words)):
+            return " ".join(word for word in words if word and word.lower() not in TECHNICAL_WORDS)
     return ""

@@ -44,7 +44,7 @@ class Clustering(Sequence[frozenset[Node]]):
     parameters : mapping
         The settings that it ran with.
     weights : mapping
-        Each signal's share of trust, as `cluster` or `from_partition` learned it or was told.
+        Each signal's weight, as `cluster` or `from_partition` learned it or was told.
     total_cost : float or None
         For `hits_clusters` and `kmedoids`, the summed similarity of pages to their centres.
 

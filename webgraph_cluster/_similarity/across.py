@@ -1,4 +1,4 @@
-"""Seeing past a grouping that is no topic, such as language or host."""
+"""Correcting for strata: groups of pages, such as languages or hosts, that are no topics."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from .._urls.terms import host_and_rest
 
 
 class Strata(NamedTuple):
-    """For each page, its group or -1, and a number that it shares with its translations."""
+    """For each page, its stratum or -1, and a number that it shares with its translations."""
 
     groups: np.ndarray | None
     originals: np.ndarray
@@ -68,10 +68,10 @@ def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> n
 
 
 def weighed_within(vectors: sparse.csr_array, strata: sparse.csr_array) -> sparse.csr_array:
-    """Weigh each term no more than its IDF within the row's own batch, and keep the rows' lengths.
+    """Lower each term's weight to its IDF within the row's stratum, and keep the rows' lengths.
 
-    `strata` has each row's share in each. A term of all a batch's rows, such as its host, goes.
-    To subtract the batch's mean instead would make rows alike for lacking its commonest words.
+    `strata` has each row's share in each. A term of all a stratum's rows, such as its host, is
+    dropped. Subtracting the stratum's mean would make rows alike for lacking its commonest words.
     """
     members, lengths = strata.sign(), np.diff(vectors.indptr)
     if not (vectors.nnz and strata.nnz):
@@ -84,7 +84,7 @@ def weighed_within(vectors: sparse.csr_array, strata: sparse.csr_array) -> spars
     overall = inverse_document_frequency(document_frequency(vectors), len(lengths))
     ratios = inverse_document_frequency(frequency, sizes) / overall[vectors.indices]
     factors = ratios.clip(0, 1) ** tuning.IDF_POWER * (frequency < sizes)
-    # One row makes no habit of its batch, and a row in no batch has none.
+    # A term of a single row is not typical of its stratum, and rows in no stratum stay as they are.
     factors[(frequency < 2) | (np.diff(members.indptr) == 0).repeat(lengths)] = 1
     weighed = vectors.copy()
     weighed.data *= factors
@@ -94,9 +94,9 @@ def weighed_within(vectors: sparse.csr_array, strata: sparse.csr_array) -> spars
 
 
 def centered_within(vectors: np.ndarray, strata: sparse.csr_array) -> np.ndarray:
-    """Return dense rows less the mean of their batch."""
+    """Return dense rows less the mean of their stratum."""
     sizes = np.maximum(strata.sum(axis=0), 1)
-    # A page that is alone in its batch keeps all that it has.
+    # A page that is alone in its stratum keeps all that it has.
     means = scale_rows(row_shares(strata.T.tocsr()), 1 - 1 / sizes) @ vectors
     return (vectors - strata @ means).astype(np.float32)
 

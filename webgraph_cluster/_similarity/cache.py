@@ -1,4 +1,4 @@
-"""A graph's pages as a clustering saw them, for the map, the explorer and `similar_pages`."""
+"""A clustering's similarity, kept for the map, the explorer and `similar_pages`."""
 
 import weakref
 from functools import cached_property

@@ -37,13 +37,13 @@ class Combined(NamedTuple):
 
     @classmethod
     def of(cls, signals: Signals, shares: Mapping[str, float]) -> "Combined":
-        """Scale the signals so that equal shares have an equal say in who is near."""
+        """Scale the signals so that equal shares have an equal effect on which rows are nearest."""
         used = signals.only(*(name for name in signals.by_name if shares.get(name)))
         factors = {name: shares[name] for name in used.by_name}
         total = sum(factors.values())
         bonus = tuning.DIRECT_LINK * (factors["links"] / total) ** 2 if "links" in factors else 0
         if len(factors) > 1:
-            sample = used.sample(tuning.TESTED)
+            sample = used.sample(tuning.SMALL_SAMPLE)
             factors = {name: factors[name] / _contrast(sample.vectors(name)) for name in factors}
         return cls(used, shares, factors, bonus)
 

@@ -75,7 +75,7 @@ class SimilarityGraph:
 
     @cached_property
     def is_model_doubted(self) -> bool:
-        """Whether the sentence model rules the graph, and yet would group any words as well."""
+        """Whether the sentence model has most of the weight, but groups shuffled words as well."""
         if self.combined is None or self.combined.shares.get("semantic", 0) <= 0.5:
             return False
         model = self.features.parameters["semantic"]
@@ -94,7 +94,7 @@ def connect(
     """Join each page to its nearest others.
 
     Those are sought among `limit` rows of `signals`, and those that are `required`.
-    Where links have most of the trust, all linked pages are joined by them too.
+    Where links have most of the weight, all linked pages are joined by them too.
     """
     from .._support.top import best_entries
 

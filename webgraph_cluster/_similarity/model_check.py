@@ -1,4 +1,4 @@
-"""Whether the sentence model finds more in some pages than in their words, dealt at random.
+"""Whether the sentence model finds more in some pages than in their words, shuffled.
 
 It groups any real words by their meaning, so pages of random words beat random vectors too.
 """
@@ -22,7 +22,7 @@ _NO_BREAK_SPACE = "\xa0"
 
 
 def model_beats_shuffled_words(pages: Pages, model: str, threads: int | None) -> bool:
-    """Compare the modularity of a sample's neighbours with that of copies with dealt words.
+    """Compare the modularity of a sample's neighbours with that of copies with shuffled words.
 
     A page of one word would only trade places with another, so it gets a random vector.
     """

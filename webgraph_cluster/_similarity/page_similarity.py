@@ -1,4 +1,4 @@
-"""The default method's similarity among all of a graph's pages, for any use but its own."""
+"""The default method's similarity, for the map, stored edges and searches among all pages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class PageSimilarity:
-    """Pages' signals and their shares.
+    """The similarity of any two pages, and each page's nearest neighbours.
 
     `known` are the nearest neighbours, if they have been found. Any `stored` edges replace those.
     """
@@ -50,7 +50,7 @@ class PageSimilarity:
         threads: int | None = None,
     ) -> "PageSimilarity":
         """Weigh the signals as `cluster` would with these options."""
-        # Unasked, the model reads only a sample of so many, which would set those pages apart.
+        # With "auto", the model would read only a sample, and those pages would seem more alike.
         semantic = False if semantic == "auto" and len(pages) > tuning.SAMPLE else semantic
         return cls._of(G, PageFeatures(pages, semantic, weights, threads), across, {}, threads)
 
@@ -65,7 +65,7 @@ class PageSimilarity:
         features = PageFeatures.as_recorded(
             pages.folded(clustering._model.folding), parameters, threads
         )
-        # The pages may lack the attribute that the clustering saw past.
+        # The pages may lack the attribute that the clustering took for strata.
         across = parameters.get("across")
         is_known = across in (False, "host", "language") or bool(nx.get_node_attributes(G, across))
         stored = None

@@ -1,4 +1,4 @@
-"""All that is known of some rows, each of which is a page or the translations of one."""
+"""The signals of some rows, each of which is a page or all the translations of one."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ Signal = WordSignal | VectorSignal | LinkSignal
 
 
 class Signals(NamedTuple):
-    """The rows in each signal, their order for samples, and their share in each batch."""
+    """The rows in each signal, their order for samples, and their share in each stratum."""
 
     by_name: dict[str, Signal]
     ranks: np.ndarray
@@ -66,7 +66,7 @@ class Signals(NamedTuple):
         """Return a null model: rows that differ by chance alone within each of `topics`."""
         within = topics
         if self.strata is not None and self.strata.nnz:
-            # A site's name, once dealt to other sites' pages, would group them by chance.
+            # A site's name, once shuffled into other sites' pages, would group them by chance.
             pairs = topics * self.strata.shape[1] + self.strata.argmax(axis=1)
             within = np.unique(pairs, return_inverse=True)[1]
         by_name = {
@@ -76,7 +76,7 @@ class Signals(NamedTuple):
         return self._replace(by_name=by_name)
 
     def vectors(self, name: str) -> Any:
-        """Return the rows in one signal, less what their batch has in common."""
+        """Return the rows in one signal, less what their stratum has in common."""
         vectors: Any = self.by_name[name].vectors
         if self.strata is None or name == "links":
             return vectors

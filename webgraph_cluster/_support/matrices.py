@@ -121,7 +121,7 @@ def cosines_with_others(
 ) -> np.ndarray:
     """Return x·S / |S| for each row x and each group's sum S, with x taken out of its own.
 
-    Otherwise a row's rare terms would vouch for it wherever it was put. `products` holds x·S,
+    Otherwise a row's rare terms would make it fit any group that held it. `products` holds x·S,
     `lengths` |S|, `squares` x·x, and `homes` the group whose sum holds each row, if any.
     """
     cosines = products / np.where(lengths > 0, lengths, np.inf)

@@ -72,9 +72,9 @@ def cluster(
         another model with an ONNX export. The result's ``parameters`` tell which was used.
     seed : int
     weights : dict, optional
-        Shares of trust for any of ``"url"``, ``"title"``, ``"anchors"``, ``"text"``, ``"links"``,
-        ``"embedding"`` and ``"semantic"``. What is left of 1 goes to the others, as learned;
-        0 turns a signal off. The result's ``weights`` shows those used.
+        Shares in the similarity, for any of ``"url"``, ``"title"``, ``"anchors"``, ``"text"``,
+        ``"links"``, ``"embedding"`` and ``"semantic"``. What is left of 1 goes to the others, as
+        learned; 0 turns a signal off. The result's ``weights`` shows those used.
     weight : str or None
         The attribute that holds a link's weight, as in `hits`.
     resolution : float

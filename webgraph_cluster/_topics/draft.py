@@ -166,7 +166,7 @@ class Draft:
             summary = self._without_leavers(summaries[number], number)
             # An edit changes no name that it keeps, and so does not mark one as mixed.
             summary = summaries[number] = summary._replace(coverage=None)
-            # A few of a cluster's pages must not speak for all of them.
+            # If the view hides some of its pages, a cluster keeps its keywords and top pages.
             if self._is_shown(number) or not (summary.name and summary.keywords):
                 changed.append(number)
                 if not self.model.centers:

@@ -12,8 +12,8 @@ from .._similarity.choose import MeasureName
 from .._support.errors import InputError, check_count
 from .._support.matrices import unit_rows
 from .._urlsim.definition import URLSim
-from .naming.furniture import wordings
 from .naming.tokens import Tokens
+from .naming.wording import wordings
 
 
 def keywords(

@@ -106,42 +106,45 @@ def extract_features(
 
     Stored edges of the combined measure bring the options that they were made with.
     """
-    made_with = record_of(G, COMBINED_EDGES) if settings.measure == "edges" else {}
-    if (
-        settings.measure == "edges"
-        and settings.across
-        and settings.across != made_with.get("across")
-    ):
+    has_edges = settings.measure == "edges"
+    made_with = record_of(G, COMBINED_EDGES) if has_edges else {}
+    if has_edges and settings.across and settings.across != made_with.get("across"):
         raise InputError(
             "across= changes how edges are made, and these are made already. Give it to "
             "add_similarity_edges(G, measure='combined')."
         )
+    features = _features(pages, settings, made_with)
+    if not features.names and (made_with or similarity_weights(G, pages.nodes, needed=False).nnz):
+        # The pages have nothing but similarity edges, so the fitted model takes those for links.
+        features = PageFeatures(Pages.of(G, weight=SIMILARITY), False, None, settings.threads)
+        return features, settings._replace(measure="edges"), None
     if not made_with:
-        features = PageFeatures(pages, settings.semantic, settings.weights, settings.threads)
-        if not features.names and similarity_weights(G, pages.nodes, needed=False).nnz:
-            # The model, too, then knows pages by their similarity edges.
-            features = PageFeatures(Pages.of(G, weight=SIMILARITY), False, None, settings.threads)
-            settings = settings._replace(measure="edges")
         return features, settings, None
-    if settings.semantic == "auto" and not settings.weights:
-        features = PageFeatures.as_recorded(pages, made_with, settings.threads)
-    else:
-        semantic = made_with["semantic"] if settings.semantic == "auto" else settings.semantic
-        weights = dict.fromkeys(made_with.get("ignored", ()), 0.0) | dict(settings.weights or {})
-        features = PageFeatures(pages, semantic, weights, settings.threads)
-    if not features.names:
-        return (
-            PageFeatures(Pages.of(G, weight=SIMILARITY), False, None, settings.threads),
-            settings,
-            None,
-        )
+    shares = _stored_shares(made_with["shares"], features, settings)
     across = made_with["across"] if settings.across is None else settings.across
-    known = {name: made_with["shares"].get(name, 0.0) for name in features.names}
-    is_whole = known.keys() >= {name for name, share in made_with["shares"].items() if share}
-    shares: dict[str, float] | None = known
-    if settings.weights or not is_whole:  # a view may hide a signal, such as the links
-        shares = shares_of(known, features.given) if any(known.values()) else None
     return features, settings._replace(across=across), shares
+
+
+def _features(pages: Pages, settings: Settings, made_with: Mapping[str, Any]) -> PageFeatures:
+    """Take each option from the settings or, if they leave it open, from any stored edges."""
+    if not made_with:
+        return PageFeatures(pages, settings.semantic, settings.weights, settings.threads)
+    if settings.semantic == "auto" and not settings.weights:
+        return PageFeatures.as_recorded(pages, made_with, settings.threads)
+    semantic = made_with["semantic"] if settings.semantic == "auto" else settings.semantic
+    weights = dict.fromkeys(made_with.get("ignored", ()), 0.0) | dict(settings.weights or {})
+    return PageFeatures(pages, semantic, weights, settings.threads)
+
+
+def _stored_shares(
+    stored: Mapping[str, float], features: PageFeatures, settings: Settings
+) -> dict[str, float] | None:
+    """Return the shares of stored edges, scaled anew if a view hides a signal or weights differ."""
+    visible = {name: stored.get(name, 0.0) for name in features.names}
+    is_complete = all(name in visible for name, share in stored.items() if share)
+    if is_complete and not settings.weights:
+        return visible
+    return shares_of(visible, features.given) if any(visible.values()) else None
 
 
 def connect_pages(
@@ -168,11 +171,14 @@ def connect_pages(
 
 
 def sample_size(n_clusters: int | None) -> int:
-    """A few broad topics show best in a small sample, where a page's neighbours reach further."""
+    """Return how many pages to search for neighbours.
+
+    A few broad topics show best in a small sample, where a page's neighbours reach further.
+    """
     if not n_clusters:
         return tuning.SAMPLE
     wanted = min(tuning.SAMPLE_PER_CLUSTER * n_clusters, tuning.SAMPLE)
-    return max(wanted, tuning.TESTED, 2 * n_clusters)
+    return max(wanted, tuning.SMALL_SAMPLE, 2 * n_clusters)
 
 
 def _fit(
@@ -183,33 +189,39 @@ def _fit(
     has_count: bool,
     settings: Settings,
 ) -> Fit:
-    """Return the topics' model. If the pages' signals made the graph, it checks every page.
-
-    Those that fit no topic better than by chance are unplaced: with a count, those that share
-    nothing. It also places the pages that the graph left open.
-    """
-    features, labels = graph.features, graph.of_pages(division.labels)
+    """Return the topics' model. If the pages' signals made the graph, it checks every page."""
+    labels = graph.of_pages(division.labels)
     has_edges = graph.of_pages(np.diff(graph.weights.indptr)) > 0
     if not division.labels.any():
         labels = np.zeros_like(labels)
     elif shares is not None:
+        # The model places the pages outside the sample and, with a count, all that have an edge.
         is_open = (labels < 0) & ((graph.node_of < 0) | (has_edges & has_count))
         # Examples stay, and so do translations, which must not part.
         is_alone = np.bincount(graph.node_of + 1)[graph.node_of + 1] == 1
-        # Where vectors rule, every page shares something with every topic.
-        is_checked = not has_count or shares.get("semantic", 0) + shares.get("embedding", 0) <= 0.5
-        rows = np.flatnonzero(is_open | ((labels >= 0) & is_alone & (examples < 0) & is_checked))
-        best = place_others(features, labels, shares, rows, not has_count, settings.threads)
-        checked = np.where(is_open | (best < 0), best, labels)
-        # A topic that this would leave too small stays as it was.
-        sizes = np.bincount(checked + 1, minlength=labels.max() + 2)
-        labels = np.where(
-            (labels >= 0) & (sizes[labels + 1] < max(settings.min_size, 2)), labels, checked
-        )
-        if np.bincount(labels + 1)[1:].min() < settings.min_size:  # its sample was too lucky
-            nothing = sparse.csr_array((len(labels),) * 2)
-            labels = filled(nothing, labels, labels.max() + 1, settings.min_size, is_open)
-    fit = fit_signals(features, labels, shares, settings.threads)
+        is_checked = (labels >= 0) & is_alone & (examples < 0)
+        # With a count, only a page that shares nothing is unplaced. Any two vectors share a little.
+        if has_count and shares.get("semantic", 0) + shares.get("embedding", 0) > 0.5:
+            is_checked[:] = False
+        rows = np.flatnonzero(is_open | is_checked)
+        best = place_others(graph.features, labels, shares, rows, not has_count, settings.threads)
+        labels = _with_verdicts(labels, best, is_open, settings.min_size)
+    fit = fit_signals(graph.features, labels, shares, settings.threads)
     # These were judged with their neighbours, and `assign` must not try them again alone.
     fit.placement.homes[has_edges & (labels < 0)] = ASIDE
     return fit
+
+
+def _with_verdicts(
+    labels: np.ndarray, best: np.ndarray, is_open: np.ndarray, min_size: int
+) -> np.ndarray:
+    """Give the open pages their `best` topic, and take out the members that fit none.
+
+    A topic that this would leave too small keeps its members.
+    """
+    checked = np.where(is_open | (best < 0), best, labels)
+    sizes = np.bincount(checked + 1, minlength=labels.max() + 2)
+    labels = np.where((labels >= 0) & (sizes[labels + 1] < max(min_size, 2)), labels, checked)
+    # A topic can be large enough in the sample, and yet too small among all pages.
+    no_edges = sparse.csr_array((len(labels),) * 2)
+    return filled(no_edges, labels, labels.max() + 1, min_size, is_open)

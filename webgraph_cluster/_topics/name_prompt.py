@@ -63,8 +63,8 @@ def typical_pages(pages: Pages, rows: np.ndarray, scores: np.ndarray) -> list[st
     lines: dict[int, str] = {}
     seen: list[set[str]] = []
     for row, (title, detail) in described.items():
-        is_telling = len(_vocabulary(title) - common) >= _TELLING_WORDS
-        line = title if is_telling else ": ".join(filter(None, [title, detail]))
+        is_content_word = len(_vocabulary(title) - common) >= _TELLING_WORDS
+        line = title if is_content_word else ": ".join(filter(None, [title, detail]))
         own = _vocabulary(line) - common
         if line and all(len(own & other) < len(own | other) / 2 for other in seen):
             lines[row] = line

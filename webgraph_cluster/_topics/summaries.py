@@ -1,4 +1,4 @@
-"""From cluster numbers to a `Clustering` that explains itself."""
+"""From a fitted model to a `Clustering`, with names, patterns and top pages."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any

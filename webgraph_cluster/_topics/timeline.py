@@ -14,9 +14,9 @@ from .._results.clustering import Clustering
 from .._support.errors import InputError, counted, quoted, warn
 from .._support.matrices import rows_by_label
 from .given import as_clustering
-from .naming.furniture import wordings
 from .naming.keywords import cluster_keywords
 from .naming.tokens import Tokens
+from .naming.wording import wordings
 from .partitions import labels_for
 
 _KEYWORDS = 5

@@ -6,13 +6,13 @@ import numpy as np
 
 from .._support.compiled import kernel
 from .._text.bulk_counts import WORD_BYTES, Lines
-from .terms import FOLDER_DEPTH, PLUMBING, url_tokens
+from .terms import FOLDER_DEPTH, TECHNICAL_WORDS, url_tokens
 
 _SLASH, _DOT, _QUERY, _W = b"/.?w"
 _LOWER_A, _LOWER_Z, _UPPER_A, _UPPER_Z = b"azAZ"
 # Endings are looked up as integers, which hold this many letters.
 _LONGEST_ENDING = 7
-_PLUMBING = np.array([int.from_bytes(word.encode()) for word in sorted(PLUMBING)])
+_PLUMBING = np.array([int.from_bytes(word.encode()) for word in sorted(TECHNICAL_WORDS)])
 
 
 def url_lines(urls: Sequence[str]) -> Lines:
@@ -31,11 +31,11 @@ def _tokenize(
     starts: np.ndarray,
     is_url: np.ndarray,
     word_bytes: np.ndarray,
-    plumbing: np.ndarray,
+    technical: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rewrite as tokens those of the `Lines` that `is_url` marks, and copy the others.
 
-    `word_bytes` is `WORD_BYTES`, and `plumbing` holds the endings that are no tokens.
+    `word_bytes` is `WORD_BYTES`, and `technical` holds the endings that are no tokens.
     """
     out, out_starts = np.empty((FOLDER_DEPTH + 4) * len(text), np.uint8), np.zeros_like(starts)
     size = 0
@@ -58,7 +58,7 @@ def _tokenize(
         ending = 0
         for place in range(dot + 1, min(path, dot + 1 + _LONGEST_ENDING)):
             ending = ending << 8 | text[place]
-        if dot > host and ending not in plumbing:
+        if dot > host and ending not in technical:
             size = _copy(text, dot, path, out, size)
         depth = 0
         for place in range(path, end):

@@ -6,12 +6,12 @@ from urllib.parse import unquote
 from .._text.words import words
 
 # Parts of an address that say how a page is served, never what it is about.
-PLUMBING = frozenset(
+TECHNICAL_WORDS = frozenset(
     "www com org net edu html htm shtml xhtml php phtml asp aspx jsp cfm cgi "  # noqa: SIM905
     "http https index default utm".split()
 )
 # These tell a kind of file, a route or a platform. They may group pages, but mean no topic.
-FURNITURE = frozenset(
+PLATFORM_WORDS = frozenset(
     "amp archive archives article articles atom blob blog blogs blogspot comments content detail "  # noqa: SIM905
     "details docs en feature feed feedburner feedproxy feeds gif gifv github gitlab id image "
     "images img imgur item jpeg jpg json livejournal main master medium mp4 node page pages pdf "
@@ -49,7 +49,7 @@ def is_readable(word: str) -> bool:
     """Tell a word from a number, an id, a hash, or a technical part such as "html"."""
     if (
         not 1 < len(word) <= _MAX_WORD_LENGTH
-        or word.rstrip("0123456789") in PLUMBING
+        or word.rstrip("0123456789") in TECHNICAL_WORDS
         or word[0] in "/."
     ):
         return False
@@ -77,7 +77,7 @@ def url_tokens(url: str) -> list[str]:
     host, rest = host_and_rest(url)
     name, _, ending = host.rpartition(".")
     tokens = address_words(name or ending) + address_words(rest)
-    if name and ending not in PLUMBING:
+    if name and ending not in TECHNICAL_WORDS:
         tokens.append("." + ending)
     folder = "/" + host
     tokens.append(folder)

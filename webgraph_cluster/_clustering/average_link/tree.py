@@ -83,7 +83,7 @@ def average_link(
         combined = PageSimilarity.learned(G, pages, semantic, threads=threads)
         parameters["semantic"] = combined.features.parameters["semantic"]
         blank = combined.measure.stacked.squared_lengths() == 0
-        similarity = _for_tree(combined.measure, blank, pages.sample(tuning.TESTED))
+        similarity = _for_tree(combined.measure, blank, pages.sample(tuning.SMALL_SAMPLE))
     else:
         similarity = measure_on(G, pages, measure, threads)
     if isinstance(similarity, EdgeMeasure):

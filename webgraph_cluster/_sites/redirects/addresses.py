@@ -8,7 +8,7 @@ from datetime import date
 
 from ..._graph.pages import Pages
 from ..._text.words import words
-from ..._urls.terms import PLUMBING, address_text, host_and_rest
+from ..._urls.terms import TECHNICAL_WORDS, address_text, host_and_rest
 
 # The names of a path's segments, from the top. A name is its segment's words, run together.
 Place = tuple[str, ...]
@@ -82,7 +82,9 @@ def _address_words(part: str) -> list[str]:
     # A segment of punctuation alone is kept as a word, or /+ would look like the home page.
     found = _words(address_text(part)) or part.split()
     # An id often survives without its tag: "p1042" becomes "1042".
-    return [m[1] if (m := _TAGGED_ID.fullmatch(w)) else w for w in found if w not in PLUMBING]
+    return [
+        m[1] if (m := _TAGGED_ID.fullmatch(w)) else w for w in found if w not in TECHNICAL_WORDS
+    ]
 
 
 def _words(text: str) -> list[str]:

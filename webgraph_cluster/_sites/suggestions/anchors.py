@@ -11,7 +11,7 @@ from ..._features.page_words import PageWords
 from ..._features.tokenizer import MAX_TEXT_LENGTH
 from ..._text.languages import stop_words
 from ..._text.words import words
-from ..._topics.naming.furniture import wordings
+from ..._topics.naming.wording import wordings
 from ..._urls.terms import is_readable
 
 # Within an anchor, only a space or a hyphen stands between two words.

@@ -44,16 +44,16 @@ def divide(
 
     `examples` holds a cluster number or -1 for each node. Those clusters keep their numbers.
     """
-    everyone = np.zeros(graph.size, np.int64)
-    examples = everyone - 1 if examples is None else examples
+    one_group = np.zeros(graph.size, np.int64)
+    examples = one_group - 1 if examples is None else examples
     # A node of a sample stands for several pages.
     least = settings.min_size * graph.sampled_share
     if n_clusters == 1 or not graph.weights.nnz:
-        division = Division(everyone, [everyone], False)
+        division = Division(one_group, [one_group], False)
     elif n_clusters:
-        division = _with_count(graph, everyone, n_clusters, least, settings)
+        division = _with_count(graph, one_group, n_clusters, least, settings)
     else:
-        division = _found(graph, least, settings)
+        division = _without_count(graph, least, settings)
     labels = division.labels
     if examples.max(initial=-1) >= 0:
         labels = grow_examples(graph, labels, examples, n_clusters, settings.min_size)
@@ -62,11 +62,11 @@ def divide(
     return division._replace(labels=labels)
 
 
-def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division:
+def _without_count(graph: SimilarityGraph, least: float, settings: Settings) -> Division:
     """Divide the graph at its best scale, and keep the groups that beat chance."""
-    everyone = np.zeros(graph.size, np.int64)
-    runner = Runs.of(graph.weights, everyone, settings.seed, settings.threads)
-    null_model = NullModel(graph, everyone, tuning.SAMPLE, settings.threads)
+    one_group = np.zeros(graph.size, np.int64)
+    runner = Runs.of(graph.weights, one_group, settings.seed, settings.threads)
+    null_model = NullModel(graph, one_group, tuning.SAMPLE, settings.threads)
 
     def tested(
         resolution: np.ndarray | float, is_lenient: bool = False
@@ -81,9 +81,9 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
 
     labels, runs = tested(runner.best_resolutions())
     if np.mean(labels >= 0) < 0.5:
-        # Noise is steadiest in scraps, and where it sets the scale a real topic is torn up too.
-        # Also, a topic that hangs on one word is no stronger than that word's pages are once
-        # shuffled. Only the whole corpus can show that such words divide it.
+        # Where most pages are noise, the best resolution is too high for the real topics, so try
+        # the usual one. Be lenient if the words beat chance in the corpus as a whole: a topic that
+        # rests on one word is no stronger than the pages that get that word in the null model.
         again = tested(1.0, _words_beat_chance(graph))
         labels, runs = max((labels, runs), again, key=lambda found: np.sum(found[0] >= 0))
     labels, runs = with_whole_islands(runner, null_model, labels, runs, settings.threads)
@@ -95,7 +95,7 @@ def _found(graph: SimilarityGraph, least: float, settings: Settings) -> Division
     if labels.max() < 0:
         if is_real.any():
             warn(f"No topic has {settings.min_size:,} pages, so all pages are one group.")
-        return Division(everyone, [everyone], bool(is_real.any()))
+        return Division(one_group, [one_group], bool(is_real.any()))
     return Division(labels, runs, True)
 
 
@@ -106,8 +106,8 @@ def _words_beat_chance(graph: SimilarityGraph) -> bool:
 def _real_only(graph: sparse.csr_array, groups: Groups, is_real: np.ndarray) -> np.ndarray:
     """Return the labels of the real groups, and -1 for the rows of others.
 
-    Where most rows are in real groups, another is more likely the fringe of one than noise. It
-    joins the one that it is most tied to, if that is more than at random.
+    Where most rows are in real groups, any other group is more likely the fringe of one than noise.
+    It joins the real group with which it gains most modularity, if it gains any.
     """
     numbers = np.where(is_real, np.arange(len(is_real)), -1)
     if is_real[groups.labels].mean() > 0.5:
@@ -126,7 +126,7 @@ def _with_count(
 ) -> Division:
     """Raise the resolution until there are enough groups, and join those that are too many."""
     runner = Runs.of(graph.weights, parents, settings.seed, settings.threads)
-    # Scraps must not use up the count, unless it leaves room for nothing larger.
+    # Tiny groups must not use up the count, unless it leaves room for nothing larger.
     least = max(least, min(tuning.LEAST_TOPIC, graph.size / count / 4))
 
     @cache
@@ -151,7 +151,7 @@ def _with_count(
     merger = Merger(runner.graph, np.where(has_edges, groups.labels, -1), best)
     labels = merger.absorb(least).reduce(count, connected=False).result()
     # Only a warning depends on this test, so a small null model will do.
-    null_model = NullModel(graph, parents, tuning.TESTED, settings.threads)
+    null_model = NullModel(graph, parents, tuning.SMALL_SAMPLE, settings.threads)
     is_real = bool(null_model.is_beaten_by(groups, 2).any()) or _words_beat_chance(graph)
     return Division(labels, runs, is_real)
 

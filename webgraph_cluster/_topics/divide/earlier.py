@@ -73,7 +73,7 @@ def _with_added_topics(
     is_loose: np.ndarray,
     least: float,
 ) -> np.ndarray:
-    """Give a topic to each stable group that continues none, and to new pages that keep apart."""
+    """Add a topic for each stable group that continues none, and for new pages that keep apart."""
     groups, labels, k = division.labels, earlier.labels.copy(), len(earlier.is_named)
     is_successor = np.isin(groups, _homes(labels, k, groups))
     candidates = np.where(is_loose & ((labels < 0) | ~is_successor), groups, -1)

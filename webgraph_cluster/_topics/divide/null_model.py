@@ -24,7 +24,7 @@ _LIKE_VOLUME, _FEWEST_PEERS = 1.8, 5
 _LEAST_SPREAD = 0.04
 # A group with more of its parent's edges has too few others to be set apart from.
 _MOST_VOLUME = 0.7
-# That of a null model with no groups at all.
+# The strength of a null model that has no groups at all.
 _NO_STRENGTH = -100.0
 
 
@@ -51,13 +51,14 @@ class NullModel:
 
         A group passes alone if it is well above the best null group of its size. If it is merely
         above their median, it passes only if it and its siblings are significant together, by
-        Stouffer's sum. A plain partition needs no test.
+        Stouffer's sum. A clean partition needs no test.
         """
-        passes = _are_plain(groups, groups.sizes >= least)
+        passes = _are_clean(groups, groups.sizes >= least)
         for own, scores, is_clear in self._compared(groups, least, passes):
             passes[own] |= is_clear
-            # One strong group must not vouch for many weak ones, nor many for a slight bias. The
-            # last group of a partition follows from the others, and so adds no evidence.
+            # Scores are capped so that one strong group cannot carry many weak ones, and their mean
+            # must exceed 1 so that many groups cannot add up a slight bias. The last group of a
+            # partition follows from the others, and so adds no evidence.
             mean = np.minimum(scores, tuning.SIGNIFICANCE).mean()
             is_significant = mean > 1 and mean * (len(own) - 1) ** 0.5 >= tuning.SIGNIFICANCE
             if is_significant and not self.graph.is_model_doubted:
@@ -99,7 +100,7 @@ class NullModel:
     def _null_groups(self) -> _NullGroups:
         # The user's seed must not decide whether there are topics.
         rng, sizes = np.random.default_rng(0), np.bincount(self.parents[self.parents >= 0])
-        wanted = math.ceil(tuning.TESTED / np.median(sizes[sizes > 0]))
+        wanted = math.ceil(tuning.SMALL_SAMPLE / np.median(sizes[sizes > 0]))
         count = min(wanted, _MOST_COPIES, math.ceil(_NODES_IN_COPIES / sizes.sum()))
         copies = [
             self.graph.by_chance(self.parents, self.limit, rng, self.threads) for _ in range(count)
@@ -137,15 +138,15 @@ def _strengths(groups: Groups, weights: sparse.csr_array) -> np.ndarray:
     return np.log(similarities / (1.01 - _cohesions(groups).clip(max=1)))
 
 
-def _are_plain(groups: Groups, is_tested: np.ndarray) -> np.ndarray:
-    """Tell the groups that are clear and nearly always found, if most of their parent is so."""
-    is_clean = (groups.stabilities > tuning.PLAIN_STABILITY) & (
-        _cohesions(groups) > tuning.PLAIN_COHESION
+def _are_clean(groups: Groups, is_tested: np.ndarray) -> np.ndarray:
+    """Mark the groups that are cohesive and stable, where nearly all of their parent is so."""
+    is_clean = (groups.stabilities > tuning.CLEAN_STABILITY) & (
+        _cohesions(groups) > tuning.CLEAN_COHESION
     )
     is_clean &= is_tested
     covered = np.bincount(groups.parents, groups.sizes * is_clean)
-    is_plain = covered > tuning.NEARLY_ALL * np.bincount(groups.parents, groups.sizes)
-    return is_clean & is_plain[groups.parents]
+    is_clean_parent = covered > tuning.NEARLY_ALL * np.bincount(groups.parents, groups.sizes)
+    return is_clean & is_clean_parent[groups.parents]
 
 
 def _by_chance(

@@ -66,7 +66,7 @@ class Runs:
     def of(
         cls, similarities: sparse.csr_array, parents: np.ndarray, seed: int, threads: int | None
     ) -> "Runs":
-        """Give each row one vote in all, among its neighbours within its parent. -1 has none.
+        """Keep the edges within each parent other than -1, and give all rows equal weight.
 
         In a large graph, the few rows that any run would keep together are resampled as one.
         """
@@ -85,7 +85,7 @@ class Runs:
 
     @cached_property
     def resolutions(self) -> np.ndarray:
-        """Those that are worth trying, in rising order."""
+        """The resolutions that are worth trying, in rising order."""
         largest = np.bincount(self.parents, np.diff(self.graph.indptr) > 0).max(initial=0)
         highest = max(largest / tuning.PAGES_PER_RESOLUTION, 4.5)
         return np.exp(
@@ -126,7 +126,7 @@ class Runs:
         return self.described(connected_components(inside, directed=False)[1], runs)
 
     def settled(self, runs: Sequence[np.ndarray], least: float) -> Groups:
-        """Do the same, and join each group of under `least` rows to a neighbour."""
+        """Return the agreed groups, with each of under `least` rows joined to a neighbour."""
         labels = self._consensus(runs)
         # Modularity pushes a row out of a huge group, even if nearly all of its edges lead there.
         votes = row_shares(self.graph) @ indicator(labels, labels.max() + 1).T
@@ -190,7 +190,7 @@ class Runs:
 
         entropy, stability = mean(-np.log(groups.volumes.clip(1e-30, 1))), mean(groups.stabilities)
         modularity = mean(groups.retentions - groups.volumes)
-        return modularity * stability**2 * np.tanh(entropy / tuning.TELLING_ENTROPY), stability
+        return modularity * stability**2 * np.tanh(entropy / tuning.ENTROPY_SCALE), stability
 
 
 def consensus(runs: Sequence[np.ndarray]) -> np.ndarray:

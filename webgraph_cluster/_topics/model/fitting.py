@@ -24,7 +24,7 @@ _SAMPLE_CELLS = 2_000_000
 
 
 class Fit(NamedTuple):
-    """A model, the pages' places and scores under it, and each signal's share of trust."""
+    """A model, the pages' places and scores under it, and each signal's share."""
 
     model: Model
     placement: Placement
@@ -37,7 +37,7 @@ def fit_signals(
     weights: Mapping[str, float] | None = None,
     threads: int | None = None,
 ) -> Fit:
-    """Sum up each cluster. With no `weights`, learn which signals tell the clusters apart."""
+    """Sum each cluster's vectors. With no `weights`, learn which signals tell clusters apart."""
     return _scored(*_signal_scorer(features, labels, weights, threads))
 
 
@@ -51,7 +51,7 @@ def place_others(
 ) -> np.ndarray:
     """Give each of `rows` the cluster that it fits best: if `strict`, better than by chance."""
     scorer = _signal_scorer(features, labels, weights, threads)[0]
-    # The bars are for pages that may be from elsewhere.
+    # The bars are only for `assign`, whose pages may come from another corpus.
     scorer.model = scorer.model._replace(chance=scorer.model.chance._replace(bars={}))
     return scorer.score(rows, move=True, strict=strict).labels
 
@@ -140,7 +140,9 @@ def _calibrated(
     labels, k = scorer.placement.labels, scorer.model.n_clusters
     if not k:
         return scorer, weights or {}
-    rows = evenly_spaced(np.flatnonzero(labels >= 0), min(tuning.TESTED, _SAMPLE_CELLS // k + 1))
+    rows = evenly_spaced(
+        np.flatnonzero(labels >= 0), min(tuning.SMALL_SAMPLE, _SAMPLE_CELLS // k + 1)
+    )
     similarities, typical = scorer.similarities(rows), {}
     for name, table in similarities.items():
         own = table[np.arange(len(rows)), labels[rows]]
@@ -150,7 +152,7 @@ def _calibrated(
     if weights is None:
         has_company = scorer.model.sizes[labels[rows]] > 1
         tables = {name: table[has_company] / typical[name] for name, table in similarities.items()}
-        weights = as_shares(_telling_weights(tables, labels[rows[has_company]]))
+        weights = as_shares(_logit_weights(tables, labels[rows[has_company]]))
     scales = {name: round(float(weights[name] / typical[name]), 6) for name in similarities}
     scorer.model = scorer.model._replace(scales=scales)
     if scales and not scorer.model.centers:
@@ -180,7 +182,7 @@ def _scored(scorer: Scorer, weights: Mapping[str, float]) -> Fit:
     return Fit(scorer.model, scorer.score(np.arange(len(scorer.pages))), weights)
 
 
-def _telling_weights(tables: Mapping[str, np.ndarray], labels: np.ndarray) -> dict[str, float]:
+def _logit_weights(tables: Mapping[str, np.ndarray], labels: np.ndarray) -> dict[str, float]:
     """Return the weights under which pages are likeliest to be where they are.
 
     Each table has one signal's similarities of pages to clusters. This is a conditional logit.

@@ -158,9 +158,9 @@ class Scorer:
     ) -> np.ndarray:
         """Return the fit to one cluster each that `rows` could have without belonging to it.
 
-        Random words are as like all other clusters together as like that one. Beyond this, each
-        signal that a page has may give it a little by luck. A new page must also fit as well as
-        the weakest members do.
+        A page of random words fits all other clusters together about as well as it fits that one,
+        so that fit is the baseline. Each signal that the page has adds a margin for luck. A new
+        page must also fit as well as the weakest members do.
         """
         least, background, margins, bars = self.model.chance
         has = {name: self._has_signal(name, rows, table) for name, table in similarities.items()}

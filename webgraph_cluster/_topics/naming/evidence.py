@@ -11,10 +11,10 @@ from ... import _tuning as tuning
 from ..._features.page_words import PageWords
 from ..._features.sentence_model import load_model
 from .front_pages import FrontPages
-from .furniture import wordings
 from .meaning import Meaning
 from .phrases import Phrases
 from .tokens import Tokens
+from .wording import wordings
 
 
 class Candidates(NamedTuple):

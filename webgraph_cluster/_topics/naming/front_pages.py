@@ -11,7 +11,7 @@ from ... import _tuning as tuning
 from ..._graph.pages import Pages
 from ..._support.matrices import scale_rows
 from ..._urls.terms import host_and_rest
-from .furniture import SiteNames
+from .wording import SiteNames
 
 _INDEX = re.compile(r"/(?:(?:index|default)\.\w+)?$")
 

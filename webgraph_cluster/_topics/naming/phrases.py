@@ -10,8 +10,8 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._support.matrices import evenly_spaced, indicator, row_maxima
 from ..._text.languages import stem_words, stop_words
-from .furniture import Wording
 from .tokens import Tokens
+from .wording import Wording
 
 _HASH_FACTOR = np.uint64(1_099_511_628_211)
 _TITLE, _FOLDERS, _SLUG, _ANCHORS, _TEXT = range(len(Wording._fields))
@@ -38,7 +38,7 @@ class Phrases:
         # Longer runs of running text that several pages share are boilerplate.
         is_brief = (self._parts != _TEXT) | (self.lasts - self.firsts < 2)
         first, last = tokens.word_of[self.firsts], tokens.word_of[self.lasts]
-        self._is_name = is_brief & tokens.is_telling[first] & tokens.is_noun_like[last]
+        self._is_name = is_brief & tokens.is_content_word[first] & tokens.is_noun_like[last]
         is_first = np.diff(tokens.page_of, prepend=-1) > 0
         ends_word = np.append(tokens.gaps != "-", True)[self.lasts + 1]
         self._begins_title = (self._parts == _TITLE) & is_first[self.firsts] & ends_word
@@ -50,8 +50,8 @@ class Phrases:
         tokens, runs_of, counts = self.tokens, self._runs_of, np.diff(self._runs_of.indptr)
         length = runs_of @ lengths / counts
         worth = np.where(length > 1, tuning.WORTH_OF_PHRASE * length**tuning.LENGTH_POWER, 1)
-        is_telling = tokens.is_telling[tokens.word_of]
-        is_joined = np.append(tokens.follows & is_telling & np.roll(is_telling, 1), False)
+        is_content_word = tokens.is_content_word[tokens.word_of]
+        is_joined = np.append(tokens.follows & is_content_word & np.roll(is_content_word, 1), False)
         # An adjective nearly always leads on to another word.
         ends = ~is_joined[self.lasts + 1]
         usual = max(ends.sum(), 1) / max(len(ends), 1)

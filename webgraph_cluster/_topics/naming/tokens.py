@@ -12,7 +12,7 @@ from ... import _tuning as tuning
 from ..._support.matrices import row_maxima, scale_rows
 from ..._text.languages import stem_words, stop_words, vague_words
 from ..._text.words import JOINER, lower_case, normalized, with_joiners
-from .furniture import Wording
+from .wording import Wording
 
 # T-shirt, .NET, AT&T, C++ and C# are words.
 _WORD = regex.compile(
@@ -23,7 +23,7 @@ _WORD = regex.compile(
 _WITHIN_PHRASE = regex.compile(rf"[ \t\xa0]+|[-/._'’{JOINER}]| & ")
 _FULL_STOP = regex.compile(r"\.(?=\p{Lu}\p{L}{3})")
 # "utf8" and "mp3" are words, and "c12" and "item4711" are ids.
-_TELLING = regex.compile(r"\d{0,2}\D{2,40}|\D{2,40}\d{1,2}|\d\p{L}|\p{L}\d\p{L}")
+_CONTENT_WORD = regex.compile(r"\d{0,2}\D{2,40}|\D{2,40}\d{1,2}|\d\p{L}|\p{L}\d\p{L}")
 _JAPANESE_ENDING = regex.compile(r"\p{Hiragana}{1,3}")
 _PARTICIPLE_OR_ADVERB = regex.compile(r"[a-z]{3,}(?:[^e]ed|(?:al|ful|ous|ent|ive|te|ed|ct)ly)")
 _END_OF_PART = "\n\0\n"
@@ -43,10 +43,10 @@ class Tokens:
     follows
         Whether it can continue a phrase that the token before it is in.
     is_telling, is_filler
-        For each of `words`: whether a name may begin with it, and whether it tells no phrase from
-        another. A number is neither.
+        For each of `words`: whether a name may begin with it, and whether it is a stop word or a
+        vague one, which phrases may skip. A number is neither.
     is_noun_like
-        For each of `words`: whether it is telling, and no English participle or adverb.
+        For each of `words`: whether it is a content word, and no English participle or adverb.
     """
 
     def __init__(self, wordings: Sequence[Wording], languages: Sequence[str]) -> None:
@@ -72,8 +72,8 @@ class Tokens:
         self.is_filler = np.array(
             [word in fillers or bool(_JAPANESE_ENDING.fullmatch(word)) for word in self.words], bool
         )
-        self.is_telling = ~self.is_filler & _matching(_TELLING, self.words)
-        self.is_noun_like = self.is_telling & ~_matching(_PARTICIPLE_OR_ADVERB, self.words)
+        self.is_content_word = ~self.is_filler & _matching(_CONTENT_WORD, self.words)
+        self.is_noun_like = self.is_content_word & ~_matching(_PARTICIPLE_OR_ADVERB, self.words)
 
     def prominences(
         self, places: np.ndarray, columns: np.ndarray, n_columns: int
@@ -91,8 +91,8 @@ class Tokens:
         return found
 
     def word_prominences(self) -> sparse.csr_array:
-        """Return the same for those of `words` that are telling."""
-        places = np.flatnonzero(self.is_telling[self.word_of])
+        """Return the same for the content words."""
+        places = np.flatnonzero(self.is_content_word[self.word_of])
         return self.prominences(places, self.word_of[places], len(self.words))
 
     def text(self, first: int, last: int) -> str:

@@ -1,4 +1,4 @@
-"""Pages less what says nothing of their subject: a site's name, stock anchors, a URL's routes."""
+"""Pages' words without boilerplate: a site's name, stock anchors and the routes in URLs."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ from ..._text.languages import stop_words, vague_words
 from ..._text.run_together import word_splitter
 from ..._text.words import words
 from ..._urls.hosts import main_host, registered_domain, site_name
-from ..._urls.terms import FURNITURE, PLUMBING, address_text, host_and_rest, is_readable
+from ..._urls.terms import PLATFORM_WORDS, TECHNICAL_WORDS, address_text, host_and_rest, is_readable
 
 _TITLE_BREAK = re.compile(r"\s+[|–—·•»›/~-]\s+|\s*(?:::|[|｜])\s*|\s+(?=\([^()]*\)$)")
 
@@ -41,7 +41,7 @@ class Wording(NamedTuple):
 def wordings(
     pages: Pages, *, whole_text: bool = False, split: Callable[[str], str] | None = None
 ) -> list[Wording]:
-    """Return each page's own words, having learned from them all which are furniture.
+    """Return each page's own words, having learned from them all which are boilerplate.
 
     `split` parts the words that a host runs together.
     """
@@ -112,7 +112,7 @@ def _folders(url: str) -> list[str]:
     host, rest = host_and_rest(url)
     domain = registered_domain(host.partition(":")[0]) if host else ""
     # On a platform, a subdomain is an author.
-    subdomains = host.removesuffix(domain) if FURNITURE.isdisjoint(domain.split(".")) else ""
+    subdomains = host.removesuffix(domain) if PLATFORM_WORDS.isdisjoint(domain.split(".")) else ""
     return [*subdomains.split("."), *_MONTH.sub("/", rest.partition("?")[0]).split("/")[:-1]]
 
 
@@ -132,9 +132,11 @@ def _lines(segments: Iterable[str]) -> str:
 def _line(segment: str) -> str:
     written = _URL_WORD.findall(address_text(segment))
     # Alone, "blog" is a route. Among other words it is one of them.
-    if not any(word not in FURNITURE and is_readable(word) for word in map(str.lower, written)):
+    if not any(
+        word not in PLATFORM_WORDS and is_readable(word) for word in map(str.lower, written)
+    ):
         return ""
-    return " ".join("\n" if word.lower() in PLUMBING else word for word in written)
+    return " ".join("\n" if word.lower() in TECHNICAL_WORDS else word for word in written)
 
 
 def _spaced_forms(written: Iterable[str], in_urls: set[str]) -> dict[str, str]:
@@ -158,7 +160,9 @@ def _host_names(hosts: Sequence[str], split: Callable[[str], str] | None) -> lis
                 before[run[start:]].add(run[start - 1 : start])
         known = [ending for ending, letters in before.items() if len(letters) >= 3]
         split = word_splitter(sorted(known, key=lambda ending: (-len(before[ending]), ending)))
-    lines = {h: " ".join(split(r) for r in own if r not in FURNITURE) for h, own in runs.items()}
+    lines = {
+        h: " ".join(split(r) for r in own if r not in PLATFORM_WORDS) for h, own in runs.items()
+    }
     return [lines.get(host, "") for host in hosts]
 
 
