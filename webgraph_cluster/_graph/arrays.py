@@ -24,6 +24,8 @@ KNOWN_REDIRECTS = "redirects"
 STATUSES = "statuses"
 # The attribute of a graph that holds, for each reason, the first things skipped on reading.
 SKIPPED_CASES = "skipped_examples"
+# The reason under which reading counts the pages that `exclude` left out.
+EXCLUDED_PAGES = "excluded pages"
 # The attribute of a graph that lists the pages that only excluded ones link to, one to a line.
 LINKED_FROM_EXCLUDED = "linked_from_excluded"
 # The attribute of a graph that says which columns of each table were taken for what.

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 import networkx as nx
 
 from .._graph.arrays import (
+    EXCLUDED_PAGES,
     KNOWN_REDIRECTS,
     LINKED_FROM_EXCLUDED,
     SKIPPED_CASES,
@@ -25,8 +26,6 @@ from .._support.masking import masked
 from .._urls.patterns import UrlPattern, address_of
 from .join import BROKEN_LINKS, store_lines
 from .source_rows import Inventory
-
-_PAGES, _LINKS = "excluded pages", "links of excluded pages"
 
 
 def read_patterns(exclude: str | Collection[str] | None) -> dict[str, UrlPattern]:
@@ -89,8 +88,8 @@ def _tell(G: nx.Graph, excluded: set[Node], n_links: int, unmatched: list[str]) 
     if excluded:
         inventory = Inventory()
         for page in in_order(excluded):
-            inventory.skip(_PAGES, 1, masked(str(page)))
-        inventory.skip(_LINKS, n_links)
+            inventory.skip(EXCLUDED_PAGES, 1, masked(str(page)))
+        inventory.skip("links of excluded pages", n_links)
         add_to_record(G, "skipped", inventory.skipped)
         add_to_record(G, SKIPPED_CASES, inventory.cases)
         told.append(

@@ -10,7 +10,7 @@ from .._graph.pages import only_linked
 from .._graph.values import as_key
 from .._io.non_pages import is_asset_url, is_code_url
 from .._urls.folding import Folding
-from .._urls.terms import host_and_rest
+from .._urls.terms import host_and_rest, is_home_page
 from .indexability import indexability
 
 HOME, UTILITY = "(home page)", "(utility pages)"
@@ -32,7 +32,6 @@ _GENERATED = re.compile(
     r"|[?&](?:s|q|cat|tag|author|replytocom|add-to-cart|orderby|sort)=",
     re.IGNORECASE,
 )
-_HOME = re.compile(r"(?:(?:index|default)\.\w+)?")
 # Pages that every site has, whatever it is about. Each is a whole name near the top of the site,
 # unlike /contact-lenses or /blog/privacy.
 _UTILITY = re.compile(
@@ -51,8 +50,8 @@ _NOT_FOUND = re.compile(r"\W*(?:(?:error )?404\W*)?(?:(?:page )?not found)?\s*(?
 
 def own_pages(G: nx.Graph) -> list[Node]:
     """Return the pages of the site's own hosts, and not of those that it only links to."""
-    linking = {source for source, _ in G.edges()}
-    linked = {target for _, target in G.edges()}.union(lines_of(G.graph.get(LINKED_FROM_EXCLUDED)))
+    linking = {source: targets for source, targets in G.adjacency() if targets}
+    linked = set(lines_of(G.graph.get(LINKED_FROM_EXCLUDED))).union(*linking.values())
     hosts = {
         _host(node)
         for node, page in G.nodes(data=True)
@@ -125,11 +124,6 @@ def home_and_utility_pages(G: nx.Graph) -> dict[str, list[Node]]:
         UTILITY: [node for node, url in urls.items() if _UTILITY.fullmatch(host_and_rest(url)[1])],
     }
     return {name: pages for name, pages in found.items() if pages}
-
-
-def is_home_page(url: str) -> bool:
-    """Tell whether a canonical URL is a site's root, or an index file there."""
-    return bool(url and _HOME.fullmatch(host_and_rest(url)[1]))
 
 
 def is_search(url: str) -> bool:

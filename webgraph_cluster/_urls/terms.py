@@ -21,6 +21,7 @@ PLATFORM_WORDS = frozenset(
 )
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_INDEX_FILE = re.compile(r"(?:(?:index|default)\.\w+)?")
 _MAX_WORD_LENGTH = 40
 FOLDER_DEPTH = 3
 
@@ -29,6 +30,17 @@ def host_and_rest(url: str) -> tuple[str, str]:
     """Split a canonical URL into its host, less ``www.``, and all that follows the slash."""
     host, _, rest = url.partition("://")[2].partition("/")
     return host.removeprefix("www."), rest
+
+
+def without_index_file(url: str) -> str:
+    """Return a URL less its last slash, if nothing or a name such as index.html follows that."""
+    folder, _, name = url.rpartition("/")
+    return folder if _INDEX_FILE.fullmatch(name) else url
+
+
+def is_home_page(url: str) -> bool:
+    """Tell whether a canonical URL is a site's root, or an index file there."""
+    return bool(url and _INDEX_FILE.fullmatch(host_and_rest(url)[1]))
 
 
 def address_words(address: str) -> list[str]:

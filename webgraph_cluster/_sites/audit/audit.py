@@ -6,7 +6,14 @@ import networkx as nx
 import pandas as pd
 
 from ..._features.page_features import Semantic
-from ..._graph.arrays import SOURCES, node_url, record_of, require_graph, source_files
+from ..._graph.arrays import (
+    EXCLUDED_PAGES,
+    SOURCES,
+    node_url,
+    record_of,
+    require_graph,
+    source_files,
+)
 from ..._graph.values import is_number
 from ..._graph.views import link_view
 from ..._io.metrics import traffic_column
@@ -250,7 +257,7 @@ def _notes(
         notes.append(
             f"URLs with queries that are no page here, and so compete with none: {count:,}."
         )
-    if count := record_of(G, "skipped").get("excluded pages"):
+    if count := record_of(G, "skipped").get(EXCLUDED_PAGES):
         notes.append(f"Pages that were excluded, and so are in no figure here: {count:,}.")
     notes.append(_SCOPE)
     if _has(site, "title") and not _has(site, "text"):

@@ -23,8 +23,9 @@ from ..._graph.views import link_view
 from ..._io.join import BROKEN_LINKS
 from ..._io.non_pages import is_asset_url, is_broken
 from ..._support.masking import masked
+from ..._urls.terms import is_home_page
 from ..indexability import foreign_canonical, status_of
-from ..page_kinds import UNTRACKED, is_home_page, is_search
+from ..page_kinds import UNTRACKED, is_search
 
 
 def orphans(G: nx.Graph, pages: Sequence[Node], suggestions: pd.DataFrame) -> pd.DataFrame:

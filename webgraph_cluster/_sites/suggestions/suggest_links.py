@@ -15,7 +15,8 @@ from ..._similarity.page_similarity import PageSimilarity
 from ..._support.errors import check_count
 from ..._support.kmeans import one_openmp_thread, reproducible
 from ..._support.parallel import blocks, map_threads
-from ..page_kinds import content_pages, is_home_page
+from ..._urls.terms import is_home_page
+from ..page_kinds import content_pages
 from .anchors import anchor_texts
 from .content_links import content_links
 

@@ -1,6 +1,5 @@
 """The pages that stand above others: the indexes of folders, and tables of contents."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -10,10 +9,8 @@ from scipy import sparse
 from ... import _tuning as tuning
 from ..._graph.pages import Pages
 from ..._support.matrices import scale_rows
-from ..._urls.terms import host_and_rest
+from ..._urls.terms import is_home_page, without_index_file
 from .wording import SiteNames
-
-_INDEX = re.compile(r"/(?:(?:index|default)\.\w+)?$")
 
 
 class FrontPages:
@@ -28,12 +25,7 @@ class FrontPages:
         self.listed_by = sparse.csr_array(links.T + scale_rows(links, is_leaf))
         self.lists, self.mutual = self.listed_by.T.tocsr(), links.minimum(links.T)
         titled = enumerate(zip(pages.urls, pages.titles, strict=True))
-        # Only a URL's last segment need be searched, which is far quicker.
-        index_of = {
-            url[:end] if _INDEX.match(url, end := url.rfind("/")) else url: row
-            for row, (url, title) in titled
-            if title
-        }
+        index_of = {without_index_file(url): row for row, (url, title) in titled if title}
         self.indexes_above, self.in_folder = [], defaultdict(list)
         for place, row in enumerate(sample.tolist()):
             path = pages.urls[row].partition("?")[0].split("/")
@@ -50,8 +42,7 @@ class FrontPages:
             url = self.pages.urls[row]
             # What follows a dash is a gloss or a slogan. A home page's title is its site's name.
             title = self.site_names.own_title(self.pages.headings[row], url).partition(" — ")[0]
-            is_home = bool(url) and not _INDEX.sub("", "/" + host_and_rest(url)[1])
-            if 0 < len(title) <= tuning.LONGEST_NAME and not is_home:
+            if 0 < len(title) <= tuning.LONGEST_NAME and not is_home_page(url):
                 found[title] = is_under | found.get(title, False)
         return found
 
