@@ -9,9 +9,9 @@ from .._support.matrices import scale_columns
 from .._support.top import best_entries, best_products
 
 # Each page looks up its weightiest terms among those of this many pages or fewer.
-_MOST_PAGES = 1_000
-_TERMS_PER_PAGE = 50
-_CANDIDATES_PER_NEIGHBOR = 4
+_MOST_PAGES = 2_000
+_TERMS_PER_PAGE = 100
+_CANDIDATES_PER_NEIGHBOR = 5
 
 
 class RareTerms:
