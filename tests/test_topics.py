@@ -34,6 +34,20 @@ def test_any_count_is_found(count):
     assert set(wc.cluster(G)) == by_label(G)
 
 
+@pytest.mark.parametrize(("signal", "count", "size"), [("title", 4, 30), ("url", 10, 60)])
+def test_one_word_for_each_topic_outweighs_many_random_ones(signal, count, size):
+    rng = random.Random(0)
+    topics, noise = made_up_words(rng, count), made_up_words(rng, 300)
+    pages = []
+    for n, topic in enumerate(topics * size):
+        page = {"url": f"{SITE}/{n}", "text": " ".join(rng.choices(noise, k=12)), "label": topic}
+        pages.append(page | {signal: topic if signal == "title" else f"{SITE}/{topic}-{n}"})
+    G = wc.from_pages(pages)
+    groups = wc.cluster(G, semantic=False)
+    assert groups.weights[signal] > 0.55
+    assert set(groups) == by_label(G)
+
+
 @pytest.fixture
 def weighted():
     G = nx.gnp_random_graph(60, 0.4, seed=0)

@@ -7,27 +7,27 @@ redirects, stand at the top of the file that uses them.
 
 # Features
 
-# Full IDF lets a few very rare words decide where a short page goes.
+# IDF is raised to this power, or a few very rare words would decide where a short page goes.
 IDF_POWER = 0.7
-# A page with few terms gets a short vector, in place of one that a single term would fill.
-# This share of the mean length is added, in squares, to each page's length.
+# Vectors are divided by √(length² + s²), where s is this share of the mean length. So a page with
+# few terms gets a short vector, and not a unit vector along a single term.
 SOFTENING = 0.8
 # The sentence model is worth its time if the median page has fewer words than this.
 FEW_WORDS = 250
 # It reads the URL too where title and text have fewer words than this.
 TERSE = 4
-# A language that fewer pages are in cannot rule the clusters.
+# Languages become strata if this share of the pages are not in the main language.
 LEAST_FOREIGN_SHARE = 0.1
 
 # Connect
 
 # Neighbours are sought, and the sentence model reads, among this many pages.
 SAMPLE = 30_000
-# Where there are more and a count is given, this many for each cluster are enough.
+# In a larger corpus with a given count, the sample has this many pages for each cluster.
 SAMPLE_PER_CLUSTER = 400
-# Where there are more and they have only links, this many are.
+# In a larger corpus that has only links, it has this many.
 SAMPLE_OF_LINKS = 3_000
-# Signals are weighed on this many.
+# Signals are weighed and calibrated on this many pages.
 SMALL_SAMPLE = 1_500
 # A page has this many times the root of the pages as neighbours, within these bounds. With fewer,
 # cliques of near-duplicates hide the broad topics, and with more the small topics are lost.
@@ -35,37 +35,39 @@ NEIGHBORS_PER_ROOT = 1.5
 FEWEST_NEIGHBORS, MOST_NEIGHBORS = 30, 45
 # Past the sample, the map and the report get by with this many, in a third of the time.
 NEIGHBORS_ON_LARGE_MAP = 12
-# Links alone are best divided as they are, and beside words by their shared neighbours. So a link
-# itself has this part of a similarity, times the square of the links' share.
+# A link adds this much to the similarity of its ends, times the square of the links' share. Links
+# alone are best divided as they are, but beside words their shared neighbours say more.
 DIRECT_LINK = 0.8
-# Modularity this far above chance is structure in a signal.
+# A signal has structure if its modularity exceeds the null model's by this much: its lead.
 MARGIN = 0.05
-# Pages with one telling word each are their own shuffled copy. Their signal gets that lead if the
-# members of its groups are this much more alike, by cosine, than others.
+# If each page has just one word that counts, shuffling gives equally clear groups, and so no lead.
+# Such a signal gets `MARGIN` if the mean cosine within its groups exceeds that between by this
+# much.
 CLEAR_SEPARATION = 0.3
-# The lead of URLs is this share of their communities' modularity in another signal, or else this
-# share of their own lead.
+# The lead of URLs is the greater of two: the first share of their communities' modularity in
+# another signal, and the second share of their own lead.
 CONFIRMED = 0.7
 UNCONFIRMED = 0.1
 # A sample hides faint structure, so every signal starts with this lead.
 PRIOR_LEAD = 0.02
-# Vectors hold less of their worth in modularity than words do.
+# Modularity understates how useful embeddings are, so their share is multiplied by this.
 VECTOR_MERIT = 2
-# A similarity or a fit under this is next to nothing, and must not be blown up to look telling.
+# Scaling never divides by a typical similarity below this, which would only amplify noise.
 LEAST_SIMILARITY = 0.035
 
 # Divide
 
-# Resolutions rise in steps, and each is tried in a few runs. Those whose merit is within about this
-# share of the best count.
+# Louvain's resolutions are tried from the first of these, rising by the second as a factor.
 LOWEST_RESOLUTION, RESOLUTION_STEP = 0.1, 1.6
-# The highest is one for each this many pages, where groups have a few pages each.
+# The highest is the number of pages over this, where groups have only a few pages each.
 PAGES_PER_RESOLUTION = 40
+# Each resolution is tried in this many runs.
 TRIAL_RUNS = 6
+# Resolutions whose merit is within about this share of the best are averaged.
 MERIT_TOLERANCE = 0.04
-# Groups with this stability always come back.
+# A finer resolution near the best is taken if its groups have this stability.
 CERTAIN = 0.98
-# Two or three groups are steady but tell little. Past about this entropy, more tell no more.
+# Two or three groups are stable but say little, so merit is multiplied by tanh(entropy / this).
 ENTROPY_SCALE = 2
 # The runs that vote, and the shape of the gamma distribution of a page's weight in each.
 RUNS = 24
@@ -74,43 +76,46 @@ WEIGHT_SHAPE = 2
 # siblings together stand this many standard deviations above the null model's groups.
 CLEAR_LEAD = 1.6
 SIGNIFICANCE = 3
-# Pages with one telling word each are their own null model. Their groups count if nearly all pages
-# lie in groups that are this stable and this cohesive.
+# The null model of pages with one word each is as clear as they are. So groups need no test if this
+# share of the pages lie in groups with the stability and the cohesion below.
 NEARLY_ALL = 0.85
 CLEAN_STABILITY, CLEAN_COHESION = 0.9, 0.6
-# Fewer pages are no topic, unless most groups are as small.
+# A smaller group is no topic, unless most groups are as small.
 LEAST_TOPIC = 5
 # No level of a tree has more than this many times the topics of the one above.
 GROWTH = 5
-# Three examples say little, so a page's neighbours give this share of its likeness to them.
+# A few examples say little, so this share of a page's similarity to them comes from its neighbours.
 EXAMPLE_SMOOTHING = 0.8
-# Clusters grown from examples drift, so they count only this many times the examples themselves.
+# Similarity to the clusters grown from examples counts this many times that to the examples.
 GROWN_WEIGHT = 3
 
 # Earlier topics
 
 # A page or a topic is looked at again only if this share of its neighbours, or pages, are new.
 LEAST_GROWTH = 0.04
-# Pages part if at most this share of the runs keep them together, and topics merge if fewer do not.
+# A page leaves its topic if at most this share of the runs keep it there. Two topics merge if less
+# than this share of the runs keep them apart.
 SELDOM = 0.25
-# A group that continues no earlier topic becomes one if it has this stability. New pages in any
-# group do if they have this assortativity against its earlier pages. Random ones have about 0.
+# A group that continues no earlier topic becomes a new one if it has the first as its stability. So
+# do the new pages of any group, if their assortativity against its earlier pages reaches the
+# second.
 STABLE, APART = 0.6, 0.3
 # A neighbour outside a page's group has this much of a vote on its topic.
 OUTSIDE_VOTE = 0.1
-# A topic whose pages are all gone lives on in new pages with this score. A typical member has 0.5.
+# A topic whose pages are all gone continues in new pages with this score. A member has about 0.5.
 SUCCESSOR_SCORE = 0.4
 
 # Fit
 
-# A page is placed if its fit beats this share of its fit to all other clusters together, by the
-# second share of a typical member's fit. The first is under 1, as a broad topic is like all.
+# A page is placed if its fit exceeds the first share of its fit to all other clusters together,
+# plus the second share of a typical member's fit. The first is under 1, as a broad topic resembles
+# all.
 BACKGROUND = 0.8
 LEAST_EVIDENCE = 0.1
 # A new page must also fit better than this share of the members do.
 WEAKEST_MEMBERS = 0.05
-# Where all members fit well, this share of a typical fit is enough. Any two vectors are somewhat
-# alike, so theirs is higher.
+# But this share of a typical member's fit is always enough. It is higher for embeddings, since any
+# two of those are somewhat alike.
 AMPLE_WORD_FIT = 0.3
 AMPLE_VECTOR_FIT = 0.5
 # With few labelled pages, the weights that are learned from them stay near this.
@@ -120,7 +125,7 @@ PRIOR_WEIGHT = 2.0
 
 # Names are judged on this many pages in all, and on at least this many of each cluster's.
 JUDGED, FEWEST_JUDGED = 10_000, 20
-# A page holds what this many characters of its text say, and of the anchors of links to it.
+# Names are sought in this many characters of a page's text, and of the anchors of links to it.
 OPENING = 1_000
 # How much a phrase says of a page in its title, folders, slug, anchors and text. Closeness in
 # meaning adds the last value.
@@ -128,20 +133,21 @@ PROMINENCE = (0.9, 1.0, 0.4, 0.5, 0.6)
 MEANT = 0.5
 # A text gives a phrase its full prominence by this many mentions, or as many as any other has.
 MENTIONS = 3
-# A page is close to a phrase from this cosine on, if it has this share of that of its holders.
-# At that cosine, about half of the pages that are close to a label of our corpora bear it.
+# A page is close in meaning to a phrase if their cosine reaches the first of these, and the second
+# share of the mean among the pages that contain the phrase. At the first, about half of the pages
+# that are close to a label of our corpora have that label.
 CLOSE, AS_CLOSE = 0.25, 0.7
-# A phrase of a few pages can mean much the same as the word that they all use. So its worth is
-# multiplied by the share of the pages it is true of that hold it, to this power.
+# A rare phrase can mean much the same as the word that all the pages use. So its worth is
+# multiplied by (pages that contain it / pages that it is true of) to this power.
 RARITY_POWER = 0.25
 # A title was written to stand for the pages under it, so it is worth more than a phrase.
 WORTH_OF_TITLE = 2
 # A table of contents lists this many times the members that any of those is linked with.
 FRONT_LEAD = 1.5
-# Several words are worth this much more than one, times their number to a small power.
+# A phrase of n > 1 words is worth WORTH_OF_PHRASE × n ** LENGTH_POWER times a single word.
 WORTH_OF_PHRASE, LENGTH_POWER = 1.25, 0.1
-# A phrase is whole if it ends a run of words this share as often as phrases usually do, and if
-# this share of its occurrences do not follow the word that it follows most.
+# A fragment of a longer phrase loses worth. A phrase counts as whole if it ends a run of words this
+# share as often as is usual, and if this share of its uses do not follow its commonest predecessor.
 WHOLE_PHRASE = 0.6
 # A term's share elsewhere is drawn this far towards its share of the cluster that uses it most.
 RIVAL_WEIGHT = 0.5
@@ -149,7 +155,7 @@ RIVAL_WEIGHT = 0.5
 SHARE_SMOOTHING = 0.02
 # A further phrase must add this share of what the first scores, or half that to a mixed name.
 FURTHER_SHARE = 0.25
-# What no title or folder says is worth this much.
+# A phrase that is in no title or folder has its worth multiplied by this.
 WORTH_UNTITLED = 0.45
 # A part of a title is a site's name if this share of its pages have it, and at least this many.
 SITE_NAME_SHARE, LEAST_REPEATS = 0.6, 4
