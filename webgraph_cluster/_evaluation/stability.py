@@ -37,7 +37,7 @@ class Resampling:
         with reproducible():
             features, settings, shares = extract_features(G, replace(pages, texts=texts), settings)
             # Translations of one page are one row of the search.
-            rows = find_strata(G, features, settings.across).originals[pages.sample(sample_size)]
+            rows = find_strata(G, features, settings.across).row_of_page[pages.sample(sample_size)]
             self.graph, _ = connect_pages(
                 G, features, shares, settings, None, no_examples, len(np.unique(rows))
             )

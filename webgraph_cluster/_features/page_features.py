@@ -25,7 +25,8 @@ Semantic = bool | Literal["auto"] | PathLike
 class PageFeatures:
     """Pages, with those of their signals that are not turned off by a weight of 0.
 
-    `embedded_share` is that of an earlier result, whose sample the sentence model reads again.
+    The sentence model reads the fraction `embedded_share` of the pages. Pass an earlier result's to
+    get the same sample.
     """
 
     def __init__(
@@ -129,9 +130,9 @@ def shares_of(merits: Mapping[str, float], given: Mapping[str, float]) -> dict[s
 
 
 def _sampled_share(pages: Pages) -> float:
-    """Return the bound on `Pages.ranks` that selects the sample in which topics are found."""
+    """Return the bound on `Pages.sample_keys` that selects the sample in which topics are found."""
     is_large = len(pages) > tuning.SAMPLE
-    return float(np.partition(pages.ranks, tuning.SAMPLE)[tuning.SAMPLE]) if is_large else 1.0
+    return float(np.partition(pages.sample_keys, tuning.SAMPLE)[tuning.SAMPLE]) if is_large else 1.0
 
 
 def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:

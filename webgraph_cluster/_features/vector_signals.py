@@ -66,7 +66,7 @@ def _raw_vectors(pages: Pages, space: VectorSpace, threads: int | None) -> np.nd
     """Return rows of unit length, with zeros for pages that have none or are not in the sample."""
     if space.model is None:
         return stored_vectors(pages)
-    rows = np.flatnonzero(pages.ranks < space.share)
+    rows = np.flatnonzero(pages.sample_keys < space.share)
     found = unit(embed_pages(pages.take(rows), space.model, threads, space.terse))
     vectors = np.zeros((len(pages), found.shape[1]), np.float32)
     vectors[rows] = found

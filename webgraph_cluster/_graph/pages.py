@@ -137,7 +137,7 @@ class Pages:
         return self if boilerplate == self.boilerplate else replace(self, boilerplate=boilerplate)
 
     @cached_property
-    def ranks(self) -> np.ndarray:
+    def sample_keys(self) -> np.ndarray:
         """A number from 0 to 1 for each page, as if drawn at random but the same in any corpus."""
         keys = (url or str(node) for url, node in zip(self.urls, self.nodes, strict=True))
         hashes = pd.util.hash_array(
@@ -147,7 +147,7 @@ class Pages:
 
     def sample(self, limit: int) -> np.ndarray:
         """Return at most `limit` rows. A corpus that has grown a little gives nearly the same."""
-        return lowest(self.ranks, limit)
+        return lowest(self.sample_keys, limit)
 
     def __len__(self) -> int:
         return len(self.nodes)

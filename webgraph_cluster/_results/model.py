@@ -28,7 +28,7 @@ class VectorSpace(NamedTuple):
 
     model: str | None
     mean: np.ndarray
-    share: float = 1.0  # the model reads the pages whose rank is below this
+    share: float = 1.0  # the model reads the pages whose sample key is below this
     # It reads the URL too where title and text have fewer words than this. With None, it reads
     # every URL, and leaves its words as they stand.
     terse: int | None = None

@@ -14,8 +14,8 @@ class Placement(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray
     runners_up: np.ndarray
-    # The cluster whose sums hold each page. A page from `assign` has none, and one that moved in
-    # the fit's last round keeps the one that it was scored with.
+    # The cluster whose sums of vectors include each page. That is -1 for a page that `assign`
+    # placed, and `ASIDE` for one that must stay unplaced.
     homes: np.ndarray
     # 1 where the cluster's name is true of a page, 0 where it is not, and -1 if it was not checked.
     covered: np.ndarray

@@ -19,10 +19,10 @@ from .._urls.terms import host_and_rest
 
 
 class Strata(NamedTuple):
-    """For each page, its stratum or -1, and a number that it shares with its translations."""
+    """For each page, its stratum or -1, and its row, which it shares with its translations."""
 
     groups: np.ndarray | None
-    originals: np.ndarray
+    row_of_page: np.ndarray
 
 
 def find_strata(G: nx.Graph, features: PageFeatures, across: str | bool | None) -> Strata:
@@ -33,16 +33,16 @@ def find_strata(G: nx.Graph, features: PageFeatures, across: str | bool | None) 
     if across is not None and not isinstance(across, str):
         raise InputError(f"across must be an attribute's name, 'host' or False, not {across!r}.")
     marked = locales(pages.urls)
-    originals = alone
+    row_of_page = alone
     if marked:
         keys = [rest or str(row) for row, rest in enumerate(marked[1])]
-        originals = _numbered(keys)
+        row_of_page = _numbered(keys)
     values = [as_key(G.nodes[node].get(across)).strip() for node in pages.nodes] if across else []
     if any(values):
-        return Strata(_numbered(values), originals)
+        return Strata(_numbered(values), row_of_page)
     if across == "host":
         pages.require_urls("Clustering across hosts")
-        return Strata(_numbered([host_and_rest(url)[0] for url in pages.urls]), originals)
+        return Strata(_numbered([host_and_rest(url)[0] for url in pages.urls]), row_of_page)
     if across not in (None, "language") and len(pages):
         found = sorted({str(name) for page in G.nodes.values() for name in page})[:20]
         raise InputError(
@@ -50,20 +50,20 @@ def find_strata(G: nx.Graph, features: PageFeatures, across: str | bool | None) 
             f"'language', 'host' or one of {found}."
         )
     if marked:
-        return Strata(_numbered([code or "unmarked" for code in marked[0]]), originals)
+        return Strata(_numbered([code or "unmarked" for code in marked[0]]), row_of_page)
     spoken = features.words.language_of
     is_mixed = (
         np.count_nonzero(spoken) >= (1 if across else tuning.LEAST_FOREIGN_SHARE * len(spoken)) > 0
     )
-    return Strata(spoken if is_mixed else None, originals)
+    return Strata(spoken if is_mixed else None, row_of_page)
 
 
-def rows_of_pages(originals: np.ndarray, examples: np.ndarray, needed: int) -> np.ndarray:
+def rows_of_pages(row_of_page: np.ndarray, examples: np.ndarray, needed: int) -> np.ndarray:
     """Give translations one row, unless examples part them or fewer than `needed` would be left."""
-    alone, is_example = np.arange(len(originals)), examples >= 0
-    pairs = np.unique(np.column_stack([originals, examples])[is_example], axis=0)
-    parted = np.isin(originals, np.flatnonzero(np.bincount(pairs[:, 0]) > 1))
-    rows = pd.factorize(np.where(parted, len(originals) + alone, originals))[0]
+    alone, is_example = np.arange(len(row_of_page)), examples >= 0
+    pairs = np.unique(np.column_stack([row_of_page, examples])[is_example], axis=0)
+    parted = np.isin(row_of_page, np.flatnonzero(np.bincount(pairs[:, 0]) > 1))
+    rows = pd.factorize(np.where(parted, len(row_of_page) + alone, row_of_page))[0]
     return rows if rows.max(initial=-1) + 1 >= needed else alone
 
 

@@ -65,7 +65,7 @@ class SimilarityGraph:
             nodes = np.sort(rng.permutation(self.size)[:limit])
             rewired = LinkSignal(self.weights, nodes).shuffled(rng, topics[nodes])
             return rewired.links.maximum(rewired.links.T) * self.weights.max(), nodes
-        rows = lowest(combined.signals.ranks, limit)
+        rows = lowest(combined.signals.sample_keys, limit)
         nodes, sample = self.searched[rows], combined.signals.take(rows)
         if self.is_model_doubted:
             vectors = VectorSignal(sample.by_name["semantic"].vectors, is_chance=True)
@@ -75,7 +75,7 @@ class SimilarityGraph:
 
     @cached_property
     def is_model_doubted(self) -> bool:
-        """Whether the sentence model has most of the weight, but groups shuffled words as well."""
+        """Whether the sentence model dominates, yet finds as much structure in shuffled words."""
         if self.combined is None or self.combined.shares.get("semantic", 0) <= 0.5:
             return False
         model = self.features.parameters["semantic"]
@@ -98,7 +98,7 @@ def connect(
     """
     from .._support.top import best_entries
 
-    nodes = searched = np.union1d(lowest(signals.ranks, limit), required)
+    nodes = searched = np.union1d(lowest(signals.sample_keys, limit), required)
     combined = Combined.of(signals.take(searched), shares)
     weights = neighbors = combined.neighbors(threads)
     if len(searched) < signals.size and shares.get("links", 0) > 0.5:
@@ -108,7 +108,7 @@ def connect(
         weights = weights.maximum(best_entries(links[nodes][:, nodes], tuning.MOST_NEIGHBORS))
     node_of_row = np.full(signals.size, -1)
     node_of_row[nodes] = np.arange(len(nodes))
-    node_of = node_of_row[strata.originals]
+    node_of = node_of_row[strata.row_of_page]
     return SimilarityGraph(
         weights.maximum(weights.T), node_of, features, combined, node_of_row[searched], neighbors
     )
@@ -118,19 +118,19 @@ def from_edges(
     weights: sparse.csr_array, features: PageFeatures, strata: Strata, combined: Combined | None
 ) -> SimilarityGraph:
     """Return the graph of given weights among pages, which `combined` may have made."""
-    edges, node_of = weights.tocoo(), strata.originals
+    edges, node_of = weights.tocoo(), strata.row_of_page
     size = node_of.max(initial=-1) + 1
     pooled = strongest(node_of[edges.row], node_of[edges.col], edges.data, size)
     searched = np.arange(size)
     if combined is not None:
-        searched = lowest(combined.signals.ranks, tuning.SAMPLE)
+        searched = lowest(combined.signals.sample_keys, tuning.SAMPLE)
         combined = combined._replace(signals=combined.signals.take(searched))
     return SimilarityGraph(pooled, node_of, features, combined, searched)
 
 
-def among_pages(neighbors: sparse.csr_array, originals: np.ndarray) -> sparse.csr_array:
+def among_pages(neighbors: sparse.csr_array, row_of_page: np.ndarray) -> sparse.csr_array:
     """Give each page the neighbours of its row, each as the first of its translations."""
-    if len(originals) == neighbors.shape[0]:
+    if len(row_of_page) == neighbors.shape[0]:
         return neighbors
-    firsts = np.unique(originals, return_index=True)[1]
-    return sparse.csr_array(neighbors[originals] @ indicator(firsts, len(originals)).T)
+    firsts = np.unique(row_of_page, return_index=True)[1]
+    return sparse.csr_array(neighbors[row_of_page] @ indicator(firsts, len(row_of_page)).T)

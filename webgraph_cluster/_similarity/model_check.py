@@ -27,7 +27,7 @@ def model_beats_shuffled_words(pages: Pages, model: str, threads: int | None) ->
     A page of one word would only trade places with another, so it gets a random vector.
     """
     split, rng = load_model(model).split, np.random.default_rng(0)
-    sample = pages.take(np.argsort(pages.ranks, kind="stable")[:_MOST_PAGES])
+    sample = pages.take(np.argsort(pages.sample_keys, kind="stable")[:_MOST_PAGES])
     # The words that a URL runs together stay together.
     passages = passages_of(sample, lambda word: split(word).replace(" ", _NO_BREAK_SPACE))
     words = [passage.split(" ") for passage in passages if passage]

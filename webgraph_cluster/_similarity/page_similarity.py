@@ -106,7 +106,7 @@ class PageSimilarity:
         """The similarity of any two pages."""
         from .vector_measures import DotMeasure
 
-        rows = self.strata.originals
+        rows = self.strata.row_of_page
         if self.combined.signals.size == len(rows):
             return self.combined.measure()
         return DotMeasure(
@@ -120,7 +120,7 @@ class PageSimilarity:
             return self.stored
         if self.known is not None:
             return self.known
-        return among_pages(self.combined.neighbors(self.threads), self.strata.originals)
+        return among_pages(self.combined.neighbors(self.threads), self.strata.row_of_page)
 
     @cached_property
     def graph(self) -> SimilarityGraph:

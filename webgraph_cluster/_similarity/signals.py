@@ -19,32 +19,34 @@ class Signals(NamedTuple):
     """The rows in each signal, their order for samples, and their share in each stratum."""
 
     by_name: dict[str, Signal]
-    ranks: np.ndarray
+    sample_keys: np.ndarray
     strata: sparse.csr_array | None
 
     @classmethod
     def of(cls, features: PageFeatures, strata: Strata | None = None) -> "Signals":
         """Return the signals of pages, with one row for each of `strata.originals`."""
         pages, by_name = features.pages, dict[str, Signal](features.signals)
-        groups, originals = strata or (None, np.arange(len(pages)))
-        versions = indicator(originals, originals.max(initial=-1) + 1)
-        links, ranks = pages.links, np.ones(versions.shape[0])
-        np.minimum.at(ranks, originals, pages.ranks)
-        if len(ranks) < len(pages):
+        groups, row_of_page = strata or (None, np.arange(len(pages)))
+        versions = indicator(row_of_page, row_of_page.max(initial=-1) + 1)
+        links, sample_keys = pages.links, np.ones(versions.shape[0])
+        np.minimum.at(sample_keys, row_of_page, pages.sample_keys)
+        if len(sample_keys) < len(pages):
             by_name = {name: signal.pooled(versions) for name, signal in features.signals.items()}
             between = versions @ links @ versions.T
             links = sparse.csr_array(sparse.triu(between, 1) + sparse.tril(between, -1))
         if features.has_links:
             by_name["links"] = LinkSignal(links)
         if groups is None:
-            return cls(by_name, ranks, None)
+            return cls(by_name, sample_keys, None)
         counts = versions @ indicator(groups, groups.max(initial=-1) + 1).T
-        return cls(by_name, ranks, scale_rows(sparse.csr_array(counts), 1 / versions.sum(axis=1)))
+        return cls(
+            by_name, sample_keys, scale_rows(sparse.csr_array(counts), 1 / versions.sum(axis=1))
+        )
 
     @property
     def size(self) -> int:
         """The number of rows."""
-        return len(self.ranks)
+        return len(self.sample_keys)
 
     def take(self, rows: np.ndarray) -> "Signals":
         """Return some rows, which are sorted. Terms are weighed by those alone."""
@@ -52,11 +54,11 @@ class Signals(NamedTuple):
             return self
         by_name = {name: signal.take(rows) for name, signal in self.by_name.items()}
         strata = None if self.strata is None else self.strata[rows]
-        return Signals(by_name, self.ranks[rows], strata)
+        return Signals(by_name, self.sample_keys[rows], strata)
 
     def sample(self, limit: int) -> "Signals":
         """Return at most `limit` rows. A corpus that has grown a little gives nearly the same."""
-        return self.take(lowest(self.ranks, limit))
+        return self.take(lowest(self.sample_keys, limit))
 
     def only(self, *names: str) -> "Signals":
         """Return these signals, and no others."""

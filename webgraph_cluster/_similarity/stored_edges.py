@@ -102,7 +102,7 @@ def add_similarity_edges(
         among_rows = combined.combined.measure()
         count = neighbor_count(among_rows.size) if k == "auto" else count
         pairs = as_matrix(_pairs(among_rows, count, floor, exact, threads, client), among_rows.size)
-        edges = among_pages(pairs, combined.strata.originals).sorted_indices().tocoo()
+        edges = among_pages(pairs, combined.strata.row_of_page).sorted_indices().tocoo()
         found: Iterable[Edges] = [(edges.row, edges.col, edges.data)]
     else:
         similarity = combined.measure if combined else measure_on(G, pages, measure, threads)

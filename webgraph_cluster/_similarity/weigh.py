@@ -64,7 +64,7 @@ def words_beat_chance(combined: Combined) -> bool:
 
 
 def _trial(sample: Signals, name: str) -> _Trial:
-    """Compare one signal with the mean of its shuffled copies, of which a small sample has more."""
+    """Compare one signal with the mean of its shuffled copies. A smaller sample gets more."""
     from .._links.louvain import louvain
 
     # The user's seed must not decide the shares.

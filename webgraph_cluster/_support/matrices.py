@@ -93,9 +93,9 @@ def sample_rows(size: int, limit: int, rng: np.random.Generator) -> np.ndarray:
     return np.arange(size) if size <= limit else np.sort(rng.choice(size, limit, replace=False))
 
 
-def lowest(ranks: np.ndarray, limit: int) -> np.ndarray:
-    """Return the places of at most `limit` lowest ranks, in order."""
-    return np.sort(np.argsort(ranks, kind="stable")[:limit])
+def lowest(sample_keys: np.ndarray, limit: int) -> np.ndarray:
+    """Return the places of at most `limit` lowest keys, in order."""
+    return np.sort(np.argsort(sample_keys, kind="stable")[:limit])
 
 
 def shuffled_runs(size: int, rng: np.random.Generator) -> np.ndarray:

@@ -157,16 +157,16 @@ def connect_pages(
     limit: int,
 ) -> tuple[SimilarityGraph, Mapping[str, float] | None]:
     """Return the graph to divide and the signals' shares in it, or None for other edges."""
-    groups, originals = find_strata(G, features, settings.across)
+    groups, row_of_page = find_strata(G, features, settings.across)
     needed = least_pages(examples, n_clusters or 1, settings.min_size)
-    strata = Strata(groups, rows_of_pages(originals, examples, needed))
+    strata = Strata(groups, rows_of_pages(row_of_page, examples, needed))
     signals = Signals.of(features, strata)
     if settings.measure == "edges":
         combined = None if shares is None else Combined.of(signals, shares)
         weights = similarity_weights(G, features.pages.nodes)
         return from_edges(weights, features, strata, combined), shares
     shares = learn_shares(signals, features.given, settings.threads)
-    required = strata.originals[examples >= 0]
+    required = strata.row_of_page[examples >= 0]
     return connect(features, strata, signals, shares, settings.threads, limit, required), shares
 
 
@@ -192,36 +192,37 @@ def _fit(
     """Return the topics' model. If the pages' signals made the graph, it checks every page."""
     labels = graph.of_pages(division.labels)
     has_edges = graph.of_pages(np.diff(graph.weights.indptr)) > 0
-    if not division.labels.any():
+    if not division.labels.any():  # all nodes are in topic 0
         labels = np.zeros_like(labels)
     elif shares is not None:
         # The model places the pages outside the sample and, with a count, all that have an edge.
-        is_open = (labels < 0) & ((graph.node_of < 0) | (has_edges & has_count))
+        needs_topic = (labels < 0) & ((graph.node_of < 0) | (has_edges & has_count))
         # Examples stay, and so do translations, which must not part.
         is_alone = np.bincount(graph.node_of + 1)[graph.node_of + 1] == 1
         is_checked = (labels >= 0) & is_alone & (examples < 0)
-        # With a count, only a page that shares nothing is unplaced. Any two vectors share a little.
+        # With a count, the check only removes pages that share nothing with any topic. Embeddings
+        # always overlap, so it is skipped where they have most of the weight.
         if has_count and shares.get("semantic", 0) + shares.get("embedding", 0) > 0.5:
             is_checked[:] = False
-        rows = np.flatnonzero(is_open | is_checked)
+        rows = np.flatnonzero(needs_topic | is_checked)
         best = place_others(graph.features, labels, shares, rows, not has_count, settings.threads)
-        labels = _with_verdicts(labels, best, is_open, settings.min_size)
+        labels = _with_verdicts(labels, best, needs_topic, settings.min_size)
     fit = fit_signals(graph.features, labels, shares, settings.threads)
-    # These were judged with their neighbours, and `assign` must not try them again alone.
+    # Mark the unplaced pages that had neighbours, so that `assign` does not try them again.
     fit.placement.homes[has_edges & (labels < 0)] = ASIDE
     return fit
 
 
 def _with_verdicts(
-    labels: np.ndarray, best: np.ndarray, is_open: np.ndarray, min_size: int
+    labels: np.ndarray, best: np.ndarray, needs_topic: np.ndarray, min_size: int
 ) -> np.ndarray:
-    """Give the open pages their `best` topic, and take out the members that fit none.
+    """Give the pages that need one their `best` topic, and take out the members that fit none.
 
     A topic that this would leave too small keeps its members.
     """
-    checked = np.where(is_open | (best < 0), best, labels)
+    checked = np.where(needs_topic | (best < 0), best, labels)
     sizes = np.bincount(checked + 1, minlength=labels.max() + 2)
     labels = np.where((labels >= 0) & (sizes[labels + 1] < max(min_size, 2)), labels, checked)
     # A topic can be large enough in the sample, and yet too small among all pages.
     no_edges = sparse.csr_array((len(labels),) * 2)
-    return filled(no_edges, labels, labels.max() + 1, min_size, is_open)
+    return filled(no_edges, labels, labels.max() + 1, min_size, needs_topic)

@@ -114,7 +114,7 @@ def _keywords(
     pages: Pages, groups: Clustering, seen: pd.DataFrame, count: int
 ) -> dict[tuple[int, int], str]:
     """Return the words of each period and topic, beside that topic's other periods."""
-    sample = seen.iloc[np.argsort(pages.ranks[seen["row"]], kind="stable")]
+    sample = seen.iloc[np.argsort(pages.sample_keys[seen["row"]], kind="stable")]
     sample = sample.groupby(["place", "topic"]).head(_SAMPLE)
     rows, at = np.unique(sample["row"], return_inverse=True)
     words = PageWords(pages.take(rows), groups._model.languages)

@@ -128,7 +128,7 @@ def graph_for(similarity: "PageSimilarity", labels: np.ndarray) -> "SimilarityGr
     if np.array_equal(graph.of_pages(graph.of_nodes(labels)), labels):
         return graph
     # The user has parted a page from its translations.
-    alone = similarity.strata._replace(originals=np.arange(len(labels)))
+    alone = similarity.strata._replace(row_of_page=np.arange(len(labels)))
     return from_edges(similarity.neighbors, similarity.features, alone, None)
 
 

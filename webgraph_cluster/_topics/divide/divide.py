@@ -55,9 +55,11 @@ def divide(
     else:
         division = _without_count(graph, least, settings)
     labels = division.labels
+    count = n_clusters
     if examples.max(initial=-1) >= 0:
         labels = grow_examples(graph, labels, examples, n_clusters, settings.min_size)
-    if count := n_clusters or (examples >= 0).any() * (labels.max(initial=0) + 1):
+        count = n_clusters or labels.max(initial=0) + 1
+    if count:
         labels = filled(graph.weights, labels, count, int(np.ceil(least)), examples < 0)
     return division._replace(labels=labels)
 

@@ -22,7 +22,7 @@ from .tokens import stems_of
 class Relatives(NamedTuple):
     """The names in the other levels of a tree."""
 
-    same: Mapping[int, str]  # of the clusters that stand there too
+    same: Mapping[int, str]  # to reuse, for the clusters that are the same there
     taken: Sequence[str]
     topics: np.ndarray | None = None  # of each page, where groups of those are being named
 
@@ -103,7 +103,7 @@ def _sample(pages: Pages, members: Sequence[np.ndarray], numbers: Collection[int
     )
     chosen = set(numbers)
     rows = [
-        own[lowest(pages.ranks[own], limit if number in chosen else tuning.FEWEST_JUDGED)]
+        own[lowest(pages.sample_keys[own], limit if number in chosen else tuning.FEWEST_JUDGED)]
         for number, own in enumerate(members)
     ]
     return np.sort(np.concatenate([np.zeros(0, np.int64), *rows]))
