@@ -155,8 +155,9 @@ def _draw_mistakes(ax: "Axes", rugs: list[tuple[np.ndarray, dict[str, Any]]]) ->
     for row, (wrong, style) in enumerate(rugs, 1):
         height = -_RUG_HEIGHT * row
         ax.scatter(wrong, np.full(len(wrong), height), 25, style["color"], marker="|", lw=0.5)
-        key = {"transform": ax.get_yaxis_transform(), "marker": style["marker"], "lw": 0}
-        ax.scatter([0.98], [height], 20, style["color"], **key)
+        if len(rugs) > 1:  # a lone marker would pass for a point of the curve
+            key = {"transform": ax.get_yaxis_transform(), "marker": style["marker"], "lw": 0}
+            ax.scatter([0.98], [height], 20, style["color"], **key)
     ax.set_ylim(bottom=-_RUG_HEIGHT * (len(rugs) + 0.7))
     return ax.scatter([], [], 40, "#777777", marker="|"), "mistakes, first half"
 
