@@ -1,7 +1,8 @@
 """The words of some pages in the order that they were written, with their marks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
@@ -56,8 +57,8 @@ class Tokens:
         self.n_pages, self.gaps, self.written = len(wordings), pieces[:-1:2], pieces[1::2]
 
         # pandas compares strings only as far as their first zero byte.
-        kinds: dict[str, int] = {}
-        kind_of = np.array([kinds.setdefault(gap, len(kinds)) for gap in self.gaps], np.int64)
+        kinds: defaultdict[str, int] = defaultdict(count().__next__)
+        kind_of = np.fromiter(map(kinds.__getitem__, self._pieces[:-1:2]), np.int64)
         self.follows = np.array([bool(_WITHIN_PHRASE.fullmatch(g)) for g in kinds], bool)[kind_of]
         parts_ended = np.array([gap.count("\0") for gap in kinds], np.int64)[kind_of].cumsum()
         self.page_of, self.part_of = np.divmod(parts_ended, len(Wording._fields))
