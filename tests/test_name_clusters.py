@@ -112,10 +112,10 @@ def test_urls_and_text_stand_in_for_titles():
 
 
 def test_a_view_shows_only_its_pages():
-    page, model = min(GROUPS[1]), Model("CachedPages")
+    page, model = min(GROUPS[1]), Model("Seen")
     with pytest.warns(wc.WebgraphWarning, match="2 clusters kept .* no words to show"):
         named = wc.name_clusters(SHOP.subgraph([page]), GROUPS, model)
-    assert named.names == [GROUPS.names[0], "CachedPages", GROUPS.names[2]]
+    assert named.names == [GROUPS.names[0], "Seen", GROUPS.names[2]]
     (line,) = listed(*model.prompts, "page")
     assert line.startswith(SHOP.nodes[page]["title"])
 

@@ -72,7 +72,7 @@ def test_the_period_suits_the_span_and_is_no_finer_than_the_dates(dates, periods
         ([3, 4], {}, "no date"),
         ([2016, 2017], {"freq": "month"}, "too rough"),
         ([2016, 2017], {"freq": "decade"}, "freq must be"),
-        ([2016, 2017], {"by": "CachedPages"}, "'seen'"),
+        ([2016, 2017], {"by": "Seen"}, "'seen'"),
     ],
 )
 def test_refusals_name_their_cause(dates, options, cause):
