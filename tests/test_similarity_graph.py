@@ -12,6 +12,7 @@ from scipy import sparse
 import webgraph_cluster as wc
 from benchmarks.corpora import load_task
 from webgraph_cluster._links.modularity import modularity
+from webgraph_cluster._similarity.cache import cached_pages
 from webgraph_cluster._topics.divide.merging import Merger
 
 from . import samples
@@ -165,3 +166,12 @@ def test_the_map_from_the_divided_graph_is_the_map_of_a_loaded_result(tmp_path):
     groups = wc.cluster(G)
     G.nodes[min(G)]["text"] = G.nodes[max(G)]["text"]
     assert points(groups) == points(wc.Clustering.load(tmp_path / "saved.json"))
+
+
+def test_the_kept_graph_is_not_used_once_equal_embeddings_have_changed_in_place():
+    G = wc.from_pages(f"a.org/{kind}/{n}" for kind in ("boots", "tents") for n in range(10))
+    for page in G:
+        G.nodes[page]["embedding"] = np.ones(2)
+    groups = wc.cluster(G, semantic=False)
+    G.nodes[min(G)]["embedding"][0] = -1
+    assert "embedding" in cached_pages(groups, G).similarity(G, groups, 1).features.names

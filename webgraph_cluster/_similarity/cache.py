@@ -82,7 +82,7 @@ def keep_graph(clustering: Clustering, graph: SimilarityGraph) -> None:
     _latest.clear()
     is_whole = graph.neighbors is not None and len(graph.searched) == len(graph.node_of)
     # Embeddings, or the attribute that `across` names, may change before the graph is used.
-    is_lasting = "embedding" not in graph.features.names
+    is_lasting = all(vector is None for vector in graph.features.pages.embeddings)
     if is_whole and is_lasting and graph.combined and graph.combined.signals.strata is None:
         _latest[id(clustering)] = graph
         weakref.finalize(clustering, _latest.pop, id(clustering), None)
