@@ -54,7 +54,9 @@ def test_assign(run, write):
     run("cluster shop.csv -o out")
     write(f"{SITE}/tents/new\n", "new.txt")
     assert run("assign out new.txt -o placed")[0] == 0
-    assert "Tents" in pd.read_csv("placed/pages.csv")["cluster_name"].item()
+    tents = pd.read_csv("out/pages.csv").query("label == 'tents'")["cluster_name"]
+    assert set(tents) == {pd.read_csv("placed/pages.csv")["cluster_name"].item()}
+    assert "Tents" in tents.iloc[0]
     assert f"{SITE}/tents/new" in Path("placed/report.html").read_text()
 
 
