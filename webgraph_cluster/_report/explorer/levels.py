@@ -51,10 +51,8 @@ def levels_below(
         parents[finer[finer >= 0]] = labels[finer >= 0]
         is_whole = np.bincount(parents + 1)[parents + 1] == 1
         same = {int(n): names[parents[n]] for n in np.flatnonzero(is_whole)}
-        labels, names = (
-            finer,
-            name_groups(features, finer, Relatives(same, taken), similarity.threads),
-        )
+        labels = finer
+        names = name_groups(features, labels, Relatives(same, taken), similarity.threads)
         taken += names
         levels.append(_level(names, labels))
     return levels

@@ -156,11 +156,9 @@ def _labels(G: nx.Graph, pages: Pages, groups: Clustering, threads: int | None) 
 def _rows_by_url(G: nx.Graph, groups: Clustering) -> dict[int, set[Node]]:
     """Return a graph's home pages and utility pages by their cluster, if `groups` has those."""
     names = groups.names
-    return {
-        names.index(name): set(home_and_utility_pages(G).get(name, ()))
-        for name in (HOME, UTILITY)
-        if name in names
-    }
+    wanted = [name for name in (HOME, UTILITY) if name in names]
+    found = home_and_utility_pages(G) if wanted else {}
+    return {names.index(name): set(found.get(name, ())) for name in wanted}
 
 
 def _with_new_topics(

@@ -53,7 +53,8 @@ def with_names(
     and those outside the sample of a large cluster, have -1.
     """
     members = rows_by_label(labels, len(summaries))
-    rows, sizes = _sample(words.pages, members, numbers), np.array(list(map(len, members)))
+    sizes = np.array(list(map(len, members)), np.int64)
+    rows = _sample(words.pages, members, sizes, numbers)
     evidence, sampled = evidence_of(words, rows, model, threads), labels[rows]
     titles = {number: evidence.fronts.of(sampled == number) for number in sorted(numbers)}
     if relatives.topics is not None:
@@ -94,9 +95,10 @@ def with_names(
     return summaries, covered
 
 
-def _sample(pages: Pages, members: Sequence[np.ndarray], numbers: Collection[int]) -> np.ndarray:
+def _sample(
+    pages: Pages, members: Sequence[np.ndarray], sizes: np.ndarray, numbers: Collection[int]
+) -> np.ndarray:
     """Return the rows to judge names on. Clusters that are not in `numbers` only give contrast."""
-    sizes = np.array(list(map(len, members)), np.int64)
     higher = range(tuning.FEWEST_JUDGED + 1, tuning.JUDGED + 1)
     limit = tuning.FEWEST_JUDGED + bisect(
         higher, tuning.JUDGED, key=lambda n: sizes.clip(0, n).sum()

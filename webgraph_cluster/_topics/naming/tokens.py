@@ -43,7 +43,7 @@ class Tokens:
         Its page, and its place among the fields of a `Wording`.
     follows
         Whether it can continue a phrase that the token before it is in.
-    is_telling, is_filler
+    is_content_word, is_filler
         For each of `words`: whether a name may begin with it, and whether it is a stop word or a
         vague one, which phrases may skip. A number is neither.
     is_noun_like
